@@ -1,0 +1,145 @@
+//! Recorded drawing: triangles, bodies, text and images, in the order in which they were drawn.
+
+use super::{Blend, Color};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec2, Vec3};
+use image::RgbaImage;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How the vertex shader reads `Vertex::extra` and `Vertex::offset`. The numbers are shared with `canvas.vert`.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Flat = 0,
+    /// `extra` is the normal.
+    Lit = 1,
+    /// `extra` is the other end, and `offset` runs along and across the line.
+    Line = 2,
+    /// `offset` is a corner of the square around a round point.
+    Point = 3,
+    /// `extra` holds texture coordinates.
+    Textured = 4,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Vertex {
+    /// From the list's origin.
+    pub position: [f32; 3],
+    pub extra: [f32; 3],
+    /// In screen points.
+    pub offset: [f32; 2],
+    pub color: [u8; 4],
+    pub role: f32,
+}
+
+impl Vertex {
+    pub fn new(role: Role, position: Vec3, extra: Vec3, offset: Vec2, color: Color) -> Self {
+        Self {
+            position: position.into(),
+            extra: extra.into(),
+            offset: offset.into(),
+            color: color.0,
+            role: role as u8 as f32,
+        }
+    }
+}
+
+/// One figure of a crowd, for [`Canvas::instances`](super::Canvas::instances).
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub(crate) position: DVec3,
+    pub(crate) facing: Vec2,
+    pub(crate) semi_axes: Vec2,
+    pub(crate) color: Color,
+}
+
+impl Body {
+    /// A round figure standing at `position`.
+    pub fn new(position: DVec3, facing: DVec3, radius: f64, color: Color) -> Self {
+        Self {
+            position,
+            facing: facing.truncate().as_vec2().normalize_or(Vec2::X),
+            semi_axes: Vec2::splat(radius as f32),
+            color,
+        }
+    }
+
+    /// People are 1.72 m tall whatever their width. Sizes that no person has keep a person's proportions.
+    pub(crate) fn height(semi_axes: Vec2) -> f32 {
+        let radius = semi_axes.min_element();
+        1.72 * (radius / radius.clamp(0.1, 0.5))
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Instance {
+    pub position: [f32; 3],
+    /// Half depth, half width and height.
+    pub size: [f32; 3],
+    pub facing: [f32; 2],
+    pub color: [u8; 4],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Placement {
+    /// The share of the text's width and height that lies left of and above the anchor.
+    Aligned(Vec2),
+    /// Reaching away from the anchor, towards this point.
+    Towards(Vec3),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub text: String,
+    pub anchor: Vec3,
+    pub placement: Placement,
+    pub size: f32,
+    pub color: Color,
+}
+
+/// The state that cannot be carried by a vertex, and so needs a new draw call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pipeline {
+    pub blend: Blend,
+    pub depth_test: bool,
+    pub depth_mask: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Triangles(Range<usize>),
+    Bodies(Range<usize>),
+    Labels(Range<usize>),
+    Image(Arc<RgbaImage>, Range<usize>),
+    /// Uploaded once, and kept for as long as it is drawn.
+    Retained(Arc<DrawList>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DrawList {
+    /// Positions are offsets from here, so that `f32` is enough at map coordinates.
+    pub origin: DVec3,
+    pub vertices: Vec<Vertex>,
+    pub instances: Vec<Instance>,
+    pub labels: Vec<Label>,
+    pub calls: Vec<(Pipeline, Content)>,
+}
+
+impl DrawList {
+    pub(super) fn record(&mut self, pipeline: Pipeline, content: Content) {
+        use Content::{Bodies, Labels, Triangles};
+        match (self.calls.last_mut(), &content) {
+            (_, Triangles(new) | Bodies(new) | Labels(new)) if new.is_empty() => {}
+            (Some((last, Triangles(old))), Triangles(new))
+            | (Some((last, Bodies(old))), Bodies(new))
+            | (Some((last, Labels(old))), Labels(new))
+                if *last == pipeline =>
+            {
+                old.end = new.end
+            }
+            _ => self.calls.push((pipeline, content)),
+        }
+    }
+}

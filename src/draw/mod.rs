@@ -1,0 +1,26 @@
+//! Immediate-mode drawing, recorded into lists that a renderer turns into pixels. There is no GL here.
+
+mod camera;
+mod canvas;
+mod color;
+mod context;
+mod display;
+mod inspection;
+pub(crate) mod list;
+mod primitive;
+mod shapes;
+mod staging;
+mod text;
+pub(crate) mod theme;
+
+pub(crate) use camera::{Camera, Projection};
+pub use canvas::{Blend, Canvas, Scope};
+pub use color::Color;
+pub use context::{Context, Input, InputEvent, Pass, Selection};
+pub(crate) use display::{Colouring, Display};
+pub(crate) use inspection::{Inspection, Overlay};
+pub use list::Body;
+pub(crate) use list::DrawList;
+pub use primitive::{Primitive, Vertices};
+pub(crate) use staging::{Light, NamedCamera, Staging, Watermark};
+pub use text::{Align, Anchor};

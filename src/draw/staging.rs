@@ -1,0 +1,46 @@
+//! How a project asks to be shown: what its view file says.
+
+use super::{Camera, Color};
+use glam::{DVec2, DVec3, Vec3};
+use image::RgbaImage;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Staging {
+    /// Of the view, in pixels.
+    pub size: Option<[u32; 2]>,
+    pub cameras: Vec<NamedCamera>,
+    pub lights: Vec<Light>,
+    pub backdrop: Option<Arc<RgbaImage>>,
+    pub watermark: Option<Watermark>,
+    pub font: Option<Arc<Vec<u8>>>,
+    pub text_color: Option<Color>,
+    /// Where screenshots go.
+    pub dump_folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedCamera {
+    pub name: String,
+    pub camera: Camera,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Light {
+    /// A place, or the direction towards the light.
+    pub position: DVec3,
+    pub directional: bool,
+    /// Then x is right, y is up and z is towards the viewer.
+    pub follows_camera: bool,
+    pub color: Vec3,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Watermark {
+    pub image: Arc<RgbaImage>,
+    /// The share of the spare width and height that lies left of it and above it.
+    pub placement: DVec2,
+    pub scale: f64,
+    pub opacity: f32,
+}

@@ -1,0 +1,52 @@
+//! Text, which always faces the viewer and keeps its size on the screen.
+
+use super::Canvas;
+use super::list::{Content, Label, Placement};
+use glam::{DVec3, vec2};
+
+/// Which part of a text's width lies at its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Its start.
+    Left,
+    /// Its middle.
+    Center,
+    /// Its end.
+    Right,
+}
+
+/// Which part of a text's height lies at its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The text hangs below.
+    Top,
+    /// The text is centred.
+    Middle,
+    /// The text stands above.
+    Bottom,
+}
+
+impl Canvas {
+    /// Writes text with its bottom left corner at `position`. `\n` starts a new line.
+    pub fn write_text(&mut self, text: &str, position: DVec3) {
+        self.write_aligned_text(text, position, Align::Left, Anchor::Bottom);
+    }
+
+    /// Writes text with the given side or corner at `position`.
+    pub fn write_aligned_text(&mut self, text: &str, position: DVec3, align: Align, anchor: Anchor) {
+        let halves = vec2(f32::from(align as u8), f32::from(anchor as u8));
+        self.label(text, position, Placement::Aligned(halves / 2.0));
+    }
+
+    /// Writes text just beyond `position` in `direction`, clear of a line that ends there, from any camera.
+    pub fn write_text_radially(&mut self, text: &str, position: DVec3, direction: DVec3) {
+        let towards = self.locate(position + direction.normalize_or_zero() * 0.1);
+        self.label(text, position, Placement::Towards(towards));
+    }
+
+    fn label(&mut self, text: &str, position: DVec3, placement: Placement) {
+        let (size, color, index) = (self.state.text_size, self.state.color, self.list.labels.len());
+        self.list.labels.push(Label { text: text.to_owned(), anchor: self.locate(position), placement, size, color });
+        self.list.record(self.state.pipeline, Content::Labels(index..index + 1));
+    }
+}

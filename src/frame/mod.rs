@@ -1,0 +1,105 @@
+//! Plain data that leaves and enters a simulation.
+
+mod readings;
+
+pub(crate) use readings::{Exit, Link, Reading, Section, StateInfo, Stuck};
+
+use glam::{DVec3, Vec2, Vec3};
+use std::fmt;
+
+/// Names an agent for a whole run. Ids count from 0 and are never reused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) u32);
+
+impl AgentId {
+    /// The number that trajectory files use.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One agent at one moment, in the scene's own coordinates with z up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AgentFrame {
+    pub(crate) id: AgentId,
+    pub(crate) position: DVec3,
+    pub(crate) velocity: Vec3,
+    pub(crate) preferred: Vec2,
+    pub(crate) facing: Vec2,
+    /// Half the body's depth and half its width.
+    pub(crate) semi_axes: Vec2,
+    pub(crate) class: u32,
+    pub(crate) state: u32,
+    pub(crate) finished: bool,
+    pub(crate) stuck: bool,
+}
+
+impl AgentFrame {
+    /// Which agent this is.
+    pub fn id(&self) -> AgentId {
+        self.id
+    }
+
+    /// The ground under the body's centre, in metres.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// In metres per second.
+    pub fn velocity(&self) -> DVec3 {
+        self.velocity.as_dvec3()
+    }
+
+    /// The unit vector along which the body points.
+    pub fn facing(&self) -> DVec3 {
+        self.facing.as_dvec2().extend(0.0)
+    }
+
+    /// In metres; for an ellipse, the longer semi-axis.
+    pub fn radius(&self) -> f64 {
+        f64::from(self.semi_axes.max_element())
+    }
+}
+
+/// Everyone present at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub(crate) step: u64,
+    pub(crate) time: f64,
+    pub(crate) agents: Vec<AgentFrame>,
+}
+
+impl Frame {
+    /// Steps taken since the start.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// Simulated seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// In order of id.
+    pub fn agents(&self) -> &[AgentFrame] {
+        &self.agents
+    }
+
+    /// The agent with this id, if it is present.
+    pub fn agent(&self, id: AgentId) -> Option<&AgentFrame> {
+        self.agents.binary_search_by_key(&id, |agent| agent.id).ok().map(|index| &self.agents[index])
+    }
+}
+
+/// Something done to a running simulation from outside.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    /// Raises the external trigger of this name.
+    Trigger(String),
+}

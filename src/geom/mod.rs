@@ -1,0 +1,29 @@
+//! Plane geometry in metres, at the precision that map coordinates need.
+
+mod bounds;
+pub(crate) mod polygon;
+mod segment;
+mod shape;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use segment::Segment;
+pub(crate) use shape::Shape;
+
+use glam::DVec2;
+
+/// No coordinate lies further than this from the origin, in metres.
+pub(crate) const WORLD_LIMIT: f64 = 1e8;
+
+/// The unit vector at `radians` from +x. It avoids the system's maths library,
+/// whose last bit differs between platforms.
+pub(crate) fn unit_at(radians: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(radians);
+    DVec2::new(cos, sin)
+}
+
+/// The right and left tangent directions from the origin to a disc that does not contain it.
+pub(crate) fn tangents(centre: DVec2, radius: f64) -> [DVec2; 2] {
+    let squared = centre.length_squared();
+    let leg = (squared - radius * radius).max(0.0).sqrt();
+    [-radius, radius].map(|side| (centre * leg + centre.perp() * side) / squared)
+}

@@ -1,0 +1,75 @@
+//! The implementations of one swappable part, keyed by their XML `type`.
+
+use super::{Attrs, Node, Report, Spec};
+
+/// Whatever elements are given while they load.
+pub(crate) trait Reporting {
+    fn report(&mut self) -> &mut Report;
+}
+
+/// How to make a `T` from XML, with the help of a loader `L`.
+pub(crate) struct Element<T: ?Sized, L> {
+    pub spec: Spec,
+    /// `None` follows an error in the loader's report.
+    pub read: fn(Attrs, &mut L) -> Option<Box<T>>,
+}
+
+impl<T: ?Sized, L> Clone for Element<T, L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized, L> Copy for Element<T, L> {}
+
+pub(crate) struct Catalog<T: ?Sized, L> {
+    elements: Vec<Element<T, L>>,
+}
+
+impl<T: ?Sized, L> Clone for Catalog<T, L> {
+    fn clone(&self) -> Self {
+        Self { elements: self.elements.clone() }
+    }
+}
+
+impl<T: ?Sized, L: Reporting> Catalog<T, L> {
+    pub fn of(elements: &[Element<T, L>]) -> Self {
+        Self { elements: elements.to_vec() }
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &Spec> + Clone {
+        self.elements.iter().map(|element| &element.spec)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.specs().map(|spec| spec.name)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Element<T, L>> {
+        self.elements.iter().find(|element| element.spec.is_named(name))
+    }
+
+    pub fn read(&self, node: Node, loader: &mut L) -> Option<Box<T>> {
+        self.read_with_attrs(node, loader).map(|(element, _)| element)
+    }
+
+    /// Also gives the attributes, for those that every type of the tag shares.
+    pub fn read_with_attrs<'a>(&self, node: Node<'a>, loader: &mut L) -> Option<(Box<T>, Attrs<'a>)> {
+        let Some(name) = node.attr("type") else {
+            loader
+                .report()
+                .error(node.place(), format!("<{}> needs the attribute type", node.tag()))
+                .choose_from("", self.names());
+            return None;
+        };
+        let Some(element) = self.named(name) else {
+            loader
+                .report()
+                .error(node.place_of("type"), format!("<{}> has no type {name:?}", node.tag()))
+                .choose_from(name, self.names());
+            return None;
+        };
+        let attrs = element.spec.read(node, loader.report())?;
+        Some(((element.read)(attrs, loader)?, attrs))
+    }
+}

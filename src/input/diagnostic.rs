@@ -1,0 +1,199 @@
+//! Problems in users' files: where, what, and what to try.
+
+use super::{Source, Span};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+/// Finding a line takes a pass over the file, so a flood of different problems is cut short.
+const MOST_LISTED: usize = 50;
+/// Longer lines are cut around the place of interest.
+const EXCERPT_MARGIN: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place<'a> {
+    pub source: &'a Source,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+struct Excerpt {
+    path: String,
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+    cut_on_left: bool,
+}
+
+impl Excerpt {
+    fn of(Place { source, span }: Place) -> Self {
+        let text = &source.text;
+        let start = text.floor_char_boundary(span.start as usize);
+        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |end| start + end);
+        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end).min(start + EXCERPT_MARGIN));
+        let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_MARGIN)).max(line_start);
+        let to = text.floor_char_boundary(end + EXCERPT_MARGIN).min(line_end);
+        let count = |wanted| text.as_bytes()[..start].iter().filter(|&&byte| byte == wanted).count();
+        Self {
+            path: source.path.display().to_string(),
+            line: 1 + count(b'\n').max(count(b'\r')),
+            column: 1 + text[line_start..start].chars().count(),
+            text: text[from..to].to_owned(),
+            marked: start - from..end - from,
+            cut_on_left: from > line_start,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    hint: Option<String>,
+    excerpt: Option<Excerpt>,
+    repeats: usize,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, message: impl Into<String>) -> Self {
+        Self { severity, message: message.into(), hint: None, excerpt: None, repeats: 0 }
+    }
+
+    /// Replaces any earlier hint. Repeats keep the hint of the first.
+    pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
+        if self.repeats == 0 {
+            self.hint = Some(hint.into());
+        }
+        self
+    }
+
+    /// Hints at the known name nearest to `written`, if one is near.
+    pub fn suggest<'a>(&mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> &mut Self {
+        match (self.repeats == 0).then(|| closest(written, known)).flatten() {
+            Some(name) => self.hint(format!("did you mean {name:?}?")),
+            None => self,
+        }
+    }
+
+    /// Hints at the nearest known name, and lists them.
+    pub fn choose_from<'a>(&mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> &mut Self {
+        if self.repeats > 0 {
+            return self;
+        }
+        let known: Vec<&str> = known.into_iter().collect();
+        let list = match known.len() {
+            0 => return self.hint("there are none to choose from"),
+            1..=24 => known.join(", "),
+            count => format!("{} and {} more", known[..20].join(", "), count - 20),
+        };
+        match closest(written, known) {
+            Some(name) => self.hint(format!("did you mean {name:?}? The choices are {list}")),
+            None => self.hint(format!("the choices are {list}")),
+        }
+    }
+
+    pub fn render(&self, coloured: bool) -> String {
+        let level = match self.severity {
+            Severity::Warning => Level::WARNING,
+            Severity::Error => Level::ERROR,
+        };
+        let title = match &self.excerpt {
+            Some(at) => format!("{}:{}:{}: {}", at.path, at.line, at.column, self.message),
+            None => self.message.clone(),
+        };
+        let mut group = Group::with_title(level.primary_title(title));
+        if let Some(at) = &self.excerpt {
+            let label = at.cut_on_left.then_some("part of a long line");
+            let mark = AnnotationKind::Primary.span(at.marked.clone()).label(label);
+            group = group.element(Snippet::source(&at.text).line_start(at.line).annotation(mark));
+        }
+        if let Some(hint) = &self.hint {
+            group = group.element(Level::HELP.with_name("hint").message(printable(hint)));
+        }
+        if self.repeats > 0 {
+            group = group.element(Level::NOTE.message(format!("and {} more like it", self.repeats)));
+        }
+        if coloured { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+/// Names from a file must not drive the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written: String = written.chars().take(80).flat_map(char::to_lowercase).collect();
+    let allowed = (written.chars().count() / 3).max(1);
+    let distance = |name: &str| strsim::osa_distance(&written, &name.to_lowercase());
+    let scored = known.into_iter().filter(|name| name.len() <= 100).map(|name| (distance(name), name));
+    scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
+/// Every problem of one load. Equal messages are listed once, at their first place.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    listed: Vec<Diagnostic>,
+    errors: usize,
+    /// For each `--set` that reached an element: whether any such element took it.
+    pub(super) settings_taken: BTreeMap<u32, bool>,
+}
+
+impl Report {
+    pub fn error<'a>(&mut self, place: impl Into<Option<Place<'a>>>, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(Severity::Error, place.into(), message.into())
+    }
+
+    pub fn warning<'a>(&mut self, place: impl Into<Option<Place<'a>>>, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(Severity::Warning, place.into(), message.into())
+    }
+
+    pub fn add(&mut self, severity: Severity, mut place: Option<Place>, mut message: String) -> &mut Diagnostic {
+        self.errors += usize::from(severity == Severity::Error);
+        message.truncate(message.floor_char_boundary(500));
+        let position =
+            |message: &str| self.listed.iter().position(|old| old.severity == severity && old.message == message);
+        let mut earlier = position(&message);
+        let flooded =
+            earlier.is_none() && self.listed.iter().filter(|old| old.severity == severity).count() >= MOST_LISTED;
+        if flooded {
+            (place, message) = (None, "further problems are not listed".into());
+            earlier = position(&message);
+        }
+        let index = match earlier {
+            Some(index) => index,
+            None => {
+                self.listed.push(Diagnostic { excerpt: place.map(Excerpt::of), ..Diagnostic::new(severity, message) });
+                self.listed.len() - 1
+            }
+        };
+        self.listed[index].repeats += usize::from(earlier.is_some() || flooded);
+        &mut self.listed[index]
+    }
+
+    /// Counts repeats too, so a rise shows that the code in between found an error.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Warnings first, so that the errors are what remains on the screen.
+    pub fn into_diagnostics(mut self) -> Vec<Diagnostic> {
+        self.listed.sort_by_key(|diagnostic| diagnostic.severity);
+        self.listed
+    }
+}

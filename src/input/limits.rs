@@ -1,0 +1,11 @@
+//! Input past these limits is refused before anything large is allocated.
+
+pub(crate) const FILE_BYTES: u64 = 1 << 30;
+pub(crate) const NESTING: usize = 64;
+pub(crate) const ATTRIBUTES: usize = 256;
+pub(crate) const AGENTS: u64 = 10_000_000;
+/// Cells of a vector field, and pixels of an image.
+pub(crate) const GRID_CELLS: u64 = 1 << 26;
+/// Any count in the header of a roadmap, mesh or formation.
+pub(crate) const RESOURCE_ITEMS: u64 = 50_000_000;
+pub(crate) const SUB_STEPS: u32 = 10_000;

@@ -1,0 +1,31 @@
+//! Reads users' files: forgiving where the meaning is plain, and exact about what is wrong where it is not.
+
+mod attrs;
+mod catalog;
+mod declare;
+mod diagnostic;
+mod distribution;
+mod document;
+mod files;
+pub(crate) mod limits;
+mod number;
+mod picture;
+mod setting;
+mod source;
+mod tokens;
+mod xml;
+
+pub(crate) use attrs::Attrs;
+pub(crate) use catalog::{Catalog, Element, Reporting};
+pub(crate) use declare::{Attr, Kind, Presence, Spec};
+pub(crate) use diagnostic::{Diagnostic, Place, Report, Severity};
+pub(crate) use distribution::{Distribution, Law};
+pub(crate) use document::{Document, Node, NodeId};
+pub(crate) use files::Files;
+pub(crate) use picture::read_picture;
+pub(crate) use setting::Setting;
+pub(crate) use source::{Source, Span};
+pub(crate) use tokens::Tokens;
+
+#[cfg(test)]
+mod tests;

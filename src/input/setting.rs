@@ -1,0 +1,94 @@
+//! `--set PATH=VALUE`: changes an attribute without editing the file.
+
+use super::{Document, Node, NodeId, Report};
+use std::fmt;
+use std::str::FromStr;
+
+/// Such as `AgentProfile[slow].Common.pref_speed=0.9`.
+///
+/// The first tag matches at any depth, and each further tag a child of the one before.
+/// Brackets keep the elements with that `name` or `id`, or with `[#2]` the second.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setting {
+    text: String,
+    steps: Vec<(String, Option<String>)>,
+    attribute: String,
+    value: String,
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let usage = || "write Tag.attribute=VALUE, such as AgentProfile[slow].Common.pref_speed=0.9".to_owned();
+        let mut steps = Vec::new();
+        let mut rest = text;
+        loop {
+            let (word, after) = rest.split_at(rest.find(['.', '[', '=']).ok_or_else(usage)?);
+            let word = word.trim().to_owned();
+            if word.is_empty() {
+                return Err(usage());
+            }
+            if let Some(value) = after.strip_prefix('=') {
+                let setting = Self { text: text.into(), steps, attribute: word, value: value.into() };
+                return if setting.steps.is_empty() { Err(usage()) } else { Ok(setting) };
+            }
+            let (key, after) = match after.strip_prefix('[') {
+                Some(inside) => {
+                    inside.split_once(']').map(|(key, after)| (Some(key.to_owned()), after)).ok_or_else(usage)?
+                }
+                None => (None, after),
+            };
+            steps.push((word, key));
+            rest = after.strip_prefix('.').ok_or_else(usage)?;
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "--set {}", self.text)
+    }
+}
+
+impl Setting {
+    /// Patches every element that matches. `number` is this setting's place on the command line.
+    pub fn apply(&self, number: u32, document: &mut Document) -> bool {
+        let mut matches = select(document.nodes(), &self.steps[0]);
+        for step in &self.steps[1..] {
+            matches = matches.iter().flat_map(|&parent| select(document.node(parent).children(), step)).collect();
+        }
+        for &id in &matches {
+            let value = document.set(id, &self.attribute, &self.value);
+            document.set_values.push((value, number));
+        }
+        !matches.is_empty()
+    }
+
+    /// After a load, complains if this setting changed nothing.
+    pub fn check_taken(&self, number: u32, matched: bool, report: &mut Report) {
+        let (tag, _) = &self.steps[self.steps.len() - 1];
+        if !matched {
+            report
+                .error(None, format!("{self} matches no element"))
+                .hint("name the tags as the files do; in brackets, give a name, an id or #number");
+        } else if report.settings_taken.get(&number) == Some(&false) {
+            report
+                .error(None, format!("{self}: <{tag}> has no attribute {}", self.attribute))
+                .hint(format!("`throng describe {tag}` lists its attributes"));
+        }
+    }
+}
+
+fn select<'a>(nodes: impl Iterator<Item = Node<'a>>, (tag, key): &(String, Option<String>)) -> Vec<NodeId> {
+    let keyed = |node: &Node, ordinal: usize| {
+        key.as_deref()
+            .is_none_or(|key| [node.attr("name"), node.attr("id"), Some(&format!("#{ordinal}"))].contains(&Some(key)))
+    };
+    nodes
+        .filter(|node| node.is(tag))
+        .zip(1..)
+        .filter(|(node, ordinal)| keyed(node, *ordinal))
+        .map(|(node, _)| node.id)
+        .collect()
+}

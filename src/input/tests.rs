@@ -1,0 +1,134 @@
+use super::*;
+
+fn source(bytes: &[u8]) -> Source {
+    Source::new("test.xml".into(), bytes.to_vec(), Files::Disk)
+}
+
+fn parse(text: &str) -> Result<Document, String> {
+    let mut report = Report::default();
+    Document::parse(source(text.as_bytes()), &mut report).ok_or_else(|| said(report))
+}
+
+fn said(report: Report) -> String {
+    report.into_diagnostics().iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+#[test]
+fn numbers_are_read_as_people_type_them() {
+    let plain = source(b"");
+    let cases = [
+        (" .19 ", 0.19),
+        ("-.2", -0.2),
+        ("2.64402e-005", 2.64402e-5),
+        ("1.0f", 1.0),
+        ("1,34", 1.34),
+        ("0,125", 0.125),
+        ("−3", -3.0),
+        ("+2", 2.0),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1,000,000", 1e6),
+        ("1,5E+2", 150.0),
+    ];
+    for (text, value) in cases {
+        assert_eq!(number::leading(text, &plain), Ok((value, "")), "{text}");
+    }
+    for text in ["", "abc", "nan", "inf", "1e999", "1 000", "1'000", "1.2.3", "-"] {
+        assert_eq!(number::leading(text, &plain), Err(number::Unreadable::NotANumber), "{text}");
+    }
+}
+
+#[test]
+fn a_comma_before_three_digits_needs_evidence_from_the_file() {
+    assert_eq!(number::leading("1,250", &source(b"a='0.5'")), Err(number::Unreadable::Ambiguous));
+    assert_eq!(number::leading("1,250", &source(b"a='0,5'")), Ok((1.25, "")));
+}
+
+#[test]
+fn every_common_encoding_gives_the_same_text() {
+    let text = "<?xml encoding='UTF-8'?><a b='café'/>";
+    let utf16 = |bytes: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let saved = [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16(u16::to_le_bytes, "\u{feff}"),
+        utf16(u16::to_be_bytes, "\u{feff}"),
+        utf16(u16::to_le_bytes, ""),
+        utf16(u16::to_be_bytes, ""),
+        text.chars().map(|c| c as u8).collect(),
+    ];
+    for bytes in saved {
+        assert_eq!(source(&bytes).text, text);
+    }
+}
+
+#[test]
+fn the_quirks_that_menge_tolerates_are_read() {
+    let text = "<!-- a -- b --->\n<?xml verion=\"1.0\"?><Root> // remark > & more\n\
+        <A x=1 y = '2'z=\"a & b < c\" w=\"&lt;&#65;\" v=“3”/></root> stray=\"text <Another>";
+    let document = parse(text).unwrap();
+    let values = ["x", "Y", "z", "w", "v"].map(|name| document.root().first("a").unwrap().attr(name).unwrap());
+    assert_eq!(values, ["1", "2", "a & b < c", "<A", "3"]);
+}
+
+#[test]
+fn broken_xml_is_explained_at_its_cause() {
+    let cases = [
+        ("<A>\n <B>\n</A>", "test.xml:2:3: <B> is not closed before </A>"),
+        ("<A>\r <B>\r", "test.xml:2:3: <B> is not closed before the file ends"),
+        ("<A>\n<B x=\"1 y=\"2\"/></A>", "test.xml:2:6: this quote is never closed"),
+        ("<A><B x=1\" y=\"2\"/></A>", "this value has no opening quote"),
+        ("<A><B x='1'\n<C/></A>", "the tag <B has no closing >"),
+        ("<A x='1' x='2'/>", "x is given twice"),
+        ("<A></B></A>", "</B> closes nothing"),
+        ("<A><!-- x </A>", "comment is never closed"),
+        ("  ", "the file is empty"),
+        ("3 1 2", "not an XML file"),
+        (&"<A>".repeat(100), "deeper than the limit"),
+    ];
+    for (text, expected) in cases {
+        let message = parse(text).unwrap_err();
+        assert!(message.contains(expected), "{text:?} gave {message}");
+    }
+}
+
+const BOX: Spec =
+    Spec::tag("Box", "", &[Attr::number("width", "m", "Its width").at_least(0.0), Attr::flag("open", "").or("1")]);
+
+#[test]
+fn one_check_reports_every_problem_and_groups_repeats() {
+    let document =
+        parse("<A><Box widht='1'/><Box widht='2'/><Box width='-1' open='maybe'/><Box width='20cm'/></A>").unwrap();
+    let mut report = Report::default();
+    let read: Vec<bool> = document.root().children().map(|node| BOX.read(node, &mut report).is_some()).collect();
+    assert_eq!(read, [false, false, false, true]);
+    let said = said(report);
+    for expected in
+        ["did you mean \"width\"?", "and 1 more like it", "at least 0 m, not -1", "must be a flag", "the \"cm\" after"]
+    {
+        assert!(said.contains(expected), "{expected} is not in {said}");
+    }
+}
+
+#[test]
+fn a_flood_of_different_problems_is_cut_short() {
+    let mut report = Report::default();
+    for i in 0..10_000 {
+        report.error(None, format!("problem {i}"));
+    }
+    assert_eq!(report.errors(), 10_000);
+    assert_eq!(report.into_diagnostics().len(), 51);
+}
+
+#[test]
+fn a_setting_changes_only_the_elements_that_it_names() {
+    let mut document =
+        parse("<A><G name='a.b'><Box width='1'/></G><G><Box width='2'/><Box width='3'/></G></A>").unwrap();
+    for (text, number) in ["G[a.b].Box.width=7", "G[#2].Box[#2].width=9"].into_iter().zip(0..) {
+        assert!(text.parse::<Setting>().unwrap().apply(number, &mut document));
+    }
+    let widths: Vec<&str> = document.nodes().filter_map(|node| node.attr("width")).collect();
+    assert_eq!(widths, ["7", "2", "9"]);
+    assert!("width=1".parse::<Setting>().is_err());
+}

@@ -1,0 +1,109 @@
+//! What every kind of simulation offers to the viewer, the recorders and the command line.
+
+mod clock;
+mod fingerprint;
+mod random;
+
+pub(crate) use clock::Clock;
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use random::{Draws, Random, Stream};
+
+use crate::draw::{Canvas, DrawList, Inspection};
+use crate::frame::{AgentId, Command, Frame, Link, StateInfo, Stuck};
+use crate::geom::Bounds;
+use crate::input::Diagnostic;
+use std::sync::Arc;
+
+/// What stays the same for a whole run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    pub model: &'static str,
+    pub seed: u64,
+    /// Seconds from one frame to the next.
+    pub time_step: f64,
+    pub duration: f64,
+    pub states: Vec<StateInfo>,
+    pub links: Vec<Link>,
+    /// The names that [`Command::Trigger`] can raise.
+    pub triggers: Vec<String>,
+    /// Holds the walls, the goals and everyone's start.
+    pub bounds: Bounds,
+    /// The lowest and the highest ground.
+    pub heights: [f64; 2],
+}
+
+/// The parts of a scene that do not move.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scenery {
+    pub ground: Arc<DrawList>,
+    pub walls: Arc<DrawList>,
+    pub goals: Arc<DrawList>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    AllFinal,
+    Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// All that ever entered.
+    pub agents: usize,
+    pub finished: usize,
+}
+
+/// Which agent to explain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Focus {
+    pub id: AgentId,
+    /// Picks a neighbour, counting round from the nearest, for overlays that show one pair.
+    pub neighbour: isize,
+}
+
+pub(crate) trait Simulation: Send {
+    fn about(&self) -> &Arc<About>;
+
+    fn step(&mut self);
+
+    fn steps(&self) -> u64;
+
+    fn ending(&self) -> Option<Ending>;
+
+    /// Overwrites `frame`, reusing its memory.
+    fn write_frame(&self, frame: &mut Frame);
+
+    fn scenery(&self) -> Scenery;
+
+    /// Draws what moves but is no agent.
+    fn draw_props(&self, canvas: &mut Canvas);
+
+    fn inspect(&self, focus: Focus) -> Option<Inspection>;
+
+    /// Takes effect in the next step.
+    fn apply(&mut self, command: &Command);
+
+    /// An independent copy, which continues exactly as this one would.
+    fn snapshot(&self) -> Box<dyn Simulation>;
+
+    /// Equal for runs that agree to the last bit.
+    fn state_hash(&self) -> u64;
+
+    fn tally(&self) -> Tally;
+
+    /// In order of id.
+    fn stuck(&self) -> Vec<Stuck>;
+
+    /// What has gone wrong since the last call.
+    fn take_warnings(&mut self) -> Vec<Diagnostic>;
+
+    fn time(&self) -> f64 {
+        Clock::seconds(self.steps(), self.about().time_step)
+    }
+
+    fn frame(&self) -> Frame {
+        let mut frame = Frame::default();
+        self.write_frame(&mut frame);
+        frame
+    }
+}

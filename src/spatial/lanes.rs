@@ -1,0 +1,157 @@
+//! Eight agents at a time, one in each lane of a vector.
+//!
+//! Only exactly rounded operations are used, and no lane reads another, so the results are the same
+//! whichever instructions the processor has and whoever shares the vector.
+//!
+//! A function that takes these types must be `#[inline(always)]` up to the `dispatch!` that picks the
+//! instructions; otherwise it is compiled for the oldest processors.
+
+pub(crate) use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::{Level, dispatch, f32x8, i32x8, mask32x8, u32x8};
+
+use glam::Vec2;
+use std::ops::{Add, Mul, Neg, Sub};
+
+pub(crate) const LANES: usize = 8;
+
+pub(crate) type Floats = [f32; LANES];
+pub(crate) type Wholes = [u32; LANES];
+
+/// The instructions that every processor of this architecture has.
+pub(crate) fn baseline() -> Level {
+    Level::baseline()
+}
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, values: &Floats) -> f32x8<S> {
+    f32x8::load_array_ref(simd, values)
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+    f32x8::splat(simd, value)
+}
+
+/// The lanes that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
+    let mut bits = mask.to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// A plane vector for each lane, in memory.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Pairs {
+    pub x: Floats,
+    pub y: Floats,
+}
+
+impl Pairs {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.x[lane], self.y[lane])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: Vec2) {
+        (self.x[lane], self.y[lane]) = (value.x, value.y);
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Wide<S> {
+        Wide { x: load(simd, &self.x), y: load(simd, &self.y) }
+    }
+}
+
+/// A plane vector for each lane, in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd> {
+    pub x: f32x8<S>,
+    pub y: f32x8<S>,
+}
+
+impl<S: Simd> Wide<S> {
+    #[inline(always)]
+    pub fn store(self) -> Pairs {
+        Pairs { x: self.x.to_array(), y: self.y.to_array() }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> f32x8<S> {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// A quarter turn to the left.
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> f32x8<S> {
+        self.dot(self)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> f32x8<S> {
+        self.length_squared().sqrt()
+    }
+
+    /// This where `mask` is set, and `other` elsewhere.
+    #[inline(always)]
+    pub fn when(self, mask: mask32x8<S>, other: Self) -> Self {
+        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
+    }
+
+    #[inline(always)]
+    pub fn capped(self, limit: f32x8<S>) -> Self {
+        let length = self.length();
+        (self * (limit / length)).when(length.simd_gt(limit), self)
+    }
+}
+
+impl<S: Simd> Add for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl<S: Simd> Sub for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl<S: Simd> Neg for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
+
+impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32x8<S>) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}

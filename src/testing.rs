@@ -1,0 +1,8 @@
+//! Helpers for tests in any folder.
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Property tests try the same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
