@@ -1,11 +1,46 @@
-//! x
-#![allow(dead_code, unused_imports)]
+//! A crowd simulator and viewer that opens Menge's files unchanged.
+//!
+//! The library is the whole program. To add to it, fill a [`Registry`] and hand that to [`run`]:
+//!
+//! ```no_run
+//! struct Clock;
+//!
+//! impl throng::Context for Clock {
+//!     fn draw_ui(&mut self, pass: &mut throng::Pass) {
+//!         let text = format!("{:.0} s", pass.frame().time());
+//!         pass.canvas().write_text(&text, throng::glam::dvec3(20.0, 120.0, 0.0));
+//!     }
+//! }
+//!
+//! let mut registry = throng::Registry::new();
+//! registry.add_context(|| Clock);
+//! throng::run(registry);
+//! ```
+
+// Without the viewer, nothing looks at drawings or inspections.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+
+mod cli;
+mod crowd;
 mod draw;
 mod frame;
 mod geom;
 mod input;
 mod nav;
+mod project;
+mod record;
+#[cfg(feature = "viewer")]
+mod render;
 mod sim;
 mod spatial;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+pub use cli::run;
+pub use draw::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};
+pub use draw::{Context, Input, InputEvent, Pass, Selection};
+pub use frame::{AgentFrame, AgentId, Frame};
+pub use glam;
+pub use project::Registry;

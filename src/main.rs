@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `throng` program.
+
+fn main() -> std::process::ExitCode {
+    throng::run(throng::Registry::new())
+}

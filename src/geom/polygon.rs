@@ -21,6 +21,15 @@ pub(crate) fn contains(corners: &[DVec2], point: DVec2) -> bool {
     edges(corners).filter(passes_east).count() % 2 == 1
 }
 
+/// The part of a convex outline where `normal · point ≥ offset`.
+pub(crate) fn clipped(corners: &[DVec2], normal: DVec2, offset: f64) -> Vec<DVec2> {
+    let kept = |edge: Segment| {
+        let [from, to] = [edge.start, edge.end].map(|point| normal.dot(point) - offset);
+        [(from >= 0.0).then_some(edge.start), (from * to < 0.0).then(|| edge.at(from / (from - to)))]
+    };
+    edges(corners).flat_map(kept).flatten().collect()
+}
+
 /// The corners of the convex hull, anticlockwise.
 pub(crate) fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));

@@ -28,6 +28,51 @@ impl Spec {
 }
 
 impl Node<'_> {
+    /// The first child with this tag, with a warning at any other.
+    pub fn single(self, tag: &str, report: &mut Report) -> Option<Self> {
+        let mut found = self.children().filter(|child| child.is(tag));
+        let first = found.next();
+        for extra in found {
+            report
+                .warning(extra.place(), format!("only the first <{tag}> in <{}> counts", self.tag()))
+                .hint("remove the others");
+        }
+        first
+    }
+
+    /// The last child with this tag, with a warning at any other.
+    pub fn last(self, tag: &str, report: &mut Report) -> Option<Self> {
+        self.children().filter(|child| child.is(tag)).reduce(|earlier, later| {
+            report
+                .warning(earlier.place(), format!("only the last <{tag}> in <{}> counts", self.tag()))
+                .hint("remove the others");
+            later
+        })
+    }
+
+    pub fn required(self, tag: &str, report: &mut Report) -> Option<Self> {
+        self.single(tag, report).or_else(|| self.lacks(tag, report))
+    }
+
+    /// This, if it is the root of the kind of file that was asked for.
+    pub fn expect(self, tags: &[&str], report: &mut Report) -> Option<Self> {
+        if !tags.iter().any(|tag| self.is(tag)) {
+            let problem =
+                report.error(self.place(), format!("this file should start with <{}>, not <{}>", tags[0], self.tag()));
+            problem.hint("have two file names been swapped?").suggest(self.tag(), tags.iter().copied());
+            return None;
+        }
+        Some(self)
+    }
+
+    /// Reports that a child is missing.
+    pub fn lacks<T>(self, tag: &str, report: &mut Report) -> Option<T> {
+        report
+            .error(self.place(), format!("<{}> needs a <{tag}>", self.tag()))
+            .hint(format!("`throng describe {tag}` shows how to write one"));
+        None
+    }
+
     pub fn check_children(self, severity: Severity, known: &[&str], report: &mut Report) {
         for child in self.children().filter(|child| !known.iter().any(|tag| child.is(tag))) {
             let outcome = if severity == Severity::Warning { ", so it is ignored" } else { "" };
@@ -182,6 +227,10 @@ impl<'a> Attrs<'a> {
 
     fn written(self, attr: &Attr) -> Option<&'a str> {
         self.node.written(attr).map(|raw| self.node.document.text(raw.value).trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn declares(self, name: &str) -> bool {
+        Attr::find(self.declared, &|attr| attr.name == name).is_some()
     }
 
     /// Whether the file gives a value.

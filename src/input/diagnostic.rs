@@ -68,11 +68,21 @@ impl Diagnostic {
         Self { severity, message: message.into(), hint: None, excerpt: None, repeats: 0 }
     }
 
+    pub fn at(self, place: Place) -> Self {
+        Self { excerpt: Some(Excerpt::of(place)), ..self }
+    }
+
     /// Replaces any earlier hint. Repeats keep the hint of the first.
     pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
         if self.repeats == 0 {
             self.hint = Some(hint.into());
         }
+        self
+    }
+
+    /// Counts further cases that need no message of their own.
+    pub fn also(&mut self, others: usize) -> &mut Self {
+        self.repeats += others;
         self
     }
 
@@ -150,6 +160,9 @@ fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Optio
 pub(crate) struct Report {
     listed: Vec<Diagnostic>,
     errors: usize,
+    /// While set, errors are listed as warnings, and their elements dropped.
+    pub lenient: bool,
+    forgiven: usize,
     /// For each `--set` that reached an element: whether any such element took it.
     pub(super) settings_taken: BTreeMap<u32, bool>,
 }
@@ -163,8 +176,11 @@ impl Report {
         self.add(Severity::Warning, place.into(), message.into())
     }
 
-    pub fn add(&mut self, severity: Severity, mut place: Option<Place>, mut message: String) -> &mut Diagnostic {
+    pub fn add(&mut self, mut severity: Severity, mut place: Option<Place>, mut message: String) -> &mut Diagnostic {
         self.errors += usize::from(severity == Severity::Error);
+        if self.lenient && severity == Severity::Error {
+            (self.forgiven, severity) = (self.forgiven + 1, Severity::Warning);
+        }
         message.truncate(message.floor_char_boundary(500));
         let position =
             |message: &str| self.listed.iter().position(|old| old.severity == severity && old.message == message);
@@ -186,9 +202,17 @@ impl Report {
         &mut self.listed[index]
     }
 
+    pub fn extend(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.listed.extend(warnings.into_iter().take(MOST_LISTED));
+    }
+
     /// Counts repeats too, so a rise shows that the code in between found an error.
     pub fn errors(&self) -> usize {
         self.errors
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.errors > self.forgiven
     }
 
     /// Warnings first, so that the errors are what remains on the screen.

@@ -105,6 +105,20 @@ impl Document {
         id
     }
 
+    /// Adds a copy of an element under a new tag, without its children.
+    pub fn copy_bare(&mut self, parent: NodeId, tag: &str, original: NodeId) -> NodeId {
+        let id = self.add(Some(parent), tag, original, &[]);
+        self.tree.nodes[id as usize].attrs = self.tree.nodes[original as usize].attrs;
+        id
+    }
+
+    /// Keeps the attributes whose names, in lower case, are `wanted`.
+    pub fn retain(&mut self, id: NodeId, wanted: impl Fn(&str) -> bool) {
+        let names: Vec<String> =
+            self.node(id).raw_attrs().iter().map(|attr| self.text(attr.name).to_lowercase()).collect();
+        names.iter().filter(|name| !wanted(name)).for_each(|name| self.remove(id, name));
+    }
+
     pub fn set(&mut self, id: NodeId, name: &str, value: &str) -> Span {
         let attr =
             RawAttr { name: self.tree.add_text(&self.source, name), value: self.tree.add_text(&self.source, value) };

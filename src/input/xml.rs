@@ -9,6 +9,12 @@ use quick_xml::events::Event;
 use std::ops::Range;
 
 impl Document {
+    /// Stands in for an element that a file leaves out. `attrs` is spelt as in a file.
+    pub fn of_tag(tag: &str, attrs: &str) -> Self {
+        let source = Source::new("(built in)".into(), format!("<{tag} {attrs}/>").into_bytes(), super::Files::Disk);
+        Self::parse(source, &mut Report::default()).expect("built-in tags are well formed")
+    }
+
     pub fn parse(source: Source, report: &mut Report) -> Option<Self> {
         let errors = report.errors();
         let mut parser = Parser { source: &source, report, tree: Tree::default(), open: Vec::new() };

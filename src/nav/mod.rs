@@ -8,7 +8,7 @@ mod vector_field;
 mod walls;
 
 pub(crate) use height_field::HeightField;
-pub(crate) use mesh::{Crossing, Mesh, PolygonId, Route};
+pub(crate) use mesh::{Crossing, Mesh, Polygon, PolygonId, Route};
 pub(crate) use roadmap::Roadmap;
 pub(crate) use vector_field::VectorField;
 pub(crate) use walls::{Outline, Wall, Walls};

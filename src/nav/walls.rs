@@ -90,6 +90,19 @@ impl Wall {
         })
     }
 
+    /// Its point nearest `point`, if the outline comes no nearer just beyond. Of the walls that face `viewer`, one alone
+    /// answers for each such place, however the outline is divided and wherever it starts.
+    pub fn closest_approach(&self, point: DVec2, viewer: DVec2) -> Option<DVec2> {
+        let (Segment { start, end }, next) = (self.segment, self.next.as_dvec2());
+        if (point - start).dot(self.direction.as_dvec2()) < 0.0 {
+            ((point - start).dot(self.previous.as_dvec2()) >= 0.0).then_some(start)
+        } else if (point - end).dot(self.direction.as_dvec2()) >= 0.0 {
+            ((point - end).dot(next) < 0.0 && next.perp_dot(viewer - end) >= 0.0).then_some(end)
+        } else {
+            Some(self.segment.nearest(point))
+        }
+    }
+
     /// Whether a line passes through it from the open side.
     pub fn cuts(&self, line: Segment) -> bool {
         self.faces(line.start)

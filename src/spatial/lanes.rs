@@ -32,6 +32,19 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
+/// Of angles from -π to π, to about six digits.
+#[inline(always)]
+pub(crate) fn sin_cos<S: Simd>(radians: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    let half = radians * 0.5;
+    let x = half * half;
+    let sin = half
+        * (((((x * (-1.0 / 39_916_800.0) + 1.0 / 362_880.0) * x - 1.0 / 5040.0) * x + 1.0 / 120.0) * x - 1.0 / 6.0)
+            * x
+            + 1.0);
+    let cos = ((((x * (-1.0 / 3_628_800.0) + 1.0 / 40_320.0) * x - 1.0 / 720.0) * x + 1.0 / 24.0) * x - 0.5) * x + 1.0;
+    (sin * cos * 2.0, sin * sin * -2.0 + 1.0)
+}
+
 /// The lanes that are set, lowest first.
 #[inline(always)]
 pub(crate) fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
@@ -76,6 +89,11 @@ pub(crate) struct Wide<S: Simd> {
 }
 
 impl<S: Simd> Wide<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self { x: splat(simd, 0.0), y: splat(simd, 0.0) }
+    }
+
     #[inline(always)]
     pub fn store(self) -> Pairs {
         Pairs { x: self.x.to_array(), y: self.y.to_array() }

@@ -6,6 +6,7 @@
 
 use super::sort::{BAND, Sorter};
 use super::{Found, Wanted};
+use crate::geom::{Bounds, WORLD_LIMIT};
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -193,6 +194,13 @@ impl Strips {
         let entries = &self.entries[ranks.start..ranks.end.min(ranks.start + most)];
         let near = |entry: &u128| ((entry >> 64) - (entries[0] >> 64)) < (MAX_RANGE * COARSE_PER_METRE) as u128;
         if entries.last().is_some_and(near) { entries.len() } else { entries.partition_point(near) }
+    }
+
+    /// The slots of every point in `area`, and of some near it.
+    pub fn slots_near(&self, area: Bounds) -> impl Iterator<Item = usize> {
+        let limit = DVec2::splat(WORLD_LIMIT);
+        let [low, high] = [area.min, area.max].map(|corner| Point::at(corner.clamp(-limit, limit)).coarse);
+        self.runs(self.window(low, high)).flatten().map(|rank| self.slot(rank))
     }
 
     /// The strips and columns that hold a box in coarse units.

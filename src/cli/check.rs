@@ -1,0 +1,33 @@
+//! `throng check`.
+
+use super::options::{FILE_HELP, Options};
+use super::output::{Outcome, counted, print, reported};
+use crate::project::{Registry, Request};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Check {
+    #[arg(help = FILE_HELP)]
+    file: PathBuf,
+    /// The view file, in place of the project's
+    #[arg(long, value_name = "FILE")]
+    view: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Check {
+    pub fn execute(self, registry: &Registry) -> Outcome {
+        let opened =
+            registry.open(&Request { view: self.view, with_view: true, ..self.options.request(Some(self.file))? });
+        let warnings = counted(opened.diagnostics.len(), "warning");
+        let project = reported(opened)?;
+        let (about, agents) = (project.simulation.about(), counted(project.simulation.tally().agents, "agent"));
+        print(&format!(
+            "{} can run: {agents}, {}, model {}, {warnings}\n",
+            project.name,
+            counted(about.states.len(), "state"),
+            about.model
+        ))
+    }
+}

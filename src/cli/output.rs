@@ -1,0 +1,61 @@
+//! Results go to stdout, and everything else to stderr. Neither stream can cause a panic.
+
+use crate::input::{Diagnostic, Severity};
+use crate::project::{Opened, Project};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
+
+pub(super) type Outcome = Result<(), Failure>;
+
+pub(super) enum Failure {
+    /// Its diagnostics have been shown.
+    Reported,
+    Failed(String),
+    Usage(String),
+    Interrupted,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Failed(message)
+    }
+}
+
+impl Failure {
+    pub fn exit(self) -> ExitCode {
+        if let Self::Failed(message) | Self::Usage(message) = &self {
+            show(&[Diagnostic::new(Severity::Error, message)]);
+        }
+        ExitCode::from(match self {
+            Self::Reported | Self::Failed(_) => 1,
+            Self::Usage(_) => 2,
+            Self::Interrupted => 130,
+        })
+    }
+}
+
+pub(super) fn print(text: &str) -> Outcome {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the result: {error}").into()),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn remark(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(super) fn show(diagnostics: &[Diagnostic]) {
+    let coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    diagnostics.iter().for_each(|diagnostic| remark(&diagnostic.render(coloured)));
+}
+
+/// Shows the problems of a load.
+pub(super) fn reported(opened: Opened) -> Result<Project, Failure> {
+    show(&opened.diagnostics);
+    opened.project.ok_or(Failure::Reported)
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

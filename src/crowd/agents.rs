@@ -1,0 +1,130 @@
+//! Agents as columns. An agent's slot changes, to keep neighbours close in memory; its id never does.
+
+use super::traits::Traits;
+use crate::nav::PolygonId;
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion {
+    pub position: DVec2,
+    pub velocity: Vec2,
+    pub facing: Vec2,
+    /// Metres gained along the preferred direction, and seconds spent on them, since it last got anywhere.
+    pub progress: f32,
+    pub blocked: f32,
+    /// Metres to the furthest neighbour; the next search's first guess.
+    pub reach: f32,
+}
+
+/// Why an agent that should walk is waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Hindrance {
+    GoalFull,
+    NoRoute,
+    OffMesh,
+}
+
+impl Hindrance {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::GoalFull => "every goal that it may choose is at capacity",
+            Self::NoRoute => "it cannot reach its goal",
+            Self::OffMesh => "it is off the navigation mesh",
+        }
+    }
+}
+
+/// How an agent would move if it were alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Intent {
+    /// A unit vector, or zero.
+    pub direction: Vec2,
+    pub speed: f32,
+    pub hindrance: Option<Hindrance>,
+}
+
+impl Intent {
+    pub fn along(direction: DVec2, speed: f32) -> Self {
+        let direction = direction.normalize_or_zero().as_vec2();
+        Self { direction, speed: if direction == Vec2::ZERO { 0.0 } else { speed }, hindrance: None }
+    }
+
+    pub fn waiting(hindrance: Hindrance) -> Self {
+        Self { hindrance: Some(hindrance), ..Self::default() }
+    }
+
+    pub fn velocity(self) -> Vec2 {
+        self.direction * self.speed
+    }
+}
+
+/// What an agent is heading for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Spot(DVec2),
+    /// An index into the plan's goals.
+    Listed(u32),
+    Denied(Hindrance),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mind {
+    pub state: u32,
+    /// The state before the chain of transitions that led here.
+    pub previous: u32,
+    /// How many states it has entered. It keys the draws of a visit.
+    pub entries: u32,
+    pub entered_at: u64,
+    pub aim: Aim,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Agents {
+    pub ids: Vec<u32>,
+    pub motion: Vec<Motion>,
+    pub traits: Vec<Traits>,
+    pub minds: Vec<Mind>,
+    /// A column for each mesh.
+    pub polygons: Vec<Vec<Option<PolygonId>>>,
+    /// A column for each custom variable.
+    pub variables: Vec<Vec<f64>>,
+    pub slot_of: Vec<u32>,
+}
+
+impl Agents {
+    pub fn with_capacity(count: usize) -> Self {
+        let (ids, slot_of) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (motion, traits, minds) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+        Self { ids, motion, traits, minds, slot_of, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn push(&mut self, position: DVec2, traits: Traits, state: u32) {
+        self.slot_of.push(self.ids.len() as u32);
+        self.ids.push(self.slot_of.len() as u32 - 1);
+        self.motion.push(Motion { position, facing: Vec2::X, ..Motion::default() });
+        self.traits.push(traits);
+        self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position) });
+    }
+
+    /// Moves the agent in slot `order[n]` to slot `n`.
+    pub fn reorder(&mut self, order: &[u32]) {
+        reorder(&mut self.ids, order);
+        reorder(&mut self.motion, order);
+        reorder(&mut self.traits, order);
+        reorder(&mut self.minds, order);
+        self.polygons.iter_mut().for_each(|column| reorder(column, order));
+        self.variables.iter_mut().for_each(|column| reorder(column, order));
+        for (&id, slot) in self.ids.iter().zip(0..) {
+            self.slot_of[id as usize] = slot;
+        }
+    }
+}
+
+pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32]) {
+    *column = order.par_iter().with_min_len(4096).map(|&slot| column[slot as usize]).collect();
+}

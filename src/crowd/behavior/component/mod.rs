@@ -1,0 +1,32 @@
+//! Velocity components, which turn a goal into a preferred velocity.
+
+mod direct;
+mod field;
+mod mesh;
+mod planned;
+mod roadmap;
+
+pub(super) use direct::ARRIVED;
+pub(super) use roadmap::plan_on_roadmap;
+
+use crate::crowd::agents::Intent;
+use crate::crowd::elements::Maker;
+use crate::crowd::explanation::Explanation;
+use crate::crowd::world::Steering;
+use crate::input::Attr;
+
+pub(crate) trait VelComponent: Send + Sync {
+    fn steer(&self, steering: &mut Steering) -> Intent;
+
+    /// Follows a call of [`Self::steer`] on a copy of the agent's memory.
+    fn explain(&self, _steering: &mut Steering, _out: &mut Explanation) {}
+}
+
+pub(crate) const COMPONENTS: &[Maker<dyn VelComponent>] =
+    &[direct::ZERO, direct::CONST, direct::CONST_DIR, direct::GOAL, field::FIELD, roadmap::ROADMAP, mesh::MESH];
+
+/// Every component takes this.
+const WEIGHT: Attr = Attr::group(&[
+    Attr::number("weight", "", "Its share, if the state blends several components").or("1").at_least(0.0),
+    Attr::ignored("headingDelta"),
+]);

@@ -1,0 +1,82 @@
+//! What an event does to each agent of its target. Effects are never undone.
+
+use super::quantity::{ADD, Change, MULTIPLY, OPERAND, Operation, PROPERTY, SET, VARIABLE};
+use crate::crowd::elements::Maker;
+use crate::crowd::loader::Loader;
+use crate::crowd::scene::StateSelector;
+use crate::crowd::world::Actor;
+use crate::input::{Attr, Attrs, Spec};
+
+pub(crate) trait Effect: Send + Sync {
+    /// `occasion` is different each time that it reaches one agent.
+    fn apply(&self, actor: &mut Actor, occasion: u64);
+}
+
+const NAME: Attr = Attr::text("name", "What responses call it");
+const AGAIN: Attr = Attr::flag("force_reentry", "Whether agents already there leave and enter again").or("0");
+const OF_PROPERTY: &[Attr] = &[NAME, PROPERTY, OPERAND];
+const OF_VARIABLE: &[Attr] = &[NAME, VARIABLE, OPERAND];
+
+const fn spec(name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Spec {
+    Spec::typed("Effect", name, help, attrs)
+}
+
+pub(crate) const EFFECTS: &[Maker<dyn Effect>] = &[
+    Maker {
+        spec: spec("set_agent_property", "Replaces a property", OF_PROPERTY),
+        read: |attrs, loader| change(attrs, loader, SET),
+    },
+    Maker {
+        spec: spec("offset_agent_property", "Adds to a property", OF_PROPERTY),
+        read: |attrs, loader| change(attrs, loader, ADD),
+    },
+    Maker {
+        spec: spec("scale_agent_property", "Multiplies a property", OF_PROPERTY),
+        read: |attrs, loader| change(attrs, loader, MULTIPLY),
+    },
+    Maker {
+        spec: spec("set_agent_variable", "Replaces a variable", OF_VARIABLE),
+        read: |attrs, loader| change(attrs, loader, SET),
+    },
+    Maker {
+        spec: spec("change_state", "Moves agents to a state", &[NAME, Attr::text("state", "That state"), AGAIN]),
+        read: |attrs, loader| {
+            Some(Box::new(MoveTo { state: loader.state(attrs, "state")?, again: attrs.flag("force_reentry") }))
+        },
+    },
+    Maker {
+        spec: spec(
+            "set_agent_state",
+            "Moves agents to the state that a selector gives",
+            &[NAME, Attr { name: "reenter", ..AGAIN }],
+        )
+        .holding(&["StateSelector"]),
+        read: |attrs, loader| {
+            let selector: Box<StateSelector> = loader.read_only(attrs.node, "StateSelector")?;
+            Some(Box::new(MoveTo { state: selector.0, again: attrs.flag("reenter") }))
+        },
+    },
+];
+
+fn change(attrs: Attrs, loader: &mut Loader, operation: Operation) -> Option<Box<dyn Effect>> {
+    Some(Box::new(Change::read(attrs, loader, operation)))
+}
+
+impl Effect for Change {
+    fn apply(&self, actor: &mut Actor, occasion: u64) {
+        self.quantity.set(actor, self.result(actor.agent(), occasion));
+    }
+}
+
+struct MoveTo {
+    state: u32,
+    again: bool,
+}
+
+impl Effect for MoveTo {
+    fn apply(&self, actor: &mut Actor, _: u64) {
+        if self.again || actor.agent().mind().state != self.state {
+            actor.change_state(self.state);
+        }
+    }
+}

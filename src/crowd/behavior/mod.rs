@@ -1,0 +1,62 @@
+//! The behaviour file: a state machine that gives each agent a goal and a preferred velocity.
+
+mod action;
+mod component;
+mod condition;
+mod effect;
+mod event;
+mod goal;
+mod goal_set;
+mod machine;
+mod modifier;
+mod quantity;
+mod read;
+mod selector;
+mod shapes;
+mod stress;
+mod target;
+mod trigger;
+
+pub(super) use action::{ACTIONS, Action};
+pub(super) use component::{COMPONENTS, VelComponent};
+pub(super) use condition::{CONDITIONS, Condition};
+pub(super) use effect::{EFFECTS, Effect};
+pub(super) use event::{EVENT_TARGETS, EventTarget};
+pub(super) use goal::{GOALS, Goal};
+pub(super) use goal_set::{Goals, Ledger};
+pub(super) use machine::{Machine, State};
+pub(super) use modifier::{MODIFIERS, Stride, VelModifier};
+pub(super) use read::declare_states;
+pub(super) use selector::{GOAL_SELECTORS, GoalSelector};
+pub(super) use target::{TARGETS, Target};
+pub(super) use trigger::{TRIGGERS, Trigger};
+
+use super::agents::Intent;
+use super::memory::Memory;
+use super::world::World;
+use crate::input::Spec;
+
+pub(super) const PLAIN_TAGS: &[Spec] = &[
+    read::BFSM,
+    goal_set::GOAL_SET,
+    goal::POINT,
+    read::STATE,
+    read::TRANSITION,
+    event::SYSTEM,
+    event::EVENT,
+    event::RESPONSE,
+];
+
+/// Work on the whole crowd that an element needs after every tick, and once at the start.
+pub(crate) trait Task: Send + Sync {
+    fn run(&self, chores: &mut Chores);
+}
+
+pub(crate) struct Chores<'a> {
+    pub world: &'a mut World,
+    /// By slot.
+    pub intents: &'a [Intent],
+    pub memories: &'a mut [Memory],
+    /// Seconds since the last run.
+    pub elapsed: f64,
+}

@@ -1,0 +1,37 @@
+//! Velocity modifiers, which adapt a preferred velocity before the model sees it.
+
+mod formation;
+mod slope;
+mod stride;
+
+pub(crate) use stride::Stride;
+
+use crate::crowd::agents::Intent;
+use crate::crowd::elements::Maker;
+use crate::crowd::world::Steering;
+use crate::input::{Attr, Spec};
+
+pub(crate) trait VelModifier: Send + Sync {
+    fn adapt(&self, steering: &mut Steering, intent: Intent) -> Intent;
+}
+
+pub(crate) const MODIFIERS: &[Maker<dyn VelModifier>] =
+    &[SCALE, stride::FUNDAMENTAL_DIAGRAM, slope::HEIGHT_FIELD, formation::FORMATION];
+
+const SCALE: Maker<dyn VelModifier> = Maker {
+    spec: Spec::typed(
+        "VelModifier",
+        "scale",
+        "Multiplies the speed",
+        &[Attr::number("scale", "", "The factor").within(-1e3, 1e3)],
+    ),
+    read: |attrs, _| Some(Box::new(Scale(attrs.float("scale")))),
+};
+
+struct Scale(f32);
+
+impl VelModifier for Scale {
+    fn adapt(&self, _: &mut Steering, intent: Intent) -> Intent {
+        Intent { direction: intent.direction * self.0.signum(), speed: intent.speed * self.0.abs(), ..intent }
+    }
+}

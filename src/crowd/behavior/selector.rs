@@ -1,0 +1,229 @@
+//! Goal selectors, which run when an agent enters a state.
+
+use super::component::plan_on_roadmap;
+use crate::crowd::agents::{Aim, Hindrance};
+use crate::crowd::elements::Maker;
+use crate::crowd::loader::Loader;
+use crate::crowd::world::{Agent, TrackedMesh};
+use crate::input::{Attr, Attrs, Spec};
+use crate::nav::Roadmap;
+use crate::sim::{Random, Stream};
+use glam::DVec2;
+use std::sync::Arc;
+
+pub(crate) trait GoalSelector: Send + Sync {
+    /// A listed goal must have room.
+    fn select(&self, agent: Agent) -> Aim;
+
+    /// The state whose selector stands in for this one.
+    fn shares(&self) -> Option<u32> {
+        None
+    }
+}
+
+const SHARED: Attr = Attr::group(&[
+    Attr::flag("persistent", "Each agent keeps its first goal, and its place there, for the whole run").or("0"),
+    Attr::flag("together", "The first agent's choice serves all").or("0"),
+    Attr::ignored("per_agent").alias("perAgent"),
+]);
+const SET: Attr = Attr::whole("goal_set", "The id of a GoalSet");
+const FROM_SET: &[Attr] = &[SET, SHARED, Attr::ignored("goal"), Attr::ignored("dist")];
+const ON_MESH: &[Attr] = &[Attr::group(FROM_SET), Attr::file("file_name", "The navigation mesh")];
+const ON_ROADMAP: &[Attr] = &[Attr::group(FROM_SET), Attr::file("file_name", "The roadmap")];
+
+const fn spec(name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Spec {
+    Spec::typed("GoalSelector", name, help, attrs)
+}
+
+pub(crate) const GOAL_SELECTORS: &[Maker<dyn GoalSelector>] = &[
+    Maker { spec: spec("identity", "Where the agent stands", &[SHARED]), read: |_, _| Some(Box::new(HERE)) },
+    Maker {
+        spec: spec("offset", "Where the agent stands, plus an offset", &[Attr::scatter("The offset"), SHARED]),
+        read: |attrs, loader| Some(Box::new(Offset(loader.scatter(attrs)))),
+    },
+    Maker {
+        spec: spec(
+            "mirror",
+            "The agent's reflection about the origin",
+            &[Attr::flag("mirror_x", "Negate x").or("0"), Attr::flag("mirror_y", "Negate y").or("0"), SHARED],
+        ),
+        read: |attrs, _| {
+            Some(Box::new(Mirror(
+                ["mirror_x", "mirror_y"].map(|name| if attrs.flag(name) { -1.0 } else { 1.0 }).into(),
+            )))
+        },
+    },
+    Maker {
+        spec: spec("explicit", "One named goal", &[SET, Attr::whole("goal", "The id of a goal in that set"), SHARED]),
+        read: |attrs, loader| Some(Box::new(Explicit(loader.goals.find_goal(attrs, &mut loader.report)?))),
+    },
+    Maker {
+        spec: spec("random", "Any goal with room, with even odds", FROM_SET),
+        read: |attrs, loader| Drawn::read(attrs, loader, false),
+    },
+    Maker {
+        spec: spec("weighted", "Any goal with room, by weight", FROM_SET),
+        read: |attrs, loader| Drawn::read(attrs, loader, true),
+    },
+    Maker {
+        spec: spec("nearest", "The goal with room whose centroid is nearest", FROM_SET),
+        read: Ranked::straight::<1>,
+    },
+    Maker {
+        spec: spec("farthest", "The goal with room whose centroid is farthest", FROM_SET),
+        read: Ranked::straight::<-1>,
+    },
+    Maker {
+        spec: spec("nearest_nav_mesh", "The goal with the shortest route on a mesh", ON_MESH),
+        read: Ranked::on_mesh::<1>,
+    },
+    Maker {
+        spec: spec("farthest_nav_mesh", "The goal with the longest route on a mesh", ON_MESH),
+        read: Ranked::on_mesh::<-1>,
+    },
+    Maker {
+        spec: spec("nearest_road_map", "The goal with the shortest route on a roadmap", ON_ROADMAP),
+        read: Ranked::on_roadmap::<1>,
+    },
+    Maker {
+        spec: spec("farthest_road_map", "The goal with the longest route on a roadmap", ON_ROADMAP),
+        read: Ranked::on_roadmap::<-1>,
+    },
+    Maker {
+        spec: spec(
+            "shared",
+            "The same goal as in another state, kept for the whole run",
+            &[Attr::text("state_name", "That state"), SHARED],
+        ),
+        read: |attrs, loader| Some(Box::new(Shared(loader.state(attrs, "state_name")?))),
+    },
+];
+
+pub(super) struct Mirror(DVec2);
+pub(super) const HERE: Mirror = Mirror(DVec2::ONE);
+
+impl GoalSelector for Mirror {
+    fn select(&self, agent: Agent) -> Aim {
+        Aim::Spot(agent.position() * self.0)
+    }
+}
+
+struct Offset([Random; 2]);
+
+impl GoalSelector for Offset {
+    fn select(&self, agent: Agent) -> Aim {
+        Aim::Spot(agent.position() + DVec2::from(self.0.map(|random| agent.sample(&random))))
+    }
+}
+
+struct Explicit(u32);
+
+impl GoalSelector for Explicit {
+    fn select(&self, agent: Agent) -> Aim {
+        if agent.world.ledger.has_room(self.0) { Aim::Listed(self.0) } else { Aim::Denied(Hindrance::GoalFull) }
+    }
+}
+
+struct Shared(u32);
+
+impl GoalSelector for Shared {
+    fn select(&self, agent: Agent) -> Aim {
+        agent.world.plan.machine.states[self.0 as usize].choosing.selector.select(agent)
+    }
+
+    fn shares(&self) -> Option<u32> {
+        Some(self.0)
+    }
+}
+
+struct Drawn {
+    set: usize,
+    weighted: bool,
+    stream: Stream,
+}
+
+impl Drawn {
+    fn read(attrs: Attrs, loader: &mut Loader, weighted: bool) -> Option<Box<dyn GoalSelector>> {
+        Some(Box::new(Self {
+            set: loader.goals.find_set(attrs, &mut loader.report)?,
+            weighted,
+            stream: loader.stream(),
+        }))
+    }
+}
+
+impl GoalSelector for Drawn {
+    fn select(&self, agent: Agent) -> Aim {
+        let (available, mut draws) =
+            (agent.world.ledger.available(self.set), self.stream.draws(agent.id(), agent.mind().entries.into()));
+        let goal = match self.weighted {
+            true => draws.weighted(available.iter().map(|&goal| (goal, agent.world.plan.goals.weight(goal)))),
+            false => available.get(draws.below(available.len())).copied(),
+        };
+        goal.map_or(Aim::Denied(Hindrance::GoalFull), Aim::Listed)
+    }
+}
+
+enum Measure {
+    Straight,
+    Mesh(TrackedMesh),
+    Roadmap(Arc<Roadmap>),
+}
+
+/// The goal with the least distance times `sign`. The first listed wins a tie.
+struct Ranked {
+    set: usize,
+    sign: f64,
+    measure: Measure,
+}
+
+impl Ranked {
+    fn read(attrs: Attrs, loader: &mut Loader, sign: i8, measure: Option<Measure>) -> Option<Box<dyn GoalSelector>> {
+        Some(Box::new(Self {
+            set: loader.goals.find_set(attrs, &mut loader.report)?,
+            sign: sign.into(),
+            measure: measure?,
+        }))
+    }
+
+    fn straight<const SIGN: i8>(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn GoalSelector>> {
+        Self::read(attrs, loader, SIGN, Some(Measure::Straight))
+    }
+
+    fn on_mesh<const SIGN: i8>(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn GoalSelector>> {
+        let measure = loader.mesh(attrs).map(Measure::Mesh);
+        Self::read(attrs, loader, SIGN, measure)
+    }
+
+    fn on_roadmap<const SIGN: i8>(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn GoalSelector>> {
+        let measure = loader.resource(attrs, Roadmap::read).map(Measure::Roadmap);
+        Self::read(attrs, loader, SIGN, measure)
+    }
+
+    fn distance(&self, agent: Agent, to: DVec2) -> Option<f64> {
+        match &self.measure {
+            Measure::Straight => Some(agent.position().distance(to)),
+            Measure::Mesh(on) => {
+                Some(on.mesh.route(agent.polygon(on)?, on.mesh.highest_at(to)?, 2.0 * agent.radius())?.length)
+            }
+            Measure::Roadmap(roadmap) => Some(plan_on_roadmap(roadmap, agent, to)?.1),
+        }
+    }
+}
+
+impl GoalSelector for Ranked {
+    fn select(&self, agent: Agent) -> Aim {
+        let (world, available) = (agent.world, agent.world.ledger.available(self.set));
+        let rated = |&goal: &u32| {
+            Some((self.sign * self.distance(agent, world.plan.goals.shape(goal, world.clock.now()).centroid())?, goal))
+        };
+        match available.iter().filter_map(rated).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, goal)) => Aim::Listed(goal),
+            None if matches!(&self.measure, Measure::Mesh(mesh) if agent.polygon(mesh).is_none()) => {
+                Aim::Denied(Hindrance::OffMesh)
+            }
+            None if available.is_empty() => Aim::Denied(Hindrance::GoalFull),
+            None => Aim::Denied(Hindrance::NoRoute),
+        }
+    }
+}

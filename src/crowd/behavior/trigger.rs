@@ -1,0 +1,108 @@
+//! What makes an event fire.
+
+use crate::crowd::elements::Maker;
+use crate::crowd::loader::Loader;
+use crate::crowd::memory::Key;
+use crate::crowd::world::World;
+use crate::input::{Attr, Attrs, Spec};
+
+pub(crate) trait Trigger: Send + Sync {
+    /// Called once at the start, when the answer is ignored, and then in every tick.
+    fn fires(&self, world: &mut World) -> bool;
+
+    /// The name by which it can be raised from outside.
+    fn external_name(&self) -> Option<&str> {
+        None
+    }
+}
+
+const LABEL: Attr = Attr::text("name", "A label").optional();
+const STATE: Attr = Attr::text("state", "The state whose agents are counted");
+
+pub(crate) const TRIGGERS: &[Maker<dyn Trigger>] = &[
+    Maker {
+        spec: Spec::typed(
+            "Trigger",
+            "external",
+            "Raised by a button in the viewer. The names left_arrow, up_arrow, left_mouse and their like also bind that input",
+            &[Attr::text("name", "What raises it")],
+        ),
+        read: |attrs, _| Some(Box::new(External(attrs.text("name").to_owned()))),
+    },
+    Maker {
+        spec: Spec::typed(
+            "Trigger",
+            "state_population",
+            "Watches the number of agents in a state",
+            &[
+                LABEL,
+                STATE,
+                Attr::choice(
+                    "behavior",
+                    &["on_increase", "on_decrease", "rise_to", "drop_to", "while_higher", "while_lower"],
+                    "When it fires",
+                ),
+                Attr::whole("threshold", "The number that the last four behaviours compare with").optional(),
+            ],
+        ),
+        read: |attrs, loader| Population::read(attrs, loader, attrs.choice("behavior")),
+    },
+    Maker {
+        spec: Spec::typed(
+            "Trigger",
+            "state_pop_increase",
+            "Fires when the number of agents in a state rises",
+            &[LABEL, STATE],
+        ),
+        read: |attrs, loader| Population::read(attrs, loader, "on_increase"),
+    },
+];
+
+struct External(String);
+
+impl Trigger for External {
+    fn fires(&self, world: &mut World) -> bool {
+        world.raised.contains(&self.0)
+    }
+
+    fn external_name(&self) -> Option<&str> {
+        Some(&self.0)
+    }
+}
+
+struct Population {
+    state: u32,
+    threshold: u32,
+    /// Of the count at the last test, the count now and the threshold.
+    test: fn(u32, u32, u32) -> bool,
+    last_count: Key,
+}
+
+impl Population {
+    fn read(attrs: Attrs, loader: &mut Loader, behavior: &str) -> Option<Box<dyn Trigger>> {
+        const THRESHOLD: &[Attr] = &[Attr::whole("threshold", "The number of agents to compare with")];
+        let test = match behavior {
+            "on_increase" => |old, new, _| new > old,
+            "on_decrease" => |old, new, _| new < old,
+            "rise_to" => |old, new, threshold| old < threshold && threshold <= new,
+            "drop_to" => |old, new, threshold| old > threshold && threshold >= new,
+            "while_higher" => |_, new, threshold| new > threshold,
+            _ => |_, new, threshold| new < threshold,
+        };
+        let threshold = if behavior.starts_with("on_") {
+            0
+        } else {
+            Attrs::check(attrs.node, THRESHOLD, &mut loader.report)?.whole("threshold")
+        };
+        Some(Box::new(Self { state: loader.state(attrs, "state")?, threshold, test, last_count: loader.life_key() }))
+    }
+}
+
+impl Trigger for Population {
+    fn fires(&self, world: &mut World) -> bool {
+        let count = world.populations[self.state as usize];
+        let old = world.memory.get(self.last_count).copied().unwrap_or(count);
+        world.memory.set(self.last_count, count);
+        (self.test)(old, count, self.threshold)
+    }
+}

@@ -1,0 +1,126 @@
+//! Builds a crowd from a scene and a behaviour, reporting every problem in both.
+
+use super::agents::{Hindrance, Intent};
+use super::behavior::{Ledger, Machine};
+use super::loader::Loader;
+use super::memory::Memory;
+use super::scene::{self, Origins, Scene};
+use super::world::{Plan, World};
+use super::{Crowd, Elements, behavior};
+use crate::frame::StateInfo;
+use crate::geom::Bounds;
+use crate::input::{Document, Node, NodeId, Place, Report};
+use crate::sim::{About, Clock};
+use crate::spatial::lanes::Level;
+use std::sync::Arc;
+
+/// What a project or the command line says about a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conditions<'a> {
+    pub model: &'a str,
+    pub model_named_at: Option<Place<'a>>,
+    pub duration: f64,
+    /// Replaces the scene's.
+    pub time_step: Option<f64>,
+    /// Extra ticks in each step.
+    pub sub_steps: u32,
+    pub seed: u64,
+}
+
+/// A file that failed to open is `None`; the other is still checked.
+pub(crate) fn load(
+    elements: &Arc<Elements>,
+    scene: Option<Node>,
+    behavior: Option<(&Arc<Document>, NodeId)>,
+    conditions: Conditions,
+    report: &mut Report,
+) -> Option<Crowd> {
+    let mut loader = Loader::new(Arc::clone(elements), conditions.seed, std::mem::take(report));
+    match behavior {
+        Some((document, root)) => behavior::declare_states(document.node(root), &mut loader),
+        None => loader.states.unknowable = true,
+    }
+    let scene = scene.and_then(|root| scene::read(root, conditions, &mut loader));
+    let machine = behavior.map(|(document, root)| Machine::read(document, root, &mut loader));
+    *report = std::mem::take(&mut loader.report);
+    let (scene, machine) = scene.zip(machine).filter(|_| !report.has_failed())?;
+
+    let (mut crowd, origins) = assemble(scene, machine, conditions, loader);
+    origins.bind_floors(&mut crowd.world, report);
+    crowd.index();
+    scene::audit(&crowd.world, &origins, report);
+    crowd.start(origins.moving());
+    refuse_starts_off_mesh(&crowd, &origins, report);
+    (!report.has_failed()).then(|| report.extend(crowd.world.warnings.drain(..)))?;
+    Some(crowd)
+}
+
+fn assemble<'a>(
+    scene: Scene<'a>,
+    machine: Machine,
+    conditions: Conditions,
+    mut loader: Loader,
+) -> (Crowd, Origins<'a>) {
+    let Scene { mut site, mut agents, origins, time_step, model, model_spec, profiles } = scene;
+    let nudges = loader.stream();
+    let Loader { goals, meshes, tasks, variables, .. } = loader;
+    let starts = || agents.motion.iter().map(|motion| motion.position);
+    let polygons = meshes.iter().map(|mesh| starts().map(|start| mesh.highest_at(start)).collect()).collect();
+    site.meshes = meshes;
+    let bounds = Bounds::of(starts()).union(site.bounds()).union(goals.bounds());
+    (agents.polygons, agents.variables) = (polygons, vec![vec![0.0; agents.len()]; variables.len()]);
+
+    let about = Arc::new(About {
+        model: model_spec.name,
+        seed: conditions.seed,
+        time_step,
+        duration: conditions.duration,
+        states: machine
+            .states
+            .iter()
+            .map(|state| StateInfo { name: state.name.clone(), is_final: state.is_final })
+            .collect(),
+        links: machine.links(),
+        triggers: machine.events.external_triggers(),
+        bounds,
+        heights: site.heights(bounds),
+    });
+    let (count, sub_steps) = (agents.len(), conditions.sub_steps);
+    let world = World {
+        clock: Clock { tick: 0, dt: time_step / f64::from(sub_steps + 1) },
+        agents,
+        strips: Default::default(),
+        teleported: Vec::new(),
+        ledger: Ledger::new(&goals),
+        populations: vec![0; machine.states.len()],
+        memory: Memory::default(),
+        raised: Default::default(),
+        warnings: Vec::new(),
+        warned: Default::default(),
+        plan: Arc::new(Plan {
+            about,
+            sub_steps,
+            site,
+            goals,
+            machine,
+            model,
+            model_spec,
+            profiles,
+            tasks,
+            variables,
+            nudges,
+        }),
+    };
+    let (intents, memories) = (vec![Intent::default(); count], vec![Memory::default(); count]);
+    (Crowd { world, intents, memories, steps: 0, level: Level::new(), workspace: Default::default() }, origins)
+}
+
+fn refuse_starts_off_mesh(crowd: &Crowd, origins: &Origins, report: &mut Report) {
+    let mut strays = crowd.slots_by_id().filter(|&slot| crowd.intents[slot].hindrance == Some(Hindrance::OffMesh));
+    let Some(agent) = strays.next().map(|slot| crowd.world.agent(slot)) else { return };
+    let (at, state) = (agent.position(), &agent.state().name);
+    let message =
+        format!("agent {} starts at ({:.2}, {:.2}), off the mesh that state {state:?} uses", agent.id(), at.x, at.y);
+    let problem = report.error(origins.agent(agent.id()), message);
+    problem.hint("move it onto a polygon, or extend the mesh").also(strays.count());
+}

@@ -1,0 +1,169 @@
+//! What elements are given while they load: names, shared files, random streams and keys.
+
+use super::behavior::{Goals, Task};
+use super::elements::{Elements, Part};
+use super::memory::Key;
+use super::traits::Property;
+use super::world::TrackedMesh;
+use crate::input::{Attr, Attrs, Names, Node, Report, Reporting, Source, Tokens};
+use crate::nav::Mesh;
+use crate::sim::{Random, Stream};
+use std::any::{Any, TypeId};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+type Shared = Arc<dyn Any + Send + Sync>;
+
+pub(crate) struct Loader {
+    pub report: Report,
+    pub elements: Arc<Elements>,
+    pub states: Names,
+    pub profiles: Names,
+    pub goals: Goals,
+    pub meshes: Vec<Arc<Mesh>>,
+    pub tasks: Vec<Box<dyn Task>>,
+    pub variables: Vec<String>,
+    /// The running model's per-agent attributes.
+    pub per_agent: &'static [Attr],
+    /// Unknown if the scene failed to load.
+    pub agent_count: Option<u64>,
+    seed: u64,
+    elements_made: u32,
+    /// `None` has failed, and been reported.
+    files: Vec<(PathBuf, TypeId, Option<Shared>)>,
+    task_keys: Vec<(String, Key)>,
+}
+
+impl Reporting for Loader {
+    fn report(&mut self) -> &mut Report {
+        &mut self.report
+    }
+}
+
+impl Loader {
+    pub fn new(elements: Arc<Elements>, seed: u64, report: Report) -> Self {
+        Self {
+            report,
+            elements,
+            states: Names::new("state"),
+            profiles: Names::new("profile"),
+            goals: Goals::default(),
+            meshes: Vec::new(),
+            tasks: Vec::new(),
+            variables: Vec::new(),
+            per_agent: &[],
+            agent_count: None,
+            seed,
+            elements_made: 0,
+            files: Vec::new(),
+            task_keys: Vec::new(),
+        }
+    }
+
+    pub fn read<T: Part + ?Sized>(&mut self, node: Node) -> Option<Box<T>> {
+        self.read_with_attrs(node).map(|(element, _)| element)
+    }
+
+    pub fn read_with_attrs<'a, T: Part + ?Sized>(&mut self, node: Node<'a>) -> Option<(Box<T>, Attrs<'a>)> {
+        T::catalog(&Arc::clone(&self.elements)).read_with_attrs(node, self)
+    }
+
+    /// Those that fail are reported and left out.
+    pub fn read_all<T: Part + ?Sized>(&mut self, parent: Node, tag: &str) -> Vec<Box<T>> {
+        parent.all(tag).filter_map(|node| self.read(node)).collect()
+    }
+
+    /// The child that must be there. Of several, the first counts.
+    pub fn read_only<T: Part + ?Sized>(&mut self, parent: Node, tag: &str) -> Option<Box<T>> {
+        let node = parent.required(tag, &mut self.report)?;
+        self.read(node)
+    }
+
+    fn next_element(&mut self) -> u32 {
+        self.elements_made += 1;
+        self.elements_made
+    }
+
+    pub fn stream(&mut self) -> Stream {
+        Stream::new(self.seed, self.next_element().into())
+    }
+
+    pub fn random(&mut self, attrs: Attrs, prefix: &str) -> Random {
+        Random::new(attrs.distribution(prefix), self.stream(), 0)
+    }
+
+    pub fn scatter(&mut self, attrs: Attrs) -> [Random; 2] {
+        [0, 1].map(|axis| Random::new(attrs.scatter()[axis], self.stream(), axis as u64))
+    }
+
+    /// For what is forgotten when the agent leaves its state.
+    pub fn visit_key(&mut self) -> Key {
+        Key { element: self.next_element(), for_life: false }
+    }
+
+    pub fn life_key(&mut self) -> Key {
+        Key { element: self.next_element(), for_life: true }
+    }
+
+    /// Elements that give one `name` share one task, and its key.
+    pub fn task<T: Task + 'static>(&mut self, name: String, make: impl FnOnce(Key) -> T) -> Key {
+        if let Some(&(_, key)) = self.task_keys.iter().find(|(known, _)| *known == name) {
+            return key;
+        }
+        let key = self.life_key();
+        self.task_keys.push((name, key));
+        self.tasks.push(Box::new(make(key)));
+        key
+    }
+
+    pub fn state(&mut self, attrs: Attrs, attribute: &str) -> Option<u32> {
+        self.states.find(attrs.text(attribute), attrs.place_of(attribute), &mut self.report)
+    }
+
+    pub fn variable(&mut self, name: &str) -> usize {
+        self.variables.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.variables.push(name.to_owned());
+            self.variables.len() - 1
+        })
+    }
+
+    pub fn property(&self, name: &str) -> Option<Property> {
+        Property::all(self.per_agent).find(|property| property.attr.is_named(name))
+    }
+
+    /// The file that `file_name` names, read once however many elements name it.
+    pub fn file<T: Any + Send + Sync>(
+        &mut self,
+        attrs: Attrs,
+        read: impl FnOnce(Source, &mut Report) -> Option<T>,
+    ) -> Option<Arc<T>> {
+        let path = attrs.path("file_name");
+        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let known = self.files.iter().position(|(known, kind, _)| *known == identity && *kind == TypeId::of::<T>());
+        let index = known.unwrap_or_else(|| {
+            let files = &attrs.node.document.source.files;
+            let source = Source::open(files, &path, Some(attrs.place_of("file_name")), &mut self.report);
+            let loaded = source.and_then(|source| read(source, &mut self.report));
+            self.files.push((identity, TypeId::of::<T>(), loaded.map(|loaded| Arc::new(loaded) as Shared)));
+            self.files.len() - 1
+        });
+        self.files[index].2.clone()?.downcast().ok()
+    }
+
+    pub fn resource<T: Any + Send + Sync>(
+        &mut self,
+        attrs: Attrs,
+        read: fn(&mut Tokens) -> Option<T>,
+    ) -> Option<Arc<T>> {
+        self.file(attrs, |source, report| read(&mut Tokens::new(&source, report)))
+    }
+
+    pub fn mesh(&mut self, attrs: Attrs) -> Option<TrackedMesh> {
+        let mesh = self.resource(attrs, Mesh::read)?;
+        let column = self.meshes.iter().position(|known| Arc::ptr_eq(known, &mesh)).unwrap_or_else(|| {
+            self.meshes.push(Arc::clone(&mesh));
+            self.meshes.len() - 1
+        });
+        Some(TrackedMesh { column, mesh })
+    }
+}

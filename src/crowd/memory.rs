@@ -1,0 +1,60 @@
+//! Elements never change after loading, so whatever they must remember is kept here, where a snapshot copies it.
+
+use std::any::Any;
+
+/// Names what one element remembers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key {
+    pub(super) element: u32,
+    /// Otherwise it is forgotten when the agent leaves its state.
+    pub(super) for_life: bool,
+}
+
+trait Item: Any + Send + Sync {
+    fn duplicate(&self) -> Box<dyn Item>;
+}
+
+impl<T: Any + Clone + Send + Sync> Item for T {
+    fn duplicate(&self) -> Box<dyn Item> {
+        Box::new(self.clone())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Memory(Vec<(Key, Box<dyn Item>)>);
+
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        Self(self.0.iter().map(|(key, item)| (*key, Item::duplicate(&**item))).collect())
+    }
+}
+
+impl Memory {
+    pub fn get<T: Any>(&self, key: Key) -> Option<&T> {
+        let (_, item) = self.0.iter().find(|(own, _)| *own == key)?;
+        (&**item as &dyn Any).downcast_ref()
+    }
+
+    pub fn get_mut<T: Any>(&mut self, key: Key) -> Option<&mut T> {
+        let (_, item) = self.0.iter_mut().find(|(own, _)| *own == key)?;
+        (&mut **item as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn set<T: Any + Clone + Send + Sync>(&mut self, key: Key, value: T) {
+        match self.get_mut(key) {
+            Some(old) => *old = value,
+            None => {
+                self.0.reserve_exact(1);
+                self.0.push((key, Box::new(value)));
+            }
+        }
+    }
+
+    pub fn forget(&mut self, key: Key) {
+        self.0.retain(|(own, _)| *own != key);
+    }
+
+    pub(super) fn end_visit(&mut self) {
+        self.0.retain(|(key, _)| key.for_life);
+    }
+}

@@ -1,0 +1,157 @@
+//! Crowds: agents that a state machine gives goals, and that a local model moves past each other.
+
+mod agents;
+mod behavior;
+mod elements;
+mod explanation;
+mod inspect;
+mod load;
+mod loader;
+mod memory;
+mod model;
+mod scene;
+mod scenery;
+mod step;
+mod traits;
+mod world;
+
+pub(crate) use elements::Elements;
+pub(crate) use load::{Conditions, load};
+
+use crate::draw::{Canvas, Inspection};
+use crate::frame::{AgentFrame, AgentId, Command, Frame, Stuck};
+use crate::input::Diagnostic;
+use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Tally};
+use crate::spatial::lanes::Level;
+use agents::Intent;
+use glam::Vec2;
+use memory::Memory;
+use rayon::prelude::*;
+use std::sync::Arc;
+use world::{Plan, World};
+
+#[derive(Clone)]
+pub(crate) struct Crowd {
+    world: World,
+    /// By slot. These two lie outside the world, so that each agent can write its own while all read that.
+    intents: Vec<Intent>,
+    memories: Vec<Memory>,
+    steps: u64,
+    level: Level,
+    workspace: step::Workspace,
+}
+
+impl Crowd {
+    fn plan(&self) -> &Plan {
+        &self.world.plan
+    }
+
+    fn slots_by_id(&self) -> impl Iterator<Item = usize> {
+        self.world.agents.slot_of.iter().map(|&slot| slot as usize)
+    }
+
+    fn agent_frame(&self, slot: usize) -> AgentFrame {
+        let agent = self.world.agent(slot);
+        AgentFrame {
+            id: AgentId(agent.id()),
+            position: agent.position().extend(agent.height()),
+            velocity: agent.motion().velocity.extend(0.0),
+            preferred: self.intents[slot].velocity(),
+            facing: agent.motion().facing,
+            semi_axes: Vec2::splat(agent.traits().radius),
+            class: agent.traits().class,
+            state: agent.mind().state,
+            finished: agent.state().is_final,
+            stuck: step::is_stuck(agent, self.intents[slot]),
+        }
+    }
+}
+
+impl Simulation for Crowd {
+    fn about(&self) -> &Arc<About> {
+        &self.plan().about
+    }
+
+    fn step(&mut self) {
+        for _ in 0..=self.plan().sub_steps {
+            self.tick();
+        }
+        self.steps += 1;
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let (about, tally) = (self.about(), self.tally());
+        if self.steps > 0 && tally.finished == tally.agents {
+            return Some(Ending::AllFinal);
+        }
+        (self.steps >= Clock::steps_in(about.duration, about.time_step)).then_some(Ending::Duration)
+    }
+
+    fn write_frame(&self, frame: &mut Frame) {
+        (frame.step, frame.time) = (self.steps, self.time());
+        let slots = self.world.agents.slot_of.par_iter().with_min_len(4096);
+        slots.map(|&slot| self.agent_frame(slot as usize)).collect_into_vec(&mut frame.agents);
+    }
+
+    fn scenery(&self) -> Scenery {
+        scenery::draw(&self.world)
+    }
+
+    fn draw_props(&self, canvas: &mut Canvas) {
+        scenery::draw_moving_goals(&self.world, canvas);
+    }
+
+    fn inspect(&self, focus: Focus) -> Option<Inspection> {
+        let slot = *self.world.agents.slot_of.get(focus.id.0 as usize)?;
+        Some(self.explain(slot as usize, focus.neighbour))
+    }
+
+    fn apply(&mut self, command: &Command) {
+        let Command::Trigger(name) = command;
+        self.world.raised.insert(name.clone());
+    }
+
+    fn snapshot(&self) -> Box<dyn Simulation> {
+        Box::new(self.clone())
+    }
+
+    fn state_hash(&self) -> u64 {
+        let add = |digest: Fingerprint, slot| {
+            let agent = self.world.agent(slot);
+            let (motion, traits) = (agent.motion(), agent.traits());
+            let pairs = [motion.velocity, motion.facing, Vec2::new(traits.radius, traits.pref_speed)];
+            let singles = pairs.into_iter().flat_map(|pair| pair.to_array()).map(f64::from);
+            digest.with(agent.mind().state.into()).with_floats(motion.position.to_array()).with_floats(singles)
+        };
+        self.slots_by_id().fold(Fingerprint::default().with(self.steps), add).0
+    }
+
+    fn tally(&self) -> Tally {
+        let states = self.plan().machine.states.iter().zip(&self.world.populations);
+        let finished = states.filter(|(state, _)| state.is_final).map(|(_, &count)| count as usize).sum();
+        Tally { agents: self.world.agents.slot_of.len(), finished }
+    }
+
+    fn stuck(&self) -> Vec<Stuck> {
+        let agents = self.slots_by_id().map(|slot| (self.world.agent(slot), self.intents[slot]));
+        let stuck = agents.filter(|&(agent, intent)| step::is_stuck(agent, intent));
+        let describe = |(agent, intent): (world::Agent, Intent)| Stuck {
+            id: AgentId(agent.id()),
+            position: agent.position(),
+            state: agent.state().name.clone(),
+            cause: step::likely_cause(agent, intent),
+        };
+        stuck.map(describe).collect()
+    }
+
+    fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.world.warnings)
+    }
+}
+
+#[cfg(test)]
+mod tests;

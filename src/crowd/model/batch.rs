@@ -1,0 +1,138 @@
+//! What a model is given: groups of eight agents, one in each lane, with their neighbours and walls.
+//!
+//! Positions are offsets from the agent, so single precision is enough anywhere on the map.
+
+use crate::crowd::agents::Intent;
+use crate::crowd::traits::MODEL_VALUES;
+use crate::crowd::world::{Agent, World};
+use crate::nav::Wall;
+use crate::spatial::Neighbours;
+use crate::spatial::lanes::*;
+use glam::{DVec2, Vec2};
+use std::any::Any;
+
+pub(crate) struct Batch<'a> {
+    pub groups: &'a [Group],
+    pub world: &'a World,
+    /// By slot.
+    pub intents: &'a [Intent],
+    pub dt: f32,
+    pub level: Level,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn agent(&self, group: &Group, lane: usize) -> Agent<'a> {
+        self.world.agent(group.slots[lane] as usize)
+    }
+
+    #[inline(always)]
+    pub fn neighbour(&self, group: &Group, row: usize, lane: usize) -> Agent<'a> {
+        self.world.agent(self.world.strips.slot(group.neighbours.rows[row][lane] as usize))
+    }
+}
+
+/// What its neighbours need to know of an agent, packed tightly.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Peer {
+    pub fine: [i32; 2],
+    pub velocity: Vec2,
+    pub radius: f32,
+}
+
+/// Each lane's n-th nearest neighbour. Past a lane's count, the values mean nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Others {
+    /// Never zero.
+    pub offset: Pairs,
+    pub velocity: Pairs,
+    pub radius: Floats,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Group {
+    pub first_rank: usize,
+    /// How many lanes are in use. The others repeat the last agent, without neighbours or walls.
+    pub len: usize,
+    pub slots: Wholes,
+    pub velocity: Pairs,
+    pub facing: Pairs,
+    /// The preferred velocity.
+    pub direction: Pairs,
+    pub speed: Floats,
+    pub radius: Floats,
+    pub max_speed: Floats,
+    pub model: [Floats; MODEL_VALUES],
+    pub neighbours: Neighbours,
+    pub others: Vec<Others>,
+    pub near_walls: Vec<NearWall>,
+    pub wall_ends: Wholes,
+}
+
+impl Group {
+    /// Those that face the agent, nearest first.
+    #[inline(always)]
+    pub fn walls(&self, lane: usize) -> &[NearWall] {
+        let start = if lane == 0 { 0 } else { self.wall_ends[lane - 1] };
+        &self.near_walls[start as usize..self.wall_ends[lane] as usize]
+    }
+
+    #[inline(always)]
+    pub fn preferred<S: Simd>(&self, simd: S) -> Wide<S> {
+        self.direction.load(simd) * load(simd, &self.speed)
+    }
+
+    /// The lanes that have a neighbour in this row.
+    #[inline(always)]
+    pub fn present<S: Simd>(&self, simd: S, row: usize) -> mask32x8<S> {
+        u32x8::load_array_ref(simd, &self.neighbours.counts).simd_gt(row as u32)
+    }
+}
+
+/// A wall as one agent sees it: running from its left to its right.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NearWall {
+    pub index: u32,
+    pub start: Vec2,
+    pub end: Vec2,
+    pub nearest: Vec2,
+    /// Unit vectors along this wall and the two that adjoin it.
+    pub direction: Vec2,
+    pub previous: Vec2,
+    pub next: Vec2,
+}
+
+impl NearWall {
+    #[inline]
+    pub fn new(index: u32, wall: &Wall, viewer: DVec2, nearest: DVec2) -> Self {
+        let [start, end] = [wall.segment.start, wall.segment.end].map(|point| (point - viewer).as_vec2());
+        let Wall { direction, previous, next, .. } = *wall;
+        Self { index, start, end, nearest: nearest.as_vec2(), direction, previous, next }
+    }
+
+    /// Points away from the solid side.
+    pub fn normal(&self) -> Vec2 {
+        -self.direction.perp()
+    }
+
+    /// The unit vector from its nearest point to the agent.
+    pub fn away(&self) -> Vec2 {
+        if self.nearest.length_squared() > 1e-10 { -self.nearest.normalize() } else { self.normal() }
+    }
+
+    pub fn nearest_to(&self, point: Vec2) -> Vec2 {
+        let along = |point: Vec2| (point - self.nearest).dot(self.direction);
+        self.nearest + self.direction * along(point).max(along(self.start)).min(along(self.end))
+    }
+}
+
+/// Memory that a model keeps between batches only to save allocating it.
+#[derive(Default)]
+pub(crate) struct Scratch(Option<Box<dyn Any + Send>>);
+
+impl Scratch {
+    pub fn get<T: Any + Default + Send>(&mut self) -> &mut T {
+        self.0.take_if(|kept| !kept.is::<T>());
+        self.0.get_or_insert_with(|| Box::new(T::default())).downcast_mut().expect("anything else was just dropped")
+    }
+}

@@ -1,0 +1,108 @@
+//! Warns of scenes that are well formed, but probably not what their author meant.
+
+use super::Origins;
+use crate::crowd::world::{Agent, World};
+use crate::geom::{Bounds, Segment, polygon};
+use crate::input::Report;
+use crate::nav::Outline;
+use crate::spatial::{Bvh, Found, Wanted};
+use rayon::prelude::*;
+
+pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Report) {
+    let outlines = world.plan.site.outlines.iter().zip(&origins.outlines);
+    let mut simple = Vec::new();
+    for (outline, node) in outlines.filter(|(outline, _)| outline.is_one_sided() && outline.floor.is_none()) {
+        if crosses_itself(outline) {
+            let problem = report.warning(node.place(), "the edges of this obstacle cross, so part of it is inside out");
+            problem.hint("list the vertices in order round the outline");
+        } else {
+            simple.push((outline, node));
+        }
+    }
+
+    let rooms: Vec<&Outline> =
+        simple.iter().map(|&(outline, _)| outline).filter(|outline| !outline.is_solid()).collect();
+    let room_index = Bvh::new(rooms.iter().map(|room| bounds(room)));
+    let mut buried = Vec::new();
+    for &(outline, node) in &simple {
+        let area = polygon::signed_area(&outline.corners).abs();
+        if !outline.is_solid() {
+            if area > 1e-9 && inside(world, outline).next().is_none() && !holds_goal(world, outline) {
+                let problem = report
+                    .warning(node.place(), "this obstacle runs clockwise, which makes it a room, and nobody is in it");
+                problem.hint(
+                    "agents walk into a room from outside; for a solid obstacle, list the vertices anticlockwise",
+                );
+            }
+            continue;
+        }
+        let in_courtyard = |agent: &Agent| {
+            let mut found = false;
+            room_index.in_area(Bounds::at(agent.position()), |room| {
+                let corners = &rooms[room as usize].corners;
+                found |= -polygon::signed_area(corners) < area && polygon::contains(corners, agent.position());
+            });
+            found
+        };
+        let trapped: Vec<u32> = inside(world, outline).filter(|agent| !in_courtyard(agent)).map(Agent::id).collect();
+        if trapped.len() > 1 && trapped.len() == world.agents.len() {
+            let problem =
+                report.warning(node.place(), "every agent starts inside this obstacle, whose walls face outwards");
+            problem.hint("if it is a room, list its vertices clockwise");
+        } else {
+            buried.extend(trapped);
+        }
+    }
+    if let Some(&id) = buried.iter().min() {
+        let problem = report.warning(origins.agent(id), format!("agent {id} starts inside an obstacle"));
+        problem
+            .hint("it can walk out, but not back in; if the obstacle is a room, list its vertices clockwise")
+            .also(buried.len() - 1);
+    }
+    warn_of_overlaps(world, origins, report);
+}
+
+fn bounds(outline: &Outline) -> Bounds {
+    Bounds::of(outline.corners.iter().copied())
+}
+
+fn inside<'a>(world: &'a World, outline: &'a Outline) -> impl Iterator<Item = Agent<'a>> {
+    let senses = |agent: &Agent| agent.traits().wall_mask & outline.mask != 0 || !outline.is_solid();
+    world
+        .agents_in(bounds(outline))
+        .filter(move |agent| senses(agent) && polygon::contains(&outline.corners, agent.position()))
+}
+
+/// Agents may be meant to walk or be teleported into such a room.
+fn holds_goal(world: &World, outline: &Outline) -> bool {
+    let area = bounds(outline);
+    let mut centres = world.plan.goals.iter().map(|goal| goal.shape(0.0).centroid());
+    centres.any(|centre| area.contains(centre) && polygon::contains(&outline.corners, centre))
+}
+
+fn crosses_itself(outline: &Outline) -> bool {
+    let edges: Vec<Segment> = polygon::edges(&outline.corners).collect();
+    let index = Bvh::new(edges.iter().map(|edge| edge.bounds()));
+    edges.iter().any(|edge| {
+        let mut crossed = false;
+        index.in_area(edge.bounds(), |other| crossed |= edge.crosses(edges[other as usize]));
+        crossed
+    })
+}
+
+/// Only deep overlaps: tightly packed starts are common, and sort themselves out.
+fn warn_of_overlaps(world: &World, origins: &Origins, report: &mut Report) {
+    let overlap = |found: &mut Found, rank: usize| {
+        let (agent, at) = (world.agent(world.strips.slot(rank)), |rank| world.agent(world.strips.slot(rank)));
+        let wanted = Wanted { count: agent.traits().max_neighbors.min(1), range: agent.traits().radius };
+        world.strips.nearest(rank, wanted, found, |other| agent.shares_floor_with(at(other)));
+        found.ranks().next().map(|other| [agent.id(), at(other).id()])
+    };
+    let ranks = (0..world.agents.len()).into_par_iter().with_min_len(4096);
+    let pairs: Vec<[u32; 2]> = ranks.map_init(Found::default, overlap).flatten_iter().collect();
+    if let Some(&[first, second]) = pairs.iter().min() {
+        let problem = report
+            .warning(origins.agent(first.max(second)), format!("agents {first} and {second} overlap at the start"));
+        problem.hint("they will push each other apart").also(pairs.len().saturating_sub(2));
+    }
+}

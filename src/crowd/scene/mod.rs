@@ -1,0 +1,137 @@
+//! The scene file: who starts where, what they are like, and what stands in their way.
+
+mod audit;
+mod elevation;
+mod generator;
+mod group;
+mod obstacles;
+mod origins;
+mod profile;
+mod query;
+mod site;
+mod terrain;
+
+pub(super) use audit::audit;
+pub(super) use elevation::{ELEVATIONS, Elevation, Ground};
+pub(super) use generator::{GENERATORS, Generator};
+pub(super) use group::{PROFILE_SELECTORS, ProfileSelector, STATE_SELECTORS, StateSelector};
+pub(super) use obstacles::{OBSTACLE_SETS, ObstacleSet};
+pub(super) use origins::Origins;
+pub(super) use query::{QUERIES, Query};
+pub(super) use site::Site;
+pub(super) use terrain::read_height_field;
+
+use super::Conditions;
+use super::agents::Agents;
+use super::behavior::VelModifier;
+use super::elements::Part;
+use super::loader::Loader;
+use super::model::Model;
+use crate::input::{Attr, Attrs, Document, Node, Severity, Spec};
+use std::sync::Arc;
+
+const PARTS: &[&str] = &["Common", "SpatialQuery", "Elevation", "AgentProfile", "AgentGroup", "ObstacleSet"];
+const EXPERIMENT: Spec = Spec::tag(
+    "Experiment",
+    "The root of a scene. It may also hold the tag of each model",
+    &[Attr::ignored("version"), Attr::ignored("time_step")],
+)
+.holding(PARTS);
+const TIME_STEP: &[Attr] =
+    &[Attr::number("time_step", "s", "Time from one step to the next").or("0.1").within(1e-6, 1e6)];
+const COMMON: Spec =
+    Spec::tag("Common", "What every model needs", TIME_STEP).per_agent(super::traits::COMMON).holding(&["Property"]);
+
+pub(super) const PLAIN_TAGS: &[Spec] = &[
+    EXPERIMENT,
+    COMMON,
+    profile::PROFILE,
+    profile::PROPERTY,
+    group::GROUP,
+    group::CHOICE,
+    generator::AGENT,
+    obstacles::OBSTACLE,
+    obstacles::VERTEX,
+    terrain::HEIGHT_FIELD,
+];
+
+/// Tags of models in Menge's files, whether or not they can be run.
+const MENGE_MODEL_TAGS: &[&str] =
+    &["Helbing", "Johansson", "Karamouzas", "Zanlungo", "GCF", "OpenSteer", "RVO", "Boids"];
+
+pub(super) struct Scene<'a> {
+    pub site: Site,
+    pub agents: Agents,
+    pub origins: Origins<'a>,
+    pub time_step: f64,
+    pub model: Box<dyn Model>,
+    pub model_spec: Spec,
+    pub profiles: Vec<(String, Vec<Arc<dyn VelModifier>>)>,
+}
+
+pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Loader) -> Option<Scene<'a>> {
+    root.check_names(&[EXPERIMENT.attrs], false, &mut loader.report);
+    check_children(root, PARTS, loader);
+    let common = root.single("Common", &mut loader.report);
+    let (model, model_spec) = read_model(root, conditions, loader).unzip();
+    let timed = [model_spec.and_then(|spec| root.first(spec.tag)), common];
+    let time_step = read_time_step(timed, conditions, loader);
+
+    let query =
+        root.single("SpatialQuery", &mut loader.report).map_or_else(|| Some(Box::default()), |node| loader.read(node));
+    let elevation = root.single("Elevation", &mut loader.report).and_then(|node| loader.read::<dyn Elevation>(node));
+    let profiles = profile::read_all(root, model_spec.as_ref(), loader);
+    let (outlines, outline_nodes) = obstacles::read_all(root, loader);
+    let (agents, generators) = group::read_all(root, &profiles, loader)?;
+    Some(Scene {
+        site: Site::new(outlines, *query?, elevation),
+        agents,
+        origins: Origins { generators, outlines: outline_nodes },
+        time_step: time_step?,
+        model: model?,
+        model_spec: model_spec?,
+        profiles: profiles.into_iter().map(|profile| (profile.name, profile.modifiers)).collect(),
+    })
+}
+
+/// The tags of all models belong wherever one does. They are looked into only under their own model.
+fn check_children(node: Node, known: &[&str], loader: &mut Loader) {
+    let models = loader.elements.models().map(|spec| spec.tag);
+    let mut known: Vec<&str> = known.iter().copied().chain(models).collect();
+    known.extend(MENGE_MODEL_TAGS.iter().filter(|tag| node.first(tag).is_some()));
+    node.check_children(Severity::Warning, &known, &mut loader.report);
+}
+
+fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option<(Box<dyn Model>, Spec)> {
+    let (elements, name) = (Arc::clone(&loader.elements), conditions.model);
+    let catalog = <dyn Model>::catalog(&elements);
+    let Some(maker) = catalog.named(name) else {
+        loader
+            .report
+            .error(conditions.model_named_at, format!("there is no model {name:?}"))
+            .choose_from(name, catalog.names());
+        return None;
+    };
+    loader.per_agent = maker.spec.per_agent;
+    let absent = Document::of_tag(maker.spec.tag, "");
+    let node = root.single(maker.spec.tag, &mut loader.report).unwrap_or(absent.root());
+    node.check_names(&[maker.spec.attrs, TIME_STEP], false, &mut loader.report);
+    let attrs = Attrs::check(node, maker.spec.attrs, &mut loader.report)?;
+    Some(((maker.read)(attrs, loader)?, maker.spec))
+}
+
+/// The model's tag outranks `Common`, and the project outranks both.
+fn read_time_step(nodes @ [_, common]: [Option<Node>; 2], conditions: Conditions, loader: &mut Loader) -> Option<f64> {
+    if let Some(common) = common {
+        common.check_names(&[TIME_STEP], false, &mut loader.report);
+    }
+    let Some(node) = nodes.into_iter().flatten().find(|node| node.attr("time_step").is_some()) else {
+        return conditions.time_step.or(Some(TIME_STEP[0].default_number()));
+    };
+    let own = Attrs::check(node, TIME_STEP, &mut loader.report)?.number("time_step");
+    if conditions.time_step.is_none() && own / f64::from(conditions.sub_steps + 1) > 1.0 {
+        let message = format!("with a time_step of {own} s, agents cannot react to each other in time");
+        loader.report.warning(node.place_of("time_step"), message).hint("it is in seconds, and 0.1 is usual");
+    }
+    conditions.time_step.or(Some(own))
+}

@@ -1,0 +1,109 @@
+//! One tick of a crowd, in Menge's order: events, state machine, neighbours, model, motion, tasks.
+
+mod guard;
+mod integrate;
+mod locomotion;
+mod progress;
+mod sense;
+mod think;
+
+pub(super) use locomotion::Workspace;
+pub(super) use progress::{is_stuck, likely_cause};
+
+use super::Crowd;
+use super::agents::reorder;
+use super::behavior::Chores;
+use glam::Vec2;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Agents per unit of light parallel work.
+const CHUNK: usize = 4096;
+/// Ticks between fittings of the search to the crowd's density, and between sortings of the columns.
+const TIDY_PERIOD: u64 = 32;
+
+impl Crowd {
+    /// Builds the spatial index for the first time.
+    pub(super) fn index(&mut self) {
+        self.world.strips.reset(self.world.agents.ids.iter().copied());
+        self.follow_positions();
+        self.tidy();
+    }
+
+    /// Puts everyone into their first state, facing the way that they want to go.
+    pub(super) fn start(&mut self, moving: impl Iterator<Item = u32>) {
+        let plan = Arc::clone(&self.world.plan);
+        self.enter_first_states(&plan);
+        self.follow_positions();
+        self.steer_all();
+        for (motion, intent) in self.world.agents.motion.iter_mut().zip(&self.intents) {
+            motion.facing = if intent.direction == Vec2::ZERO { Vec2::X } else { intent.direction };
+        }
+        for slot in moving.map(|id| self.world.agents.slot_of[id as usize] as usize) {
+            self.world.agents.motion[slot].velocity = self.intents[slot].velocity();
+        }
+        plan.machine.events.prime(&mut self.world);
+        self.run_tasks(0.0);
+    }
+
+    pub(super) fn tick(&mut self) {
+        let plan = Arc::clone(&self.world.plan);
+        plan.machine.events.run(&plan, &mut self.world, &mut self.memories);
+        self.think(&plan);
+        if !self.world.teleported.is_empty() {
+            self.follow_positions();
+        }
+        self.locomote();
+        self.world.clock.tick += 1;
+        self.follow_positions();
+        if self.world.clock.tick.is_multiple_of(TIDY_PERIOD) {
+            self.tidy();
+        }
+        self.track_polygons();
+        self.run_tasks(self.world.clock.dt);
+    }
+
+    fn follow_positions(&mut self) {
+        let motion = &self.world.agents.motion;
+        self.world.strips.update(|slot| motion[slot].position);
+        self.world.teleported.clear();
+    }
+
+    fn tidy(&mut self) {
+        let traits = &self.world.agents.traits;
+        if self.world.strips.retune(|slot| traits[slot].wanted()) {
+            self.follow_positions();
+        }
+        // A small crowd fits in the cache in any order.
+        if self.world.agents.len() > CHUNK {
+            let order: Vec<u32> =
+                (0..self.world.agents.len()).map(|rank| self.world.strips.slot(rank) as u32).collect();
+            self.world.agents.reorder(&order);
+            reorder(&mut self.intents, &order);
+            self.memories = order.iter().map(|&slot| std::mem::take(&mut self.memories[slot as usize])).collect();
+            self.world.strips.slots_became_ranks();
+        }
+    }
+
+    fn track_polygons(&mut self) {
+        let agents = &mut self.world.agents;
+        for (column, mesh) in agents.polygons.iter_mut().zip(&self.world.plan.site.meshes) {
+            column.par_iter_mut().zip(&agents.motion).with_min_len(CHUNK / 4).for_each(|(polygon, motion)| {
+                *polygon =
+                    polygon.map(|old| mesh.track(old, motion.position)).or_else(|| mesh.highest_at(motion.position));
+            });
+        }
+    }
+
+    fn run_tasks(&mut self, elapsed: f64) {
+        let plan = Arc::clone(&self.world.plan);
+        for task in &plan.tasks {
+            task.run(&mut Chores {
+                world: &mut self.world,
+                intents: &self.intents,
+                memories: &mut self.memories,
+                elapsed,
+            });
+        }
+    }
+}

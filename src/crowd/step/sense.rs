@@ -1,0 +1,183 @@
+//! Fills a group with what its agents are, and with the agents and walls around them.
+
+use super::progress;
+use crate::crowd::agents::Intent;
+use crate::crowd::model::{Batch, Group, NearWall, Others, Peer};
+use crate::crowd::world::{Agent, World};
+use crate::geom::{Bounds, Segment};
+use crate::sim::Stream;
+use crate::spatial::lanes::*;
+use crate::spatial::{BoxIndex, Found, GroupSearch, METRES_PER_UNIT};
+use glam::Vec2;
+use std::ops::Range;
+
+/// Centres nearer than this many metres are given a direction to part in.
+const COINCIDENT: f32 = 1e-4;
+
+pub(super) struct Surroundings<'a> {
+    pub world: &'a World,
+    pub intents: &'a [Intent],
+    pub peers: &'a [Peer],
+    pub index: Option<BoxIndex>,
+    pub level: Level,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn batch(&self, groups: &'a [Group]) -> Batch<'a> {
+        Batch { groups, world: self.world, intents: self.intents, dt: self.world.clock.dt as f32, level: self.level }
+    }
+
+    #[inline]
+    fn at(&self, rank: usize) -> Agent<'a> {
+        self.world.agent(self.world.strips.slot(rank))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sensor {
+    search: GroupSearch,
+    found: Found,
+    /// The walls near any agent of the group, and those that could hide a neighbour from one.
+    candidates: Vec<u32>,
+    screens: Vec<u32>,
+}
+
+impl Sensor {
+    #[inline(always)]
+    pub fn sense<S: Simd>(&mut self, simd: S, around: &Surroundings, ranks: Range<usize>, group: &mut Group) {
+        let (counts, ranges) = describe(around, &ranks, group);
+        let site = &around.world.plan.site;
+        if site.floors().is_some() || around.index.is_some() {
+            self.search_each(around, group);
+        } else {
+            self.search.run(simd, &around.world.strips, ranks, &counts, &ranges, &mut group.neighbours);
+        }
+        group.near_walls.clear();
+        group.wall_ends = [0; LANES];
+        if !site.walls.is_empty() {
+            self.find_walls(around, group);
+        }
+        gather_others(simd, around, group);
+    }
+
+    fn search_each(&mut self, around: &Surroundings, group: &mut Group) {
+        group.neighbours.clear();
+        for lane in 0..group.len {
+            let (strips, rank) = (&around.world.strips, group.first_rank + lane);
+            let (agent, found) = (around.at(rank), &mut self.found);
+            let wanted = agent.traits().wanted();
+            match around.index.as_ref().filter(|_| agent.site().floors().is_none()) {
+                Some(index) => strips.nearest_in(index, rank, agent.position(), wanted, found),
+                None => strips.nearest(rank, wanted, found, |other| agent.shares_floor_with(around.at(other))),
+            }
+            group.neighbours.set_lane(lane, found);
+        }
+    }
+
+    fn find_walls(&mut self, around: &Surroundings, group: &mut Group) {
+        let (plan, dt) = (&*around.world.plan, around.world.clock.dt as f32);
+        let (walls, screening) = (&plan.site.walls, plan.site.query.test_visibility);
+        let (mut ranges, mut area) = ([[0.0; 2]; LANES], Bounds::EMPTY);
+        for (lane, ranges) in ranges.iter_mut().enumerate().take(group.len) {
+            let agent = around.world.agent(group.slots[lane] as usize);
+            let traits = agent.traits();
+            let stride = traits.max_speed.max(agent.motion().velocity.length()) * dt + traits.radius;
+            let sensed = plan.model.wall_range(traits).min(traits.neighbor_dist).max(stride);
+            let sight = if screening && group.neighbours.counts[lane] > 0 { group.neighbours.reach[lane] } else { 0.0 };
+            *ranges = [sensed, sensed.max(sight)].map(f64::from);
+            area = area.union(Bounds::at(agent.position()).grown(ranges[1]));
+        }
+        self.candidates.clear();
+        walls.in_area(area, |index| self.candidates.push(index));
+
+        for (lane, [sensed, furthest]) in ranges.into_iter().enumerate().take(group.len) {
+            let agent = around.world.agent(group.slots[lane] as usize);
+            let (position, first) = (agent.position(), group.near_walls.len());
+            let area = Bounds::at(position).grown(furthest);
+            self.screens.clear();
+            for &index in &self.candidates {
+                let wall = walls.get(index);
+                if !(area.overlaps(wall.segment.bounds()) && wall.faces(position) && agent.heeds(wall)) {
+                    continue;
+                }
+                self.screens.push(index);
+                let nearest = wall.segment.nearest(position) - position;
+                if nearest.length_squared() < sensed * sensed {
+                    group.near_walls.push(NearWall::new(index, wall, position, nearest));
+                }
+            }
+            group.near_walls[first..]
+                .sort_unstable_by_key(|wall| (wall.nearest.length_squared().to_bits(), wall.index));
+            group.wall_ends[lane..].fill(group.near_walls.len() as u32);
+            if screening && !self.screens.is_empty() {
+                group.neighbours.retain(lane, |rank| {
+                    let sight = Segment::new(position, around.at(rank).position());
+                    !self.screens.iter().any(|&index| walls.get(index).cuts(sight))
+                });
+            }
+        }
+    }
+}
+
+/// Copies in the agents' own values, and returns how many neighbours each wants and from how far.
+/// Spare lanes repeat the last agent, and want none.
+#[inline(always)]
+fn describe(around: &Surroundings, ranks: &Range<usize>, group: &mut Group) -> (Wholes, Floats) {
+    let (mut counts, mut ranges) = ([0; LANES], [0.0; LANES]);
+    (group.first_rank, group.len) = (ranks.start, ranks.len());
+    for lane in 0..LANES {
+        let agent = around.at((ranks.start + lane).min(ranks.end - 1));
+        let (motion, traits, intent) = (agent.motion(), agent.traits(), around.intents[agent.slot]);
+        group.slots[lane] = agent.slot as u32;
+        group.velocity.set(lane, motion.velocity);
+        group.facing.set(lane, motion.facing);
+        group.direction.set(lane, progress::nudged(agent, intent.direction));
+        group.speed[lane] = intent.speed;
+        group.radius[lane] = traits.radius;
+        group.max_speed[lane] = traits.max_speed;
+        for (column, &value) in group.model.iter_mut().zip(&traits.model) {
+            column[lane] = value;
+        }
+        group.neighbours.reach[lane] = motion.reach;
+        if lane < group.len {
+            (counts[lane], ranges[lane]) = (traits.wanted().count, traits.wanted().range);
+        }
+    }
+    (counts, ranges)
+}
+
+#[inline(always)]
+fn gather_others<S: Simd>(simd: S, around: &Surroundings, group: &mut Group) {
+    let mut own = [[0; LANES]; 2];
+    for (lane, peer) in around.peers[group.first_rank..][..group.len].iter().enumerate() {
+        [own[0][lane], own[1][lane]] = peer.fine;
+    }
+    let own = [i32x8::load_array(simd, own[0]), i32x8::load_array(simd, own[1])];
+    let counts = u32x8::load_array_ref(simd, &group.neighbours.counts);
+    group.others.resize(group.neighbours.rows.len(), Others::default());
+    for (row, (others, ranks)) in group.others.iter_mut().zip(&group.neighbours.rows).enumerate() {
+        let mut fine = [[0; LANES]; 2];
+        for lane in 0..LANES {
+            let peer = &around.peers[ranks[lane] as usize];
+            [fine[0][lane], fine[1][lane]] = peer.fine;
+            others.velocity.set(lane, peer.velocity);
+            others.radius[lane] = peer.radius;
+        }
+        let x: f32x8<S> = (i32x8::load_array(simd, fine[0]) - own[0]).to_float();
+        let y: f32x8<S> = (i32x8::load_array(simd, fine[1]) - own[1]).to_float();
+        let offset = Wide { x: x * METRES_PER_UNIT, y: y * METRES_PER_UNIT };
+        others.offset = offset.store();
+        for lane in set_lanes(offset.length_squared().simd_lt(COINCIDENT * COINCIDENT) & counts.simd_gt(row as u32)) {
+            let ids = [group.first_rank + lane, ranks[lane] as usize].map(|rank| around.at(rank).id());
+            others.offset.set(lane, parting(ids));
+        }
+    }
+}
+
+/// The offset between two agents on one point, as if each stood at a spot of its own. It is opposite for the two, and
+/// a pile spreads outwards.
+#[cold]
+fn parting(ids: [u32; 2]) -> Vec2 {
+    let [own, other] = ids.map(|id| Stream::new(0, 0).draws(id, 0).direction());
+    (other - own).normalize_or(glam::DVec2::X).as_vec2() * COINCIDENT
+}

@@ -1,0 +1,96 @@
+//! Runs the state machine for everyone.
+//!
+//! Most agents stay in their state, and are steered in parallel. The few that change it, or wait for a goal, then
+//! take turns in order of id, so that no contest depends on the threads.
+
+use crate::crowd::Crowd;
+use crate::crowd::agents::Hindrance;
+use crate::crowd::world::{Actor, Agent, Plan, Steering};
+use crate::spatial::Found;
+use rayon::prelude::*;
+
+const CHUNK: usize = 512;
+
+#[derive(Default)]
+struct Attention {
+    /// The ids of those that must take a turn.
+    turns: Vec<u32>,
+    /// Each hindrance that has had no warning yet: state, kind and id.
+    hindered: Vec<(u32, Hindrance, u32)>,
+}
+
+impl Attention {
+    fn join(mut self, other: Self) -> Self {
+        self.turns.extend(other.turns);
+        self.hindered.extend(other.hindered);
+        self
+    }
+
+    fn note(&mut self, agent: Agent, hindrance: Option<Hindrance>) {
+        let state = agent.mind().state;
+        if let Some(hindrance) = hindrance.filter(|hindrance| !agent.world.warned.contains(&(state, hindrance.cause())))
+        {
+            self.hindered.push((state, hindrance, agent.id()));
+        }
+    }
+}
+
+impl Crowd {
+    pub(super) fn enter_first_states(&mut self, plan: &Plan) {
+        for id in 0..self.world.agents.len() {
+            let slot = self.world.agents.slot_of[id] as usize;
+            let state = self.world.agents.minds[slot].state;
+            Actor { plan, world: &mut self.world, slot, memory: &mut self.memories[slot] }.enter(state, state);
+        }
+    }
+
+    pub(super) fn steer_all(&mut self) {
+        let attention = self.steer_unless(|_| false);
+        self.warn(attention.hindered);
+    }
+
+    pub(super) fn think(&mut self, plan: &Plan) {
+        let mut attention = self.steer_unless(|agent| plan.machine.needs_turn(agent));
+        let (mut turns, mut found) = (std::mem::take(&mut attention.turns), Found::default());
+        turns.sort_unstable();
+        for id in turns {
+            let slot = self.world.agents.slot_of[id as usize] as usize;
+            let memory = &mut self.memories[slot];
+            Actor { plan, world: &mut self.world, slot, memory }.take_turn();
+            let agent = self.world.agent(slot);
+            self.intents[slot] = plan.machine.steer(&mut Steering { agent, memory, found: &mut found });
+            attention.note(agent, self.intents[slot].hindrance);
+        }
+        self.warn(attention.hindered);
+    }
+
+    fn steer_unless(&mut self, needs_turn: impl Fn(Agent) -> bool + Sync) -> Attention {
+        let world = &self.world;
+        let chunks = self.intents.par_chunks_mut(CHUNK).zip(self.memories.par_chunks_mut(CHUNK)).enumerate();
+        let steered = chunks.map(|(chunk, (intents, memories))| {
+            let (mut attention, mut found) = (Attention::default(), Found::default());
+            for ((intent, memory), slot) in intents.iter_mut().zip(memories).zip(chunk * CHUNK..) {
+                let agent = world.agent(slot);
+                if needs_turn(agent) {
+                    attention.turns.push(agent.id());
+                } else {
+                    *intent = world.plan.machine.steer(&mut Steering { agent, memory, found: &mut found });
+                    attention.note(agent, intent.hindrance);
+                }
+            }
+            attention
+        });
+        steered.reduce(Attention::default, Attention::join)
+    }
+
+    fn warn(&mut self, mut hindered: Vec<(u32, Hindrance, u32)>) {
+        hindered.sort_unstable();
+        for alike in hindered.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (state, hindrance, id) = alike[0];
+            let agent = self.world.agent(self.world.agents.slot_of[id as usize] as usize);
+            let warning = self.plan().machine.warning(agent, hindrance, alike.len() - 1);
+            self.world.warned.insert((state, hindrance.cause()));
+            self.world.warnings.push(warning);
+        }
+    }
+}

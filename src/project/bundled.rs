@@ -1,0 +1,47 @@
+//! The scenes that are built into the program.
+
+use crate::input::Files;
+use std::borrow::Cow;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Bundled {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The second at which it is best seen.
+    pub highlight: f64,
+    text: &'static str,
+}
+
+macro_rules! scene {
+    ($name:literal, $highlight:literal, $summary:literal) => {
+        Bundled {
+            name: $name,
+            summary: $summary,
+            highlight: $highlight,
+            text: include_str!(concat!("../../scenes/", $name, ".xml")),
+        }
+    };
+}
+
+pub(crate) const BUNDLED: &[Bundled] = &[
+    scene!("crossing", 16.0, "Four streams meet on a square with a fountain"),
+    scene!("circle", 9.0, "Everyone walks to the opposite side of a ring"),
+    scene!("doorway", 14.0, "A hall empties through one door when the alarm sounds"),
+    scene!("counterflow", 17.0, "Two crowds pass in a corridor"),
+    scene!("museum", 45.0, "Visitors tour rooms on a roadmap, and linger at exhibits"),
+    scene!("hills", 20.0, "Walkers find their way over rolling ground"),
+];
+
+/// The files that scenes name.
+const RESOURCES: &[(&str, &str)] = &[("museum-roadmap.txt", include_str!("../../scenes/museum-roadmap.txt"))];
+
+impl Bundled {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUNDLED.iter().find(|scene| scene.name == name)
+    }
+
+    pub(super) fn files(&self) -> Files {
+        let files = RESOURCES.iter().copied().chain([(self.name, self.text)]);
+        Files::Memory(files.map(|(name, text)| (name.to_owned(), Cow::Borrowed(text.as_bytes()))).collect())
+    }
+}

@@ -1,0 +1,55 @@
+//! Opens any file into a simulation.
+
+mod bundled;
+mod legacy;
+mod open;
+mod parts;
+pub(crate) mod reference;
+mod registry;
+mod view;
+
+pub(crate) use bundled::{BUNDLED, Bundled};
+pub use registry::Registry;
+
+use crate::draw::Staging;
+use crate::input::{Diagnostic, Setting};
+use crate::record::ScbVersion;
+use crate::sim::Simulation;
+use std::path::PathBuf;
+
+/// What to open. Each value that is given outranks the project's own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Request {
+    /// A project, a scene, or the name of a bundled scene.
+    pub file: Option<PathBuf>,
+    pub scene: Option<PathBuf>,
+    pub behavior: Option<PathBuf>,
+    pub view: Option<PathBuf>,
+    /// Otherwise no view is read, not even the project's.
+    pub with_view: bool,
+    pub model: Option<String>,
+    pub duration: Option<f64>,
+    pub time_step: Option<f64>,
+    pub sub_steps: Option<u32>,
+    pub seed: Option<u64>,
+    pub settings: Vec<Setting>,
+}
+
+pub(crate) struct Project {
+    pub name: String,
+    pub simulation: Box<dyn Simulation>,
+    pub staging: Staging,
+    pub has_view: bool,
+    /// The trajectory file that it asks for.
+    pub output: Option<PathBuf>,
+    pub scb_version: ScbVersion,
+}
+
+pub(crate) struct Opened {
+    /// `None` if any diagnostic is an error.
+    pub project: Option<Project>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[cfg(test)]
+mod tests;

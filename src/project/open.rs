@@ -1,0 +1,87 @@
+//! The project file, and the way from a request to a simulation.
+
+use super::parts::Parts;
+use super::{Opened, Project, Registry, Request, legacy, view};
+use crate::crowd::{self, Conditions};
+use crate::draw::Staging;
+use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits};
+use crate::record::ScbVersion;
+use clap::ValueEnum;
+use std::sync::Arc;
+
+/// Runs are repeatable unless a seed is asked for.
+const DEFAULT_SEED: u64 = 1;
+
+pub(super) const PROJECT: Spec = Spec::tag(
+    "Project",
+    "The root of a project. It names its scene, behaviour and view, or holds them",
+    &[
+        Attr::file("scene", "The scene file").optional(),
+        Attr::file("behavior", "The behaviour file").optional(),
+        Attr::file("view", "The view file").optional(),
+        Attr::text("model", "The pedestrian model").or("orca"),
+        Attr::number("duration", "s", "The run ends then at the latest").or("400").at_least(0.0),
+        Attr::number("timeStep", "s", "If above 0, replaces the scene's time_step").or("0").within(-1e6, 1e6),
+        Attr::whole("subSteps", "Extra steps between one frame and the next")
+            .or("0")
+            .within(0.0, limits::SUB_STEPS as f64),
+        Attr::mask("random", "The seed; 0 or less takes the default, which is 1").or("0"),
+        Attr::file("output", "A trajectory file to write, unless the command names one").optional(),
+        Attr::choice("scbVersion", ScbVersion::NAMES, "What an .scb file holds").or("2.1"),
+        Attr::file("dumpPath", "The folder for screenshots").optional(),
+        Attr::ignored("outSamples"),
+    ],
+)
+.holding(&["Experiment", "BFSM", "View"]);
+
+impl Registry {
+    pub(crate) fn open(&self, request: &Request) -> Opened {
+        self.open_from(request, &Files::Disk)
+    }
+
+    pub(crate) fn open_from(&self, request: &Request, files: &Files) -> Opened {
+        let mut report = Report::default();
+        let project =
+            Parts::gather(request, files, &mut report).and_then(|parts| self.assemble(parts, request, &mut report));
+        Opened { project: project.filter(|_| !report.has_failed()), diagnostics: report.into_diagnostics() }
+    }
+
+    fn assemble(&self, mut parts: Parts, request: &Request, report: &mut Report) -> Option<Project> {
+        let own_model =
+            parts.documents.first().filter(|_| parts.has_project).and_then(|project| project.root().attr("model"));
+        let is_pedvo = request.model.as_deref().or(own_model).is_some_and(|model| model.eq_ignore_ascii_case("pedvo"));
+        legacy::translate(&mut parts, is_pedvo, report);
+
+        let documents: Vec<Arc<Document>> = parts.documents.into_iter().map(Arc::new).collect();
+        let absent = Document::of_tag(PROJECT.tag, "");
+        let own =
+            documents.first().filter(|_| parts.has_project).and_then(|project| PROJECT.read(project.root(), report));
+        let attrs = own.or_else(|| Attrs::check(absent.root(), PROJECT.attrs, report))?;
+        let positive = |name| Some(attrs.number(name)).filter(|&value| value > 0.0);
+        let conditions = Conditions {
+            model: request.model.as_deref().unwrap_or(attrs.text("model")),
+            model_named_at: request.model.is_none().then(|| attrs.place_of("model")),
+            duration: request.duration.unwrap_or(attrs.number("duration")),
+            time_step: request.time_step.or(positive("timeStep").map(|step| step.max(1e-6))),
+            sub_steps: request.sub_steps.unwrap_or(attrs.whole("subSteps")),
+            seed: request.seed.or(positive("random").map(|seed| seed as u64)).unwrap_or(DEFAULT_SEED),
+        };
+
+        let node = |(document, id): super::parts::Part| documents[document].node(id);
+        let staging = parts.view.map(|part| view::read(node(part), report)).unwrap_or_default();
+        let behavior = parts.behavior.map(|(document, id)| (&documents[document], id));
+        let crowd = crowd::load(&self.elements, parts.scene.map(node), behavior, conditions, report)?;
+        for ((setting, &matched), number) in request.settings.iter().zip(&parts.matched).zip(0..) {
+            setting.check_taken(number, matched, report);
+        }
+        let path = |name| attrs.has(name).then(|| attrs.path(name));
+        Some(Project {
+            name: documents.first()?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            simulation: Box::new(crowd),
+            staging: Staging { dump_folder: path("dumpPath"), ..staging },
+            has_view: parts.view.is_some(),
+            output: path("output"),
+            scb_version: ScbVersion::from_str(attrs.choice("scbVersion"), true).unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Everything that the program can be made of.
+
+use crate::crowd::Elements;
+use crate::draw::Context;
+use crate::input::Spec;
+use std::sync::Arc;
+
+type ContextMaker = Arc<dyn Fn() -> Box<dyn Context> + Send + Sync>;
+
+/// The built-in elements, and whatever has been added to them.
+#[derive(Clone, Default)]
+pub struct Registry {
+    pub(super) elements: Arc<Elements>,
+    contexts: Vec<ContextMaker>,
+}
+
+impl Registry {
+    /// With every built-in element.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a layer to the view, above the built-in ones. `make` is called for each scene that is opened.
+    pub fn add_context<C: Context + 'static>(&mut self, make: impl Fn() -> C + Send + Sync + 'static) -> &mut Self {
+        self.contexts.push(Arc::new(move || Box::new(make())));
+        self
+    }
+
+    pub(crate) fn contexts(&self) -> impl Iterator<Item = Box<dyn Context>> {
+        self.contexts.iter().map(|make| make())
+    }
+
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Spec> {
+        self.elements.models()
+    }
+
+    /// Every element of every kind of file.
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &Spec> {
+        std::iter::once(&super::open::PROJECT).chain(self.elements.specs()).chain(super::view::TAGS)
+    }
+}

@@ -1,0 +1,32 @@
+//! One row for each agent in each frame.
+
+use crate::frame::Frame;
+use std::io::Write;
+
+pub(super) const HEADER: &str = "frame,time,id,x,y,z,vx,vy,vz,facing,state,class\n";
+
+pub(super) fn frame(frame: &Frame, bytes: &mut Vec<u8>) {
+    let start = format!("{},{},", frame.step, frame.time);
+    for agent in &frame.agents {
+        // Writing to memory cannot fail.
+        let _ = write!(bytes, "{start}{}", agent.id);
+        let facing = libm::atan2f(agent.facing.y, agent.facing.x).into();
+        for value in agent.position.to_array().into_iter().chain(agent.velocity().to_array()).chain([facing]) {
+            bytes.push(b',');
+            decimal(value, bytes);
+        }
+        let _ = writeln!(bytes, ",{},{}", agent.state, agent.class);
+    }
+}
+
+/// Four decimals, by way of whole numbers, which print several times faster.
+pub(super) fn decimal(value: f64, bytes: &mut Vec<u8>) {
+    let scaled = (value * 1e4).round() as i64;
+    let _ = write!(
+        bytes,
+        "{}{}.{:04}",
+        if scaled < 0 { "-" } else { "" },
+        scaled.unsigned_abs() / 10_000,
+        scaled.unsigned_abs() % 10_000
+    );
+}
