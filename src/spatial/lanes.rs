@@ -45,6 +45,19 @@ pub(crate) fn sin_cos<S: Simd>(radians: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     (sin * cos * 2.0, sin * sin * -2.0 + 1.0)
 }
 
+/// Starts loading a value that will be read soon. The processor guesses this by itself only for reads in order.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this SSE instruction, which reads nothing and cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// The lanes that are set, lowest first.
 #[inline(always)]
 pub(crate) fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {

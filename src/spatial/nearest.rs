@@ -5,7 +5,7 @@
 
 use super::lanes::*;
 use super::probe::Probe;
-use super::strips::{COARSE_PER_METRE, UNITS_PER_METRE, Window};
+use super::strips::{COARSE_PER_METRE, Runs, UNITS_PER_METRE, Window};
 use super::{BoxIndex, METRES_PER_UNIT, Strips};
 use crate::geom::Bounds;
 use glam::DVec2;
@@ -172,7 +172,7 @@ impl Neighbours {
 /// Searches for a group of points at once, one in each lane.
 #[derive(Debug)]
 pub(crate) struct GroupSearch {
-    runs: Vec<Range<usize>>,
+    runs: Runs,
     rank_of_number: Box<[u32; MOST_CANDIDATES]>,
     keys: Vec<Wholes>,
     found: Found,
@@ -181,7 +181,7 @@ pub(crate) struct GroupSearch {
 impl Default for GroupSearch {
     fn default() -> Self {
         Self {
-            runs: Vec::new(),
+            runs: Runs::default(),
             rank_of_number: Box::new([0; MOST_CANDIDATES]),
             keys: Vec::new(),
             found: Found::default(),
@@ -243,9 +243,8 @@ impl GroupSearch {
         }
         loop {
             let window = members.window(strips, reach);
-            self.runs.clear();
-            self.runs.extend(strips.runs(window));
-            if self.runs.iter().map(Range::len).sum::<usize>() >= MOST_CANDIDATES {
+            strips.slide(&mut self.runs, window);
+            if self.runs.inside.iter().map(Range::len).sum::<usize>() >= MOST_CANDIDATES {
                 return self.one_by_one(strips, ranks, counts, ranges, out);
             }
             self.rank_candidates(simd, strips, &members, most);
@@ -264,8 +263,10 @@ impl GroupSearch {
                 (out.counts, out.reach) = (found.to_array(), needed.to_array());
                 let rows = &self.keys[..found.reduce_max() as usize];
                 // An empty place has the one number that no candidate has, and that stands for rank 0.
-                out.rows
-                    .extend(rows.iter().map(|keys| keys.map(|key| self.rank_of_number[(key & NUMBER_BITS) as usize])));
+                out.rows.resize(rows.len(), [0; LANES]);
+                for (rank, key) in out.rows.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+                    *rank = self.rank_of_number[(key & NUMBER_BITS) as usize];
+                }
                 return;
             }
             reach = full.select(needed, needed.min(reach * 2.0 + strips.height())).max(reach);
@@ -297,7 +298,7 @@ impl GroupSearch {
     ) {
         let mut chain = [u32x8::splat(simd, u32::MAX); CHAIN];
         let mut number = 0;
-        for run in &self.runs {
+        for run in &self.runs.inside {
             for (point, rank) in strips.points[run.clone()].iter().zip(run.start as u32..) {
                 let dx: f32x8<S> = (i32x8::splat(simd, point.fine[0]) - members.fine[0]).to_float();
                 let dy: f32x8<S> = (i32x8::splat(simd, point.fine[1]) - members.fine[1]).to_float();

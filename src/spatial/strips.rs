@@ -4,6 +4,7 @@
 //! number, so the offset between two nearby points is exact and the same anywhere on the map.
 //! Only occupied strips are stored.
 
+use super::lanes::prefetch;
 use super::sort::{BAND, Sorter};
 use super::{Found, Wanted};
 use crate::geom::{Bounds, WORLD_LIMIT};
@@ -57,13 +58,12 @@ pub(super) struct Point {
 }
 
 impl Point {
-    #[inline]
+    #[inline(always)]
     fn at(position: DVec2) -> Self {
-        // The bias makes truncation round down.
-        let fixed = position
-            .to_array()
-            .map(|coordinate| ((coordinate + f64::from(1 << 27)) * f64::from(UNITS_PER_METRE)) as i64);
-        Self { fine: fixed.map(|value| value as i32), coarse: fixed.map(|value| (value >> COARSE_SHIFT) as u32) }
+        // At 2^34 m, one unit is the last bit of a double, so an addition does the rounding. 2^27 m clears the sign.
+        let biased = position + ((1u64 << 34) + (1 << 27)) as f64;
+        let (x, y) = (biased.x.to_bits(), biased.y.to_bits());
+        Self { fine: [x as i32, y as i32], coarse: [(x >> COARSE_SHIFT) as u32, (y >> COARSE_SHIFT) as u32] }
     }
 }
 
@@ -76,12 +76,14 @@ pub(crate) struct Strips {
     strips: Vec<Strip>,
     pub(super) points: Vec<Point>,
     ranks: Ranks,
+    /// Counts updates.
+    version: u64,
 }
 
 impl Default for Strips {
     fn default() -> Self {
         let (entries, sorter, strips, points, ranks) = Default::default();
-        Self { height: 32, entries, sorter, strips, points, ranks }
+        Self { height: 32, entries, sorter, strips, points, ranks, version: 0 }
     }
 }
 
@@ -117,6 +119,7 @@ impl Strips {
             },
         );
 
+        self.version += 1;
         self.strips.clear();
         let mut start = 0;
         while let Some(entry) = self.entries.get(start) {
@@ -209,6 +212,28 @@ impl Strips {
         Window { strips: [low[1], high[1]].map(strip_of(self.height)), columns: [low[0], high[0]] }
     }
 
+    /// As [`Self::runs`], but quicker if `runs` holds those of a window a little to the left.
+    #[inline(always)]
+    pub(super) fn slide(&self, runs: &mut Runs, window: Window) {
+        if runs.strips != window.strips || runs.version != self.version {
+            let numbered_below = |number: u32| self.strips.partition_point(|strip| strip.number < number);
+            let start = |index: usize| self.strips.get(index).map_or(self.len(), |strip| strip.start as usize);
+            let indices = numbered_below(window.strips[0])..numbered_below(window.strips[1].saturating_add(1));
+            runs.whole.clear();
+            runs.whole.extend(indices.map(|index| start(index)..start(index + 1)));
+            runs.inside.resize(runs.whole.len(), 0..0);
+            (runs.strips, runs.version) = (window.strips, self.version);
+        }
+        // The highest strip is the one that no earlier group has read.
+        let ahead = runs.inside.last().and_then(|run| self.points.get(run.end + 64..)?.first_chunk::<12>());
+        ahead.into_iter().for_each(prefetch);
+        for (whole, inside) in runs.whole.iter().zip(&mut runs.inside) {
+            let points = &self.points[whole.clone()];
+            let seek = |hint: usize, column: u32| whole.start + first_from(points, hint.wrapping_sub(whole.start), column);
+            *inside = seek(inside.start, window.columns[0])..seek(inside.end, window.columns[1] + 1);
+        }
+    }
+
     /// The ranks inside a window, in increasing order.
     #[inline]
     pub(super) fn runs(&self, window: Window) -> impl Iterator<Item = Range<usize>> {
@@ -222,5 +247,27 @@ impl Strips {
                 start + before..start + points.partition_point(|point| point.coarse[0] <= window.columns[1])
             },
         )
+    }
+}
+
+/// The ranks inside a window: one run for each strip.
+#[derive(Debug, Default)]
+pub(super) struct Runs {
+    pub inside: Vec<Range<usize>>,
+    whole: Vec<Range<usize>>,
+    strips: [u32; 2],
+    version: u64,
+}
+
+/// The first point at or past a column, which is likely to lie just after `hint`.
+#[inline(always)]
+fn first_from(points: &[Point], hint: usize, column: u32) -> usize {
+    let before = |point: &Point| point.coarse[0] < column;
+    let start = hint.wrapping_sub(8);
+    match points.get(start..).and_then(<[Point]>::first_chunk::<33>) {
+        Some(near) if before(&near[0]) & !before(&near[32]) => {
+            start + 1 + [16, 8, 4, 2, 1].into_iter().fold(0, |at, step| at + step * usize::from(before(&near[at + step])))
+        }
+        _ => points.partition_point(before),
     }
 }

@@ -15,6 +15,10 @@ pub(crate) trait Action: Send + Sync {
 
     /// A state's actions leave in reverse order.
     fn leave(&self, _actor: &mut Actor) {}
+
+    fn teleports(&self) -> bool {
+ false
+ }
 }
 
 const RESET: Attr = Attr::flag("exit_reset", "Restore the old value on leaving the state").or("1");
@@ -143,4 +147,8 @@ impl Action for Teleport {
         let position = self.0.map(|random| actor.agent().sample(&random));
         actor.world.teleport(actor.slot, position.into());
     }
+
+    fn teleports(&self) -> bool {
+ true
+ }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Machine {
     pub states: Vec<State>,
     pub modifiers: Vec<Box<dyn VelModifier>>,
     pub events: Events,
+    /// Whether any action teleports.
+    pub teleports: bool,
     /// Warnings during a run point into it.
     pub(super) document: Arc<Document>,
 }
@@ -92,7 +94,7 @@ impl Machine {
             || matches!(agent.mind().aim, Aim::Denied(hindrance) if retries(hindrance))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn steer(&self, steering: &mut Steering) -> Intent {
         let (agent, plan) = (steering.agent, &*steering.agent.world.plan);
         let state = agent.state();

@@ -82,7 +82,8 @@ impl Machine {
         warn_of_loops(&states, &unconditional, &mut loader.report);
         let (modifiers, events) = (loader.read_all(root, "VelModifier"), Events::read(root, loader));
         warn_of_unset_variables(document, &mut loader.report);
-        Self { states, modifiers, events, document: Arc::clone(document) }
+        let teleports = states.iter().flat_map(|state| &state.actions).any(|action| action.teleports());
+ Self { states, modifiers, events, teleports, document: Arc::clone(document) }
     }
 }
 

@@ -115,7 +115,11 @@ fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option
     loader.per_agent = maker.spec.per_agent;
     let absent = Document::of_tag(maker.spec.tag, "");
     let node = root.single(maker.spec.tag, &mut loader.report).unwrap_or(absent.root());
-    node.check_names(&[maker.spec.attrs, TIME_STEP], false, &mut loader.report);
+    node.check_names(&[maker.spec.attrs, maker.spec.per_agent, TIME_STEP], false, &mut loader.report);
+    if let Some(attr) = maker.spec.per_agent.iter().find(|attr| node.attr(attr.name).is_some()) {
+        let problem = loader.report.warning(node.place_of(attr.name), format!("{} has no effect here", attr.name));
+        problem.hint("it is a value of each agent, so this tag belongs in an <AgentProfile>");
+    }
     let attrs = Attrs::check(node, maker.spec.attrs, &mut loader.report)?;
     Some(((maker.read)(attrs, loader)?, maker.spec))
 }

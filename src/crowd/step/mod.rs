@@ -20,7 +20,7 @@ use std::sync::Arc;
 /// Agents per unit of light parallel work.
 const CHUNK: usize = 4096;
 /// Ticks between fittings of the search to the crowd's density, and between sortings of the columns.
-const TIDY_PERIOD: u64 = 32;
+const TIDY_PERIOD: u64 = 16;
 
 impl Crowd {
     /// Builds the spatial index for the first time.

@@ -45,6 +45,14 @@ pub(super) struct Sensor {
 impl Sensor {
     #[inline(always)]
     pub fn sense<S: Simd>(&mut self, simd: S, around: &Surroundings, ranks: Range<usize>, group: &mut Group) {
+        for rank in ranks.end..(ranks.end + LANES).min(around.peers.len()) {
+            let agent = around.at(rank);
+            prefetch(agent.motion());
+            prefetch(agent.traits());
+            prefetch(&around.intents[agent.slot]);
+        }
+        // Neighbours lie within a few strips of here.
+        around.peers.get(ranks.end + 2048..).and_then(<[Peer]>::first_chunk::<LANES>).into_iter().for_each(prefetch);
         let (counts, ranges) = describe(around, &ranks, group);
         let site = &around.world.plan.site;
         if site.floors().is_some() || around.index.is_some() {

@@ -26,6 +26,7 @@ impl Attention {
         self
     }
 
+    #[inline]
     fn note(&mut self, agent: Agent, hindrance: Option<Hindrance>) {
         let state = agent.mind().state;
         if let Some(hindrance) = hindrance.filter(|hindrance| !agent.world.warned.contains(&(state, hindrance.cause())))

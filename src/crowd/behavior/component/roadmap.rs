@@ -46,6 +46,8 @@ struct Path {
     last_good: DVec2,
     /// The roadmap's own edge passes a wall too closely, so this leg need only be unbroken.
     squeezing: bool,
+    /// It has met a wall across an edge, and looked for another way.
+    rerouted: bool,
 }
 
 /// Whether the agent's body can travel along a link. As in Menge, walls of every class count.
@@ -54,22 +56,35 @@ fn has_room(agent: Agent, link: Segment, lenient: bool) -> bool {
     !agent.site().walls.any_along(link, radius, |wall| wall.bars(link, radius, lenient) && agent.is_level_with(wall))
 }
 
-/// The waypoints to a place, and the length of the way. Edges that a wall cuts are not used.
-pub(in crate::crowd::behavior) fn plan_on_roadmap(
-    roadmap: &Roadmap,
-    agent: Agent,
-    to: DVec2,
-) -> Option<(Vec<DVec2>, f64)> {
+/// The waypoints to a place, and the length of the way.
+///
+/// Scenes with teleports draw edges through walls to stand for them. Elsewhere such an edge is a slip, and is not used.
+pub(in crate::crowd::behavior) fn plan_on_roadmap(roadmap: &Roadmap, agent: Agent, to: DVec2) -> Option<(Vec<DVec2>, f64)> {
+    route(roadmap, agent, to, agent.world.plan.machine.teleports)
+}
+
+fn route(roadmap: &Roadmap, agent: Agent, to: DVec2, through_walls: bool) -> Option<(Vec<DVec2>, f64)> {
     let (from, unbroken) = (agent.position(), |link| !agent.is_walled_off(link));
     let attempt = |reaches: &dyn Fn(Segment) -> bool| {
         // Few roadmaps have a cut edge, so it is cheaper to check the one path than every edge searched.
         let (waypoints, length) = roadmap.route(from, to, reaches, |_| true)?;
-        let whole = waypoints.windows(2).all(|pair| unbroken(Segment::new(pair[0], pair[1])));
-        if whole { Some((waypoints, length)) } else { roadmap.route(from, to, reaches, unbroken) }
+        let usable = through_walls || waypoints.windows(2).all(|pair| unbroken(Segment::new(pair[0], pair[1])));
+        if usable { Some((waypoints, length)) } else { roadmap.route(from, to, reaches, unbroken) }
     };
     attempt(&|link| has_room(agent, link, true))
         .or_else(|| unbroken(Segment::new(from, to)).then(|| (Vec::new(), from.distance(to))))
         .or_else(|| attempt(&unbroken))
+}
+
+impl Path {
+    fn new(mut waypoints: Vec<DVec2>, agent: Agent, goal: Shape) -> Self {
+        let last = waypoints.last().copied().unwrap_or(agent.position());
+        if !agent.goal_moves() && agent.is_walled_off(Segment::new(last, goal.target(last, agent.radius()))) {
+            waypoints.extend((!agent.is_walled_off(Segment::new(last, goal.centroid()))).then(|| goal.centroid()));
+        }
+        let first = Segment::new(agent.position(), waypoints.first().copied().unwrap_or(target(agent)));
+        Self { waypoints, next: 0, last_good: agent.position(), squeezing: !has_room(agent, first, true), rerouted: false }
+    }
 }
 
 impl Planner for FollowRoadmap {
@@ -80,17 +95,12 @@ impl Planner for FollowRoadmap {
     }
 
     fn plan(&self, agent: Agent, goal: Shape) -> Result<Path, Hindrance> {
-        let (mut waypoints, _) = plan_on_roadmap(&self.roadmap, agent, goal.centroid()).ok_or(Hindrance::NoRoute)?;
-        let last = waypoints.last().copied().unwrap_or(agent.position());
-        if !agent.goal_moves() && agent.is_walled_off(Segment::new(last, goal.target(last, agent.radius()))) {
-            waypoints.extend((!agent.is_walled_off(Segment::new(last, goal.centroid()))).then(|| goal.centroid()));
-        }
-        let first = Segment::new(agent.position(), waypoints.first().copied().unwrap_or(target(agent)));
-        Ok(Path { waypoints, next: 0, last_good: agent.position(), squeezing: !has_room(agent, first, true) })
+        let (waypoints, _) = plan_on_roadmap(&self.roadmap, agent, goal.centroid()).ok_or(Hindrance::NoRoute)?;
+        Ok(Path::new(waypoints, agent, goal))
     }
 
     fn follow(&self, path: &mut Path, agent: Agent, goal: Shape) -> Option<Intent> {
-        let Path { waypoints, next, last_good, squeezing } = path;
+        let Path { waypoints, next, last_good, squeezing, rerouted } = path;
         let (position, target, speed) = (agent.position(), target(agent), agent.traits().pref_speed);
         let lost_sight = |&last: &DVec2| !has_room(agent, Segment::new(last, goal.centroid()), false);
         if agent.goal_moves() && *last_good != position && waypoints.last().is_some_and(lost_sight) {
@@ -112,6 +122,10 @@ impl Planner for FollowRoadmap {
         if on_waypoint && !agent.is_walled_off(link(*next + 1)) {
             (*next, *squeezing) = (*next + 1, true);
         } else if on_waypoint && link(*next).length() <= ARRIVED {
+            if !std::mem::replace(rerouted, true) && let Some((waypoints, _)) = route(&self.roadmap, agent, goal.centroid(), false) {
+                *path = Path { rerouted: true, ..Path::new(waypoints, agent, goal) };
+                return self.follow(path, agent, goal);
+            }
             return Some(Intent::waiting(Hindrance::NoRoute));
         } else if on_waypoint {
             return Some(arrive(agent, link(*next).end));
