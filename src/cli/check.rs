@@ -1,7 +1,8 @@
 //! `throng check`.
 
 use super::options::{FILE_HELP, Options};
-use super::output::{Outcome, counted, print, reported};
+use super::output::{Outcome, print, reported};
+use crate::frame::counted;
 use crate::project::{Registry, Request};
 use std::path::PathBuf;
 

@@ -86,7 +86,9 @@ impl Direct {
             return window(registry, request, None, None);
         }
 
-        let mut project = reported(registry.open(&request))?;
+        let opened = registry.open(&request);
+        let warnings = opened.diagnostics.clone();
+        let mut project = reported(opened)?;
         project.staging.dump_folder = menge.dump_path.or(project.staging.dump_folder);
         let (about, agents) = (project.simulation.about(), project.simulation.tally().agents);
         if menge.verbose {
@@ -103,16 +105,19 @@ impl Direct {
         if as_menge && !project.has_view {
             return run::to_the_end(project.simulation, output.as_slice(), false);
         }
-        window(registry, request, Some(project), output)
+        window(registry, request, Some((project, warnings)), output)
     }
 }
 
+/// With its warnings.
+type Loaded = (Project, Vec<crate::input::Diagnostic>);
+
 #[cfg(feature = "viewer")]
-fn window(registry: &Registry, request: Request, project: Option<Project>, output: Option<Output>) -> Outcome {
-    Ok(crate::viewer::show(registry, request, project, output, run::interruption())?)
+fn window(registry: &Registry, request: Request, loaded: Option<Loaded>, output: Option<Output>) -> Outcome {
+    Ok(crate::viewer::show(registry, request, loaded, output, run::interruption())?)
 }
 
 #[cfg(not(feature = "viewer"))]
-fn window(_: &Registry, _: Request, _: Option<Project>, _: Option<Output>) -> Outcome {
+fn window(_: &Registry, _: Request, _: Option<Loaded>, _: Option<Output>) -> Outcome {
     Err(Failure::Failed("this build has no viewer; `throng run FILE` runs without one".into()))
 }

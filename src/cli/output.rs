@@ -55,7 +55,3 @@ pub(super) fn reported(opened: Opened) -> Result<Project, Failure> {
     show(&opened.diagnostics);
     opened.project.ok_or(Failure::Reported)
 }
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -1,8 +1,8 @@
 //! `throng run`.
 
 use super::options::{FILE_HELP, Options};
-use super::output::{Failure, Outcome, counted, print, remark, reported, show};
-use crate::frame::Stuck;
+use super::output::{Failure, Outcome, print, remark, reported, show};
+use crate::frame::{Stuck, counted};
 use crate::input::{Diagnostic, Severity};
 use crate::project::Registry;
 use crate::record::{Output, Recorder, ScbVersion};

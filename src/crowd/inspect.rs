@@ -7,7 +7,7 @@ use super::traits::Property;
 use super::world::{Agent, Steering};
 use super::{Crowd, step};
 use crate::draw::{Align, Anchor, Inspection, Overlay, theme};
-use crate::frame::{AgentId, Exit};
+use crate::frame::{AgentId, Exit, counted};
 use crate::spatial::Found;
 
 impl Crowd {
@@ -118,7 +118,8 @@ fn behaviour(steering: &mut Steering, out: &mut Explanation) {
 
 fn surroundings(batch: &Batch, out: &mut Explanation) {
     let (group, origin) = (&batch.groups[0], out.origin);
-    let counts = format!("{} agents, {} walls", group.neighbours.counts[0], group.walls(0).len());
+    let counts =
+        format!("{}, {}", counted(group.neighbours.counts[0] as usize, "agent"), counted(group.walls(0).len(), "wall"));
     out.note("Senses", counts, "What the model takes into account");
     for (row, other) in group.others[..group.neighbours.counts[0] as usize].iter().enumerate() {
         let at = other.offset.get(0);

@@ -41,6 +41,15 @@ impl Camera {
         Self { ortho_scale: Some(1.0), ..Self::looking(DVec3::Z * 10.0, DVec3::ZERO) }
     }
 
+    pub fn oblique() -> Self {
+        Self::looking(DVec3::new(2.0, -8.0, 7.0), DVec3::ZERO)
+    }
+
+    /// Whether it looks straight down, without perspective.
+    pub fn is_plan_view(&self) -> bool {
+        self.ortho_scale.is_some() && self.tilt > 1.5
+    }
+
     /// Right, up and backwards.
     pub fn axes(&self) -> [DVec3; 3] {
         let level = DVec2::from_angle(self.heading);

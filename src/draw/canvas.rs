@@ -151,9 +151,9 @@ impl Canvas {
         self.list.instances = instances;
     }
 
-    /// Draws a finished list, in the state in which it was recorded.
+    /// Draws a finished list, in the state in which it was recorded. The transform only moves it.
     pub(crate) fn retained(&mut self, list: &Arc<DrawList>) {
-        self.list.record(self.state.pipeline, Content::Retained(Arc::clone(list)));
+        self.list.record(self.state.pipeline, Content::Retained(Arc::clone(list), self.state.transform.translation));
     }
 
     /// Draws an image tinted by the current colour.

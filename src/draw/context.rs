@@ -1,8 +1,9 @@
 //! The trait through which everything on the 3D view is drawn.
 
-use super::{Canvas, Display, Inspection, Projection};
+use super::{Canvas, Display, DrawList, Inspection, Projection};
 use crate::frame::{AgentFrame, AgentId, Command, Frame};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
+use std::sync::Arc;
 
 /// A layer of the view. It runs on the window's thread, and cannot change a simulation by drawing.
 ///
@@ -30,6 +31,9 @@ pub struct Pass<'a> {
     pub(crate) selected: Option<AgentId>,
     pub(crate) hovered: Option<AgentId>,
     pub(crate) inspection: Option<&'a Inspection>,
+    pub(crate) props: &'a Arc<DrawList>,
+    /// From where the selected agent was inspected to where it is shown.
+    pub(crate) lag: DVec3,
 }
 
 impl<'a> Pass<'a> {

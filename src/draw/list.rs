@@ -113,8 +113,8 @@ pub(crate) enum Content {
     Bodies(Range<usize>),
     Labels(Range<usize>),
     Image(Arc<RgbaImage>, Range<usize>),
-    /// Uploaded once, and kept for as long as it is drawn.
-    Retained(Arc<DrawList>),
+    /// Uploaded once, and kept for as long as it exists. It is drawn shifted by the vector.
+    Retained(Arc<DrawList>, DVec3),
 }
 
 #[derive(Clone, Debug, Default)]

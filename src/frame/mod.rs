@@ -2,7 +2,7 @@
 
 mod readings;
 
-pub(crate) use readings::{Exit, Link, Reading, Section, StateInfo, Stuck};
+pub(crate) use readings::{Exit, Link, Section, StateInfo, Stuck, counted};
 
 use glam::{DVec3, Vec2, Vec3};
 use std::fmt;

@@ -63,3 +63,7 @@ impl fmt::Display for Stuck {
         write!(f, "agent {id} at ({:.2}, {:.2}) in state {state:?}: {cause}", position.x, position.y)
     }
 }
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -34,10 +34,6 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    pub fn is_empty(self) -> bool {
-        self.min.x > self.max.x
-    }
-
     pub fn centre(self) -> DVec2 {
         (self.min + self.max) / 2.0
     }

@@ -49,10 +49,6 @@ impl<T: ?Sized, L: Reporting> Catalog<T, L> {
         self.elements.iter().find(|element| element.spec.is_named(name))
     }
 
-    pub fn read(&self, node: Node, loader: &mut L) -> Option<Box<T>> {
-        self.read_with_attrs(node, loader).map(|(element, _)| element)
-    }
-
     /// Also gives the attributes, for those that every type of the tag shares.
     pub fn read_with_attrs<'a>(&self, node: Node<'a>, loader: &mut L) -> Option<(Box<T>, Attrs<'a>)> {
         let Some(name) = node.attr("type") else {

@@ -171,10 +171,6 @@ impl Spec {
         Self { children, ..self }
     }
 
-    pub const fn alias(self, alias: &'static str) -> Self {
-        Self { alias, ..self }
-    }
-
     pub const fn per_agent(self, per_agent: &'static [Attr]) -> Self {
         Self { per_agent, ..self }
     }

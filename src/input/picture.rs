@@ -17,7 +17,19 @@ pub(crate) fn read_picture(
         Severity::Error => Source::bytes(files, path, Some(named_at), report)?,
         Severity::Warning => files
             .read(path)
-            .inspect_err(|error| _ = report.warning(named_at, format!("cannot read {}: {error}", path.display())))
+            .inspect_err(|error| {
+                _ = report.warning(
+                    named_at,
+                    format!(
+                        "cannot read {}, so it is not shown ({})",
+                        path.display(),
+                        match error.kind() {
+                            std::io::ErrorKind::NotFound => "there is no such file".into(),
+                            _ => error.to_string(),
+                        }
+                    ),
+                )
+            })
             .ok()?,
     };
     let reader = || ImageResult::Ok(ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?);

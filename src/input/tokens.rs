@@ -38,10 +38,6 @@ impl<'a> Tokens<'a> {
         self.report.error(self.source.at(span), message)
     }
 
-    pub fn warning_at(&mut self, span: Span, message: String) -> &mut Diagnostic {
-        self.report.warning(self.source.at(span), message)
-    }
-
     pub fn fail<T>(&mut self, message: String, hint: impl Into<String>) -> Option<T> {
         self.error_at(self.last, message).hint(hint);
         None

@@ -71,11 +71,6 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
-    /// Points away from the solid side.
-    pub fn normal(&self) -> Vec2 {
-        -self.direction.perp()
-    }
-
     /// A point exactly on a two-sided wall belongs to its front.
     pub fn faces(&self, point: DVec2) -> bool {
         let side = self.segment.side(point);

@@ -1,1 +1,41 @@
+//! Turns draw lists into pixels with OpenGL 3.3, in a window or off-screen.
 
+mod bodies;
+mod gl;
+mod glyphs;
+mod headless;
+mod renderer;
+mod target;
+
+pub(crate) use headless::Headless;
+pub(crate) use renderer::Renderer;
+pub(crate) use target::{Target, read_pixels};
+
+use crate::draw::{Color, DrawList, Light, Projection};
+use std::sync::Arc;
+
+pub(crate) const FONT: &[u8] = include_bytes!("../../assets/Inter-Regular.otf");
+
+/// All that one image is made from.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub view: Projection,
+    pub pixels_per_point: f64,
+    pub background: Color,
+    /// With none, a standard pair is used.
+    pub lights: Vec<Light>,
+    pub font: Option<Arc<Vec<u8>>>,
+    /// On the screen behind the world; in the world; and on the screen in front of it.
+    pub behind: Vec<DrawList>,
+    pub world: Vec<DrawList>,
+    pub in_front: Vec<DrawList>,
+}
+
+impl Picture {
+    pub fn pixels(&self) -> [u32; 2] {
+        (self.view.size * self.pixels_per_point).round().to_array().map(|side| (side as u32).max(1))
+    }
+}
+
+#[cfg(test)]
+mod tests;

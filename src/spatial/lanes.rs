@@ -17,11 +17,6 @@ pub(crate) const LANES: usize = 8;
 pub(crate) type Floats = [f32; LANES];
 pub(crate) type Wholes = [u32; LANES];
 
-/// The instructions that every processor of this architecture has.
-pub(crate) fn baseline() -> Level {
-    Level::baseline()
-}
-
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, values: &Floats) -> f32x8<S> {
     f32x8::load_array_ref(simd, values)

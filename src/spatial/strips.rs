@@ -229,7 +229,8 @@ impl Strips {
         ahead.into_iter().for_each(prefetch);
         for (whole, inside) in runs.whole.iter().zip(&mut runs.inside) {
             let points = &self.points[whole.clone()];
-            let seek = |hint: usize, column: u32| whole.start + first_from(points, hint.wrapping_sub(whole.start), column);
+            let seek =
+                |hint: usize, column: u32| whole.start + first_from(points, hint.wrapping_sub(whole.start), column);
             *inside = seek(inside.start, window.columns[0])..seek(inside.end, window.columns[1] + 1);
         }
     }
@@ -266,7 +267,9 @@ fn first_from(points: &[Point], hint: usize, column: u32) -> usize {
     let start = hint.wrapping_sub(8);
     match points.get(start..).and_then(<[Point]>::first_chunk::<33>) {
         Some(near) if before(&near[0]) & !before(&near[32]) => {
-            start + 1 + [16, 8, 4, 2, 1].into_iter().fold(0, |at, step| at + step * usize::from(before(&near[at + step])))
+            start
+                + 1
+                + [16, 8, 4, 2, 1].into_iter().fold(0, |at, step| at + step * usize::from(before(&near[at + step])))
         }
         _ => points.partition_point(before),
     }

@@ -68,7 +68,7 @@ fn check_nearest(seed: u64, count: usize, every: usize) {
         let of_lane = |lane: usize| wanted[strips.slot((ranks.start + lane).min(ranks.end - 1))];
         let (counts, ranges) =
             (std::array::from_fn(|lane| of_lane(lane).count), std::array::from_fn(|lane| of_lane(lane).range));
-        let groups = [Level::new(), baseline()].map(|level| {
+        let groups = [Level::new(), Level::baseline()].map(|level| {
             let mut out =
                 Neighbours { reach: std::array::from_fn(|_| draws.uniform() as f32 * 3.0), ..Neighbours::default() };
             dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), &counts, &ranges, &mut out));

@@ -17,8 +17,8 @@ pub(crate) trait Action: Send + Sync {
     fn leave(&self, _actor: &mut Actor) {}
 
     fn teleports(&self) -> bool {
- false
- }
+        false
+    }
 }
 
 const RESET: Attr = Attr::flag("exit_reset", "Restore the old value on leaving the state").or("1");
@@ -149,6 +149,6 @@ impl Action for Teleport {
     }
 
     fn teleports(&self) -> bool {
- true
- }
+        true
+    }
 }

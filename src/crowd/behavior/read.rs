@@ -83,7 +83,7 @@ impl Machine {
         let (modifiers, events) = (loader.read_all(root, "VelModifier"), Events::read(root, loader));
         warn_of_unset_variables(document, &mut loader.report);
         let teleports = states.iter().flat_map(|state| &state.actions).any(|action| action.teleports());
- Self { states, modifiers, events, teleports, document: Arc::clone(document) }
+        Self { states, modifiers, events, teleports, document: Arc::clone(document) }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::nav::VectorField;
 use glam::{DVec2, IVec2};
 use std::sync::{Arc, OnceLock};
 
-/// Cells drawn to each side of the selected agent.
+/// Cells drawn to each side of the selected agent, until the user asks for more or fewer.
 const NEARBY: i32 = 5;
 /// The whole field is thinned to about this many arrows along its longer side.
 const MOST_ARROWS: i32 = 200;
@@ -70,8 +70,8 @@ impl VelComponent for FollowField {
                     .arrow(lifted(DVec2::ZERO), lifted(field.vector(cell).as_dvec2() * 0.45));
             }
         };
-        let cell = field.cell(steering.agent.position());
-        draw(out.layer(Overlay::Network), (cell - NEARBY).max(IVec2::ZERO), (cell + NEARBY + 1).min(field.counts), 1);
+        let (cell, nearby) = (field.cell(steering.agent.position()), (NEARBY + out.neighbour as i32).clamp(0, 100));
+        draw(out.layer(Overlay::Network), (cell - nearby).max(IVec2::ZERO), (cell + nearby + 1).min(field.counts), 1);
         let stride = (field.counts.max_element() / MOST_ARROWS).max(1) as usize;
         out.retained(Overlay::NetworkDetail, &self.drawing, |canvas| draw(canvas, IVec2::ZERO, field.counts, stride));
     }

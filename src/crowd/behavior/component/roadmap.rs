@@ -59,7 +59,11 @@ fn has_room(agent: Agent, link: Segment, lenient: bool) -> bool {
 /// The waypoints to a place, and the length of the way.
 ///
 /// Scenes with teleports draw edges through walls to stand for them. Elsewhere such an edge is a slip, and is not used.
-pub(in crate::crowd::behavior) fn plan_on_roadmap(roadmap: &Roadmap, agent: Agent, to: DVec2) -> Option<(Vec<DVec2>, f64)> {
+pub(in crate::crowd::behavior) fn plan_on_roadmap(
+    roadmap: &Roadmap,
+    agent: Agent,
+    to: DVec2,
+) -> Option<(Vec<DVec2>, f64)> {
     route(roadmap, agent, to, agent.world.plan.machine.teleports)
 }
 
@@ -83,7 +87,13 @@ impl Path {
             waypoints.extend((!agent.is_walled_off(Segment::new(last, goal.centroid()))).then(|| goal.centroid()));
         }
         let first = Segment::new(agent.position(), waypoints.first().copied().unwrap_or(target(agent)));
-        Self { waypoints, next: 0, last_good: agent.position(), squeezing: !has_room(agent, first, true), rerouted: false }
+        Self {
+            waypoints,
+            next: 0,
+            last_good: agent.position(),
+            squeezing: !has_room(agent, first, true),
+            rerouted: false,
+        }
     }
 }
 
@@ -122,7 +132,9 @@ impl Planner for FollowRoadmap {
         if on_waypoint && !agent.is_walled_off(link(*next + 1)) {
             (*next, *squeezing) = (*next + 1, true);
         } else if on_waypoint && link(*next).length() <= ARRIVED {
-            if !std::mem::replace(rerouted, true) && let Some((waypoints, _)) = route(&self.roadmap, agent, goal.centroid(), false) {
+            if !std::mem::replace(rerouted, true)
+                && let Some((waypoints, _)) = route(&self.roadmap, agent, goal.centroid(), false)
+            {
                 *path = Path { rerouted: true, ..Path::new(waypoints, agent, goal) };
                 return self.follow(path, agent, goal);
             }

@@ -41,7 +41,7 @@ pub(in crate::crowd::model) fn draw(batch: &Batch, problem: &Problem, chosen: Ve
         planes.iter().filter(|(plane, ..)| binds(plane)).map(|(_, label, _)| label.as_str()).collect();
     out.note(
         "Half-planes",
-        format!("{count} of agents, {} of walls", problem.hard.len()),
+        format!("{}, {} from walls", planes.len(), problem.hard.len()),
         "Each forbids the velocities on its shaded side",
     );
     out.note(
@@ -94,7 +94,9 @@ pub(in crate::crowd::model) fn chord(
         .color(color.with_alpha(0.0))
         .vertices([far_left, far_right]);
     canvas.color(color.with_alpha(strength)).line_width(if bold { 2.0 } else { 1.0 }).line(right, left);
-    canvas.color(color.with_alpha(strength.sqrt())).write_text_radially(label, left, left - origin);
+    if bold {
+        canvas.write_text_radially(label, left, left - origin);
+    }
 }
 
 /// The velocities that would hit one neighbour within the horizon, if it kept its own.

@@ -1,0 +1,251 @@
+//! Owned GL objects.
+//!
+//! Every GL call is `unsafe`, for the same reason: it needs its context to be current on this thread, and its names to
+//! belong to that context. These types hold the context that made them, and are used only by the thread that owns it.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use glow::HasContext;
+use std::sync::Arc;
+
+pub(super) type Gl = Arc<glow::Context>;
+
+pub(super) struct Program {
+    gl: Gl,
+    name: glow::Program,
+}
+
+pub(super) enum Uniform<'a> {
+    Whole(i32),
+    Float(f32),
+    Pair(Vec2),
+    Triples(&'a [Vec3]),
+    Quads(&'a [Vec4]),
+    Matrix(Mat4),
+}
+
+impl Program {
+    pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self, String> {
+        // SAFETY: see the module's note.
+        unsafe {
+            let program = Self { gl: Arc::clone(gl), name: gl.create_program()? };
+            for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+                let shader = gl.create_shader(stage)?;
+                gl.shader_source(shader, &[include_str!("../../shaders/common.glsl"), source].concat());
+                gl.compile_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(gl.get_shader_info_log(shader));
+                }
+                gl.attach_shader(program.name, shader);
+                gl.delete_shader(shader);
+            }
+            gl.link_program(program.name);
+            if gl.get_program_link_status(program.name) {
+                Ok(program)
+            } else {
+                Err(gl.get_program_info_log(program.name))
+            }
+        }
+    }
+
+    /// Names that the shaders do not use are passed over.
+    pub fn activate(&self, uniforms: &[(&str, Uniform)]) {
+        let gl = &self.gl;
+        // SAFETY: see the module's note.
+        unsafe {
+            gl.use_program(Some(self.name));
+            for (name, value) in uniforms {
+                let Some(place) = gl.get_uniform_location(self.name, name) else { continue };
+                match value {
+                    Uniform::Whole(value) => gl.uniform_1_i32(Some(&place), *value),
+                    Uniform::Float(value) => gl.uniform_1_f32(Some(&place), *value),
+                    Uniform::Pair(value) => gl.uniform_2_f32(Some(&place), value.x, value.y),
+                    Uniform::Triples(values) => gl
+                        .uniform_3_f32_slice(Some(&place), &values.iter().flat_map(Vec3::to_array).collect::<Vec<_>>()),
+                    Uniform::Quads(values) => gl
+                        .uniform_4_f32_slice(Some(&place), &values.iter().flat_map(Vec4::to_array).collect::<Vec<_>>()),
+                    Uniform::Matrix(value) => {
+                        gl.uniform_matrix_4_f32_slice(Some(&place), false, &value.to_cols_array())
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // SAFETY: see the module's note.
+        unsafe { self.gl.delete_program(self.name) }
+    }
+}
+
+/// One field of a vertex: that many floats, or a colour of four bytes.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Floats(i32),
+    Color,
+}
+
+/// A buffer of vertices or of instances, and perhaps a second with the indexed shape of each instance.
+pub(super) struct Geometry {
+    gl: Gl,
+    array: glow::VertexArray,
+    buffers: Vec<glow::Buffer>,
+    /// Items in the first buffer, and indices of the shape.
+    len: usize,
+    indices: usize,
+}
+
+impl Geometry {
+    pub fn new(gl: &Gl, fields: &[Field], per_instance: bool) -> Result<Self, String> {
+        // SAFETY: see the module's note.
+        let array = unsafe { gl.create_vertex_array()? };
+        let mut geometry = Self { gl: Arc::clone(gl), array, buffers: Vec::new(), len: 0, indices: 0 };
+        geometry.add_buffer(0, fields, per_instance)?;
+        Ok(geometry)
+    }
+
+    /// The shape's fields take the locations from `first` on.
+    pub fn with_shape(mut self, first: u32, fields: &[Field], corners: &[u8], indices: &[u16]) -> Result<Self, String> {
+        self.add_buffer(first, fields, false)?;
+        self.indices = indices.len();
+        // SAFETY: see the module's note.
+        unsafe {
+            self.gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, corners, glow::STATIC_DRAW);
+            self.buffers.push(self.gl.create_buffer()?);
+            self.gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.buffers.last().copied());
+            self.gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices), glow::STATIC_DRAW);
+        }
+        Ok(self)
+    }
+
+    fn add_buffer(&mut self, first: u32, fields: &[Field], per_instance: bool) -> Result<(), String> {
+        let layout = |field: &Field| match *field {
+            Field::Floats(count) => (count, glow::FLOAT, 4 * count),
+            Field::Color => (4, glow::UNSIGNED_BYTE, 4),
+        };
+        let (gl, stride, mut offset) = (&self.gl, fields.iter().map(|field| layout(field).2).sum(), 0);
+        // SAFETY: see the module's note.
+        unsafe {
+            self.buffers.push(gl.create_buffer()?);
+            gl.bind_vertex_array(Some(self.array));
+            gl.bind_buffer(glow::ARRAY_BUFFER, self.buffers.last().copied());
+            for ((count, kind, bytes), location) in fields.iter().map(layout).zip(first..) {
+                gl.enable_vertex_attrib_array(location);
+                gl.vertex_attrib_pointer_f32(location, count, kind, kind != glow::FLOAT, stride, offset);
+                gl.vertex_attrib_divisor(location, per_instance.into());
+                offset += bytes;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn upload<T: bytemuck::Pod>(&mut self, items: &[T]) {
+        self.len = items.len();
+        // SAFETY: see the module's note.
+        unsafe {
+            self.gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffers[0]));
+            self.gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(items), glow::STREAM_DRAW);
+        }
+    }
+
+    pub fn draw_triangles(&self, range: std::ops::Range<usize>) {
+        assert!(range.end <= self.len, "a draw list's calls lie within its vertices");
+        // SAFETY: see the module's note. The range has just been checked.
+        unsafe {
+            self.gl.bind_vertex_array(Some(self.array));
+            self.gl.draw_arrays(glow::TRIANGLES, range.start as i32, range.len() as i32);
+        }
+    }
+
+    /// Each instance as the shape or, without one, as a strip of four corners.
+    pub fn draw_instances(&self) {
+        // SAFETY: see the module's note. The counts are those that were uploaded.
+        unsafe {
+            self.gl.bind_vertex_array(Some(self.array));
+            match self.indices {
+                0 => self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, self.len as i32),
+                count => self.gl.draw_elements_instanced(
+                    glow::TRIANGLES,
+                    count as i32,
+                    glow::UNSIGNED_SHORT,
+                    0,
+                    self.len as i32,
+                ),
+            }
+        }
+    }
+}
+
+impl Drop for Geometry {
+    fn drop(&mut self) {
+        // SAFETY: see the module's note.
+        unsafe {
+            self.gl.delete_vertex_array(self.array);
+            self.buffers.iter().for_each(|&buffer| self.gl.delete_buffer(buffer));
+        }
+    }
+}
+
+pub(super) struct Texture {
+    gl: Gl,
+    pub name: glow::Texture,
+}
+
+impl Texture {
+    pub fn new(gl: &Gl) -> Result<Self, String> {
+        // SAFETY: see the module's note.
+        unsafe {
+            let texture = Self { gl: Arc::clone(gl), name: gl.create_texture()? };
+            texture.bind();
+            let filters = [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER].map(|filter| (filter, glow::LINEAR));
+            for (parameter, value) in filters
+                .into_iter()
+                .chain([glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T].map(|axis| (axis, glow::CLAMP_TO_EDGE)))
+            {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, value as i32);
+            }
+            Ok(texture)
+        }
+    }
+
+    pub fn bind(&self) {
+        // SAFETY: see the module's note.
+        unsafe {
+            self.gl.active_texture(glow::TEXTURE0);
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
+        }
+    }
+
+    pub fn fill(&self, [width, height]: [u32; 2], rgba: Option<&[u8]>) {
+        assert!(rgba.is_none_or(|rgba| rgba.len() >= 4 * width as usize * height as usize));
+        self.bind();
+        let pixels = glow::PixelUnpackData::Slice(rgba);
+        // SAFETY: see the module's note. The slice's length has just been checked.
+        unsafe {
+            self.gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                glow::RGBA8 as i32,
+                width as i32,
+                height as i32,
+                0,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                pixels,
+            )
+        }
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: see the module's note.
+        unsafe { self.gl.delete_texture(self.name) }
+    }
+}
+
+pub(super) fn limit(gl: &Gl, parameter: u32) -> u32 {
+    // SAFETY: see the module's note.
+    unsafe { gl.get_parameter_i32(parameter) as u32 }
+}

@@ -1,0 +1,133 @@
+//! Lays out text, and keeps the glyphs that it needs in one texture.
+
+use super::FONT;
+use super::gl::{Gl, Texture};
+use crate::draw::Color;
+use crate::draw::list::{Role, Vertex};
+use glam::{Vec2, Vec3, vec2};
+use image::{Rgba, RgbaImage};
+use rusttype::{Font, GlyphId, Scale, point};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const SIDE: u32 = 1024;
+const LARGEST: f32 = 200.0;
+
+/// Where a glyph lies in the atlas, its size, and its offset from the pen; all in pixels.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    corner: Vec2,
+    size: Vec2,
+    bearing: Vec2,
+}
+
+pub(super) struct Glyphs {
+    font: Font<'static>,
+    custom: Option<Arc<Vec<u8>>>,
+    cells: HashMap<(GlyphId, u32), Cell>,
+    atlas: RgbaImage,
+    /// The next free place, and the bottom of its shelf.
+    cursor: [u32; 3],
+    texture: Texture,
+    stale: bool,
+}
+
+/// Glyphs and their pen positions, from the top left of the text.
+pub(super) struct Line {
+    glyphs: Vec<(GlyphId, Vec2)>,
+    scale: f32,
+    pub size: Vec2,
+}
+
+fn built_in() -> Font<'static> {
+    Font::try_from_bytes(FONT).expect("the built-in font is valid")
+}
+
+impl Glyphs {
+    pub fn new(gl: &Gl) -> Result<Self, String> {
+        let atlas = RgbaImage::from_pixel(SIDE, SIDE, Rgba([255, 255, 255, 0]));
+        Ok(Self {
+            font: built_in(),
+            custom: None,
+            cells: HashMap::new(),
+            atlas,
+            cursor: [1; 3],
+            texture: Texture::new(gl)?,
+            stale: true,
+        })
+    }
+
+    /// Called before each picture, when nothing refers to the atlas.
+    pub fn prepare(&mut self, custom: &Option<Arc<Vec<u8>>>) {
+        let changed = self.custom.as_ref().map(Arc::as_ptr) != custom.as_ref().map(Arc::as_ptr);
+        if changed {
+            self.font = custom.as_ref().and_then(|bytes| Font::try_from_vec(bytes.to_vec())).unwrap_or_else(built_in);
+            self.custom.clone_from(custom);
+        }
+        if changed || self.cursor[2] > SIDE / 2 {
+            self.cells.clear();
+            self.atlas.pixels_mut().for_each(|pixel| pixel[3] = 0);
+            self.cursor = [1; 3];
+        }
+    }
+
+    /// `em` is the text's size in pixels.
+    pub fn lay_out(&self, text: &str, em: f32) -> Line {
+        let unscaled = self.font.v_metrics_unscaled();
+        let scale = (em * (unscaled.ascent - unscaled.descent) / f32::from(self.font.units_per_em()))
+            .round()
+            .clamp(1.0, LARGEST);
+        let mut line = Line { glyphs: Vec::new(), scale, size: Vec2::ZERO };
+        for row in text.lines() {
+            let baseline = line.size.y + self.font.v_metrics(Scale::uniform(scale)).ascent;
+            for glyph in self.font.layout(row, Scale::uniform(scale), point(0.0, baseline)) {
+                line.glyphs.push((glyph.id(), vec2(glyph.position().x, baseline)));
+                line.size.x = line.size.x.max(glyph.position().x + glyph.unpositioned().h_metrics().advance_width);
+            }
+            line.size.y += scale;
+        }
+        line
+    }
+
+    /// `corner` is the top left in pixels, with the depth.
+    pub fn write(&mut self, line: &Line, corner: Vec3, color: Color, vertices: &mut Vec<Vertex>) {
+        for &(id, pen) in &line.glyphs {
+            let cell = self.cell(id, line.scale);
+            let start = corner.truncate().round() + pen.round() + cell.bearing;
+            let vertex = |unit: Vec2| {
+                let (position, texel) = (start + cell.size * unit, (cell.corner + cell.size * unit) / SIDE as f32);
+                Vertex::new(Role::Textured, position.extend(corner.z), texel.extend(0.0), Vec2::ZERO, color)
+            };
+            vertices.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y].map(vertex));
+        }
+    }
+
+    fn cell(&mut self, id: GlyphId, scale: f32) -> Cell {
+        *self.cells.entry((id, scale as u32)).or_insert_with(|| {
+            let glyph = self.font.glyph(id).scaled(Scale::uniform(scale)).positioned(point(0.0, 0.0));
+            let Some(bounds) = glyph.pixel_bounding_box() else { return Cell::default() };
+            let (width, height, [x, y, bottom]) = (bounds.width() as u32, bounds.height() as u32, self.cursor);
+            let (x, y) = if x + width >= SIDE { (1, bottom) } else { (x, y) };
+            if x + width >= SIDE || y + height >= SIDE {
+                return Cell::default();
+            }
+            (self.cursor, self.stale) = ([x + width + 1, y, bottom.max(y + height + 1)], true);
+            // Light text on a dark ground looks thin unless its edges are strengthened.
+            glyph.draw(|across, down, cover| {
+                self.atlas.get_pixel_mut(x + across, y + down)[3] = (cover.powf(0.75) * 255.0) as u8
+            });
+            Cell {
+                corner: vec2(x as f32, y as f32),
+                size: vec2(width as f32, height as f32),
+                bearing: vec2(bounds.min.x as f32, bounds.min.y as f32),
+            }
+        })
+    }
+
+    pub fn bind(&mut self) {
+        if std::mem::take(&mut self.stale) {
+            self.texture.fill([SIDE; 2], Some(&self.atlas));
+        }
+        self.texture.bind();
+    }
+}

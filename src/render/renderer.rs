@@ -1,0 +1,240 @@
+//! Plays draw lists. The note in `gl.rs` covers the `unsafe` here too.
+
+use super::bodies::Bodies;
+use super::gl::{Field, Geometry, Gl, Program, Texture, Uniform, limit};
+use super::glyphs::Glyphs;
+use super::{Picture, Target};
+use crate::draw::list::{Content, Label, Pipeline, Placement, Vertex};
+use crate::draw::{Blend, Color, DrawList, Light};
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, dvec3};
+use glow::HasContext;
+use image::RgbaImage;
+use std::sync::{Arc, Weak};
+
+const VERTEX: &[Field] = &[Field::Floats(3), Field::Floats(3), Field::Floats(2), Field::Color, Field::Floats(1)];
+const MOST_LIGHTS: usize = 8;
+
+const STANDARD_LIGHTS: [Light; 2] = [
+    Light { position: dvec3(-0.35, -0.5, 0.8), directional: true, follows_camera: false, color: Vec3::splat(0.75) },
+    Light { position: dvec3(-0.3, 0.3, 1.0), directional: true, follows_camera: true, color: Vec3::splat(0.4) },
+];
+
+/// What has been uploaded, for as long as its source exists.
+struct Cache<Source, Uploaded>(Vec<(Weak<Source>, Arc<Uploaded>)>);
+
+impl<Source, Uploaded> Cache<Source, Uploaded> {
+    fn get(
+        &mut self,
+        source: &Arc<Source>,
+        upload: impl FnOnce() -> Result<Uploaded, String>,
+    ) -> Result<Arc<Uploaded>, String> {
+        if let Some((_, uploaded)) = self.0.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(source)) {
+            return Ok(Arc::clone(uploaded));
+        }
+        self.0.retain(|(known, _)| known.strong_count() > 0);
+        let uploaded = Arc::new(upload()?);
+        self.0.push((Arc::downgrade(source), Arc::clone(&uploaded)));
+        Ok(uploaded)
+    }
+}
+
+pub(crate) struct Renderer {
+    gl: Gl,
+    program: Program,
+    /// For the list being played, and for text.
+    streamed: Geometry,
+    letters: Geometry,
+    bodies: Bodies,
+    glyphs: Glyphs,
+    lists: Cache<DrawList, Geometry>,
+    images: Cache<RgbaImage, Texture>,
+    /// In the last picture.
+    pub draw_calls: usize,
+}
+
+/// How one list's positions reach the screen.
+#[derive(Clone, Copy)]
+struct Space<'a> {
+    picture: &'a Picture,
+    clip_from_world: DMat4,
+    origin: DVec3,
+}
+
+impl Space<'_> {
+    fn clip_from_local(&self) -> DMat4 {
+        self.clip_from_world * DMat4::from_translation(self.origin)
+    }
+
+    fn with_uniforms<R>(&self, draw: impl FnOnce(&[(&str, Uniform)]) -> R) -> R {
+        let Picture { view, lights, pixels_per_point, .. } = self.picture;
+        let (camera, lights) = (
+            view.camera,
+            if lights.is_empty() { &STANDARD_LIGHTS[..] } else { &lights[..lights.len().min(MOST_LIGHTS)] },
+        );
+        let [right, up, back] = camera.axes();
+        let local = |place: DVec3, directional: bool| {
+            if directional { place.extend(0.0) } else { (place - self.origin).extend(1.0) }.as_vec4()
+        };
+        let place = |light: &Light| {
+            let turned = right * light.position.x + up * light.position.y + back * light.position.z;
+            let from_camera = if light.directional { turned } else { camera.eye() + turned };
+            local(if light.follows_camera { from_camera } else { light.position }, light.directional)
+        };
+        let eye = if camera.ortho_scale.is_some() { local(back, true) } else { local(camera.eye(), false) };
+        draw(&[
+            ("clip_from_local", Uniform::Matrix(self.clip_from_local().as_mat4())),
+            ("view_size", Uniform::Pair(view.size.as_vec2())),
+            ("pixels_per_point", Uniform::Float(*pixels_per_point as f32)),
+            ("eye", Uniform::Quads(&[eye])),
+            ("light_count", Uniform::Whole(lights.len() as i32)),
+            ("light_places", Uniform::Quads(&lights.iter().map(place).collect::<Vec<_>>())),
+            ("light_colors", Uniform::Triples(&lights.iter().map(|light| light.color).collect::<Vec<_>>())),
+        ])
+    }
+}
+
+/// From the top left corner, with z passed on as depth.
+fn clip_from_screen(size: DVec2) -> DMat4 {
+    DMat4::from_translation(dvec3(-1.0, 1.0, 0.0))
+        * DMat4::from_diagonal(DVec4::new(2.0 / size.x, -2.0 / size.y, 1.0, 1.0))
+}
+
+impl Renderer {
+    pub fn new(gl: &Gl) -> Result<Self, String> {
+        let program =
+            Program::new(gl, include_str!("../../shaders/canvas.vert"), include_str!("../../shaders/canvas.frag"));
+        Ok(Self {
+            gl: Arc::clone(gl),
+            program: program.map_err(|log| {
+                format!("throng needs OpenGL 3.3, and this driver refused its shaders: {}", log.trim())
+            })?,
+            streamed: Geometry::new(gl, VERTEX, false)?,
+            letters: Geometry::new(gl, VERTEX, false)?,
+            bodies: Bodies::new(gl)?,
+            glyphs: Glyphs::new(gl)?,
+            lists: Cache(Vec::new()),
+            images: Cache(Vec::new()),
+            draw_calls: 0,
+        })
+    }
+
+    pub fn render(&mut self, picture: &Picture, target: &mut Target) -> Result<(), String> {
+        target.begin(picture.pixels(), picture.background)?;
+        self.glyphs.prepare(&picture.font);
+        self.draw_calls = 0;
+        let screen = clip_from_screen(picture.view.size);
+        for (lists, clip_from_world) in
+            [(&picture.behind, screen), (&picture.world, picture.view.clip_from_world), (&picture.in_front, screen)]
+        {
+            for list in lists.iter().filter(|list| !list.calls.is_empty()) {
+                self.streamed.upload(&list.vertices);
+                self.play(list, None, Space { picture, clip_from_world, origin: list.origin })?;
+            }
+        }
+        target.end();
+        Ok(())
+    }
+
+    fn play(&mut self, list: &DrawList, kept: Option<&Geometry>, space: Space) -> Result<(), String> {
+        for (pipeline, content) in &list.calls {
+            self.set_pipeline(*pipeline);
+            match content {
+                Content::Triangles(range) | Content::Image(_, range) => {
+                    match content {
+                        Content::Image(image, _) => self.images.get(image, || upload_image(&self.gl, image))?.bind(),
+                        _ => self.glyphs.bind(),
+                    }
+                    space.with_uniforms(|uniforms| self.program.activate(uniforms));
+                    kept.unwrap_or(&self.streamed).draw_triangles(range.clone());
+                    self.draw_calls += 1;
+                }
+                Content::Bodies(range) => {
+                    let instances = &list.instances[range.clone()];
+                    self.draw_calls += space.with_uniforms(|uniforms| {
+                        self.bodies.draw(instances, space.origin, &space.picture.view, uniforms)
+                    });
+                }
+                Content::Labels(range) => self.write(&list.labels[range.clone()], *pipeline, space),
+                Content::Retained(inner, shift) if !inner.calls.is_empty() => {
+                    let upload = || {
+                        Geometry::new(&self.gl, VERTEX, false)
+                            .map(|mut geometry| (geometry.upload(&inner.vertices), geometry).1)
+                    };
+                    let geometry = self.lists.get(inner, upload)?;
+                    self.play(inner, Some(&geometry), Space { origin: inner.origin + *shift, ..space })?;
+                }
+                Content::Retained(..) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn set_pipeline(&self, Pipeline { blend, depth_test, depth_mask }: Pipeline) {
+        let (source, destination) = match blend {
+            Blend::Off => (glow::ONE, glow::ZERO),
+            Blend::Alpha => (glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA),
+            Blend::Additive => (glow::SRC_ALPHA, glow::ONE),
+        };
+        // SAFETY: see the module's note.
+        unsafe {
+            self.gl.enable(glow::BLEND);
+            // The picture itself stays opaque.
+            self.gl.blend_func_separate(source, destination, glow::ZERO, glow::ONE);
+            self.gl.enable(glow::DEPTH_TEST);
+            self.gl.depth_func(if depth_test { glow::LEQUAL } else { glow::ALWAYS });
+            self.gl.depth_mask(depth_mask);
+        }
+    }
+
+    fn write(&mut self, labels: &[Label], pipeline: Pipeline, space: Space) {
+        let (pixels, scale) =
+            (DVec2::from(space.picture.pixels().map(f64::from)), space.picture.pixels_per_point as f32);
+        let pixel_from_local = clip_from_screen(pixels).inverse() * space.clip_from_local();
+        let project = |point: Vec3| {
+            Some(pixel_from_local * point.as_dvec3().extend(1.0))
+                .filter(|it| it.w > 0.0)
+                .map(|it| (it / it.w).truncate().as_vec3())
+        };
+        let in_sight = |at: &Vec3| (at.truncate().as_dvec2() / pixels - 0.5).abs().max_element() < 1.0;
+        let mut vertices: Vec<Vertex> = Vec::new();
+        for label in labels {
+            let Some(anchor) = project(label.anchor).filter(in_sight) else { continue };
+            let line = self.glyphs.lay_out(&label.text, label.size * scale);
+            let corner = anchor
+                + match label.placement {
+                    Placement::Aligned(shares) => -line.size * shares,
+                    Placement::Towards(point) => {
+                        let outward = project(point)
+                            .map_or(Vec2::ZERO, |point| (point - anchor).truncate())
+                            .normalize_or(-Vec2::Y);
+                        outward * 3.0 * scale + (outward / outward.abs().max_element() - 1.0) * line.size / 2.0
+                    }
+                }
+                .extend(0.0);
+            let shadow = Color([0, 0, 0, label.color.0[3] / 2]);
+            self.glyphs.write(&line, corner + Vec2::splat(scale.round()).extend(0.0), shadow, &mut vertices);
+            self.glyphs.write(&line, corner, label.color, &mut vertices);
+        }
+        // The empty corners of a letter must not hide anything, nor paint over it.
+        self.set_pipeline(Pipeline {
+            blend: if pipeline.blend == Blend::Off { Blend::Alpha } else { pipeline.blend },
+            depth_mask: false,
+            ..pipeline
+        });
+        self.glyphs.bind();
+        Space { clip_from_world: clip_from_screen(pixels), origin: DVec3::ZERO, ..space }
+            .with_uniforms(|uniforms| self.program.activate(uniforms));
+        self.letters.upload(&vertices);
+        self.letters.draw_triangles(0..vertices.len());
+        self.draw_calls += 1;
+    }
+}
+
+fn upload_image(gl: &Gl, image: &RgbaImage) -> Result<Texture, String> {
+    let (texture, most) = (Texture::new(gl)?, limit(gl, glow::MAX_TEXTURE_SIZE));
+    let shrunk = (image.width().max(image.height()) > most)
+        .then(|| image::imageops::thumbnail(image, image.width().min(most), image.height().min(most)));
+    let image = shrunk.as_ref().unwrap_or(image);
+    texture.fill([image.width(), image.height()], Some(image));
+    Ok(texture)
+}

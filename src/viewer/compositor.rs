@@ -1,0 +1,74 @@
+//! Paints a pass of the app: its pictures, then the panels around them. The window and `throng shot` both use it.
+
+use super::app::{App, VIEW_TEXTURE};
+use super::style::ink;
+use crate::draw::theme;
+use crate::render::{Renderer, Target, read_pixels};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+use std::time::Instant;
+
+pub(super) struct Compositor {
+    gl: Arc<glow::Context>,
+    renderer: Renderer,
+    painter: egui_glow::Painter,
+    targets: BTreeMap<u64, Target>,
+}
+
+impl Compositor {
+    pub fn new(gl: &Arc<glow::Context>) -> Result<Self, String> {
+        let renderer = Renderer::new(gl)?;
+        let painter = egui_glow::Painter::new(Arc::clone(gl), "", None, false)
+            .map_err(|error| format!("cannot set up the panels: {error}"))?;
+        Ok(Self { gl: Arc::clone(gl), renderer, painter, targets: BTreeMap::new() })
+    }
+
+    /// Paints to `target`, or else to the window.
+    pub fn paint(
+        &mut self,
+        app: &mut App,
+        mut output: egui::FullOutput,
+        size: [u32; 2],
+        mut target: Option<&mut Target>,
+    ) -> Result<(), String> {
+        let rendered = self.render_pictures(app);
+        let begun = target.as_mut().map_or(Ok(()), |target| target.begin(size, theme::PANEL));
+        self.painter.clear(size, ink(theme::PANEL).to_normalized_gamma_f32());
+        let shapes = app.context.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.paint_and_update_textures(size, output.pixels_per_point, &shapes, &mut output.textures_delta);
+        target.iter().for_each(|target| target.end());
+        for capture in std::mem::take(&mut app.captures) {
+            let view = self.targets.get(&VIEW_TEXTURE).filter(|_| !capture.whole_window);
+            app.save(
+                &capture,
+                &view.or(target.as_deref()).map_or_else(|| read_pixels(&self.gl, None, size), Target::read),
+            );
+        }
+        rendered.and(begun)
+    }
+
+    fn render_pictures(&mut self, app: &mut App) -> Result<(), String> {
+        // egui may lay a pass out twice, and only the last picture for each texture counts.
+        for (texture, picture) in std::mem::take(&mut app.pictures).into_iter().collect::<BTreeMap<_, _>>() {
+            let target = match self.targets.entry(texture) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let target = place.insert(Target::new(&self.gl)?);
+                    self.painter.replace_native_texture(egui::TextureId::User(texture), target.texture());
+                    target
+                }
+            };
+            let began = Instant::now();
+            self.renderer.render(&picture, target)?;
+            app.drawing_cost = (began.elapsed().as_secs_f64() * 1000.0, self.renderer.draw_calls);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Compositor {
+    fn drop(&mut self) {
+        self.painter.destroy();
+    }
+}

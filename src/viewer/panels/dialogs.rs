@@ -1,0 +1,158 @@
+//! What floats above the panels: the path field, problems, the list of keys, and notices.
+
+use super::widgets::heading;
+use crate::draw::theme;
+use crate::input::Severity;
+use crate::project::Request;
+use crate::viewer::app::App;
+use crate::viewer::keymap::{Action, ENTRIES, GESTURES};
+use crate::viewer::style::ink;
+use egui::{Align2, Area, Button, Frame, Key, Label, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const NOTICE_LASTS: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(in crate::viewer) struct Dialogs {
+    pub path: bool,
+    pub problems: bool,
+    pub help: bool,
+    /// Nothing but the picture is shown.
+    pub bare: bool,
+    /// A field had the keyboard in the last pass.
+    pub typing: bool,
+    pub focus_find: bool,
+    pub wanted_id: String,
+    paths: [String; 2],
+    search: String,
+}
+
+pub(super) fn show(app: &mut App) {
+    dialog(app, "Open by path", |dialogs| &mut dialogs.path, path);
+    dialog(app, "Problems", |dialogs| &mut dialogs.problems, problems);
+    dialog(app, "Keys and commands", |dialogs| &mut dialogs.help, help);
+    notice(app);
+}
+
+fn dialog(app: &mut App, title: &str, switch: fn(&mut Dialogs) -> &mut bool, contents: fn(&mut App, &mut Ui)) {
+    let (context, mut open) = (app.context.clone(), true);
+    if *switch(&mut app.dialogs) {
+        let window = Window::new(RichText::new(title).size(14.0)).open(&mut open).collapsible(false).resizable(false);
+        window
+            .pivot(Align2::CENTER_TOP)
+            .default_pos(context.content_rect().center_top() + vec2(0.0, 70.0))
+            .show(&context, |ui| contents(app, ui));
+        *switch(&mut app.dialogs) &= open;
+    }
+}
+
+/// As file managers and shells give them: perhaps quoted, a `file:` address, or from the home folder.
+fn typed_path(text: &str) -> Option<PathBuf> {
+    let text = text.trim().trim_matches(['"', '\'']);
+    let text = text.strip_prefix("file://").map_or(text.to_owned(), |path| path.replace("%20", " "));
+    let from_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    from_home.or((!text.is_empty()).then(|| text.into()))
+}
+
+fn path(app: &mut App, ui: &mut Ui) {
+    let (entered, cancelled) = ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+    let unfocused = !ui.ctx().text_edit_focused();
+    for (index, title) in
+        ["A project, a scene, or a bundled name", "A behaviour file, if that is a scene"].into_iter().enumerate()
+    {
+        let label = ui.weak(title);
+        let field =
+            ui.add(TextEdit::singleline(&mut app.dialogs.paths[index]).desired_width(440.0)).labelled_by(label.id);
+        if index == 0 && unfocused {
+            field.request_focus();
+        }
+    }
+    let [file, behavior] = [0, 1].map(|index| typed_path(&app.dialogs.paths[index]));
+    let accepted = (ui.add_enabled(file.is_some(), Button::new("Open")).clicked() || entered) && file.is_some();
+    if accepted {
+        app.dialogs.paths = Default::default();
+        app.open(Request { file, behavior, ..Request::default() });
+    }
+    app.dialogs.path = !(accepted || cancelled);
+}
+
+fn problems(app: &mut App, ui: &mut Ui) {
+    let room = ui.ctx().content_rect().size() - vec2(80.0, 200.0);
+    ui.set_width(room.x.clamp(200.0, 860.0));
+    if app.problems.is_empty() {
+        ui.weak("There are none.");
+    }
+    ScrollArea::vertical().max_height(room.y.max(100.0)).min_scrolled_height(room.y.max(100.0)).show(ui, |ui| {
+        for problem in app.problems.iter().rev() {
+            let text = problem.render(false);
+            let (title, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
+            let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+            ui.add(Label::new(RichText::new(title).color(ink(color))).wrap().selectable(true));
+            if !excerpt.is_empty() {
+                ui.add(Label::new(RichText::new(excerpt).monospace()).wrap().selectable(true));
+            }
+            ui.add_space(8.0);
+        }
+    });
+}
+
+/// Doubles as a palette: a command runs when clicked, and the first match on Enter.
+fn help(app: &mut App, ui: &mut Ui) {
+    ui.set_width(380.0);
+    let field = ui.add(TextEdit::singleline(&mut app.dialogs.search).hint_text("Search").desired_width(f32::INFINITY));
+    field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Search the commands"));
+    app.dialogs.typing |= field.has_focus();
+    let (search, mut chosen) = (app.dialogs.search.to_lowercase(), None);
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let height = (ui.ctx().content_rect().height() - 220.0).max(100.0);
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        let row = |ui: &mut Ui, label: &str, keys: &str| {
+            ui.add(
+                Button::new(label)
+                    .shortcut_text(keys)
+                    .frame_when_inactive(false)
+                    .min_size(vec2(ui.available_width() - 8.0, 0.0)),
+            )
+        };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (label, keys) in GESTURES.iter().filter(|(label, _)| label.to_lowercase().contains(&search)) {
+            row(ui, label, keys);
+        }
+        let matches: Vec<_> = ENTRIES.iter().filter(|entry| entry.label.to_lowercase().contains(&search)).collect();
+        for entries in matches.chunk_by(|a, b| a.menu == b.menu) {
+            heading(ui, &format!("{:?}", entries[0].menu));
+            for entry in entries {
+                if row(ui, entry.label, &entry.shortcut(ui.ctx())).clicked() || (entered && chosen.is_none()) {
+                    chosen = Some(entry.action);
+                }
+            }
+        }
+    });
+    if let Some(action) = chosen.filter(|&action| action != Action::Help) {
+        (app.dialogs.help, app.dialogs.search) = (false, String::new());
+        app.act(action);
+    }
+}
+
+fn notice(app: &mut App) {
+    app.notice.take_if(|notice| notice.since.elapsed() >= NOTICE_LASTS);
+    // A screenshot should not show the news of the one before.
+    let Some(notice) = app.notice.as_ref().filter(|_| app.captures.is_empty()) else { return };
+    app.context.request_repaint_after(NOTICE_LASTS.saturating_sub(notice.since.elapsed()));
+    Area::new(egui::Id::unique("notice")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0)).interactable(false).show(
+        &app.context,
+        |ui| {
+            Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
+                ui.add(
+                    Label::new(RichText::new(&notice.text).color(ink(if notice.is_error {
+                        theme::ERROR
+                    } else {
+                        theme::TEXT
+                    })))
+                    .extend(),
+                );
+            });
+        },
+    );
+}

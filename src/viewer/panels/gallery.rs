@@ -1,0 +1,124 @@
+//! The start page: the bundled scenes, and the ways to open one's own.
+
+use super::widgets::{command_button, heading, rendered};
+use crate::draw::{Display, theme};
+use crate::project::{BUNDLED, Bundled, Registry, Request};
+use crate::render::Picture;
+use crate::viewer::app::{App, VIEW_TEXTURE};
+use crate::viewer::keymap::Action;
+use crate::viewer::session::{Session, Start};
+use crate::viewer::style::ink;
+use egui::{
+    Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+};
+use std::sync::mpsc::{self, Receiver};
+
+const THUMBNAIL: Vec2 = vec2(300.0, 170.0);
+const CAPTION: f32 = 68.0;
+const GAP: f32 = 18.0;
+
+#[derive(Default)]
+pub(in crate::viewer) struct Gallery {
+    /// Thumbnails arrive in order, from a thread that runs each scene.
+    incoming: Option<Receiver<Picture>>,
+    pub ready: usize,
+}
+
+fn request(scene: &Bundled) -> Request {
+    Request { file: Some(scene.name.into()), with_view: true, ..Request::default() }
+}
+
+fn thumbnail(scene: &Bundled, pixels_per_point: f64) -> Option<Picture> {
+    let registry = Registry::new();
+    let mut project = registry.open(&request(scene)).project?;
+    while project.simulation.time() < scene.highlight && project.simulation.ending().is_none() {
+        project.simulation.step();
+    }
+    let mut session = Session::new(project, Start::default(), &registry, || {});
+    // Drawn at twice the size and shown at half, so that the figures keep their detail.
+    session.stage.size = glam::DVec2::new(THUMBNAIL.x.into(), THUMBNAIL.y.into()) * 2.0;
+    session.stage.display = Display { legend: false, status: false, grid: false, ..session.stage.display.clone() };
+    Some(session.picture(pixels_per_point))
+}
+
+pub(super) fn show(app: &mut App, ui: &mut Ui) {
+    let incoming = app.gallery.incoming.get_or_insert_with(|| {
+        let ((sender, incoming), context, scale) = (mpsc::channel(), ui.ctx().clone(), ui.pixels_per_point().into());
+        let deliver = move |picture| sender.send(picture).map(|()| context.request_repaint());
+        std::thread::spawn(move || BUNDLED.iter().map_while(|scene| thumbnail(scene, scale)).try_for_each(deliver));
+        incoming
+    });
+    for picture in incoming.try_iter() {
+        app.gallery.ready += 1;
+        app.pictures.push((VIEW_TEXTURE + app.gallery.ready as u64, picture));
+    }
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let columns = (((ui.available_width() - 40.0 + GAP) / (THUMBNAIL.x + GAP)) as usize)
+            .clamp(1, 4)
+            .min(if BUNDLED.len() <= 6 { 3 } else { 4 });
+        let width = columns as f32 * (THUMBNAIL.x + GAP) - GAP;
+        ui.horizontal_top(|ui| {
+            ui.add_space(((ui.available_width() - width) / 2.0).max(0.0).round());
+            ui.vertical(|ui| page(app, ui, columns));
+        });
+    });
+}
+
+fn page(app: &mut App, ui: &mut Ui, columns: usize) {
+    ui.add_space(30.0);
+    ui.label(RichText::new("throng").size(32.0));
+    ui.weak("Pick a scene, or open a project of your own. You can also drop one on this window.");
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        command_button(app, ui, "Open a file…", Action::Browse);
+        command_button(app, ui, "Type a path…", Action::TypePath);
+        if app.session.is_some() {
+            command_button(app, ui, "Back to the open scene", Action::Gallery);
+        }
+    });
+    for (row, scenes) in BUNDLED.chunks(columns).enumerate() {
+        ui.add_space(GAP - ui.spacing().item_spacing.y);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            scenes.iter().zip(row * columns..).for_each(|(scene, index)| card(app, ui, scene, index));
+        });
+    }
+    if !app.recent.requests.is_empty() {
+        heading(ui, "Recent");
+        recent_files(app, ui);
+    }
+    ui.add_space(24.0);
+}
+
+fn card(app: &mut App, ui: &mut Ui, scene: &Bundled, index: usize) {
+    let (rect, response) = ui.allocate_exact_size(THUMBNAIL + vec2(0.0, CAPTION), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, scene.name));
+    let painter = ui.painter();
+    painter.rect_filled(rect, 4.0, ink(if response.hovered() { theme::RAISED } else { theme::PANEL }));
+    if index < app.gallery.ready {
+        rendered(ui, VIEW_TEXTURE + 1 + index as u64, Rect::from_min_size(rect.min, THUMBNAIL));
+    }
+    painter.rect_stroke(
+        rect,
+        4.0,
+        Stroke::new(1.0, ink(if response.hovered() { theme::ACCENT } else { theme::BORDER })),
+        StrokeKind::Outside,
+    );
+    let corner = rect.min + vec2(12.0, THUMBNAIL.y + 8.0);
+    painter.text(corner, Align2::LEFT_TOP, scene.name, FontId::proportional(14.0), ink(theme::TEXT));
+    let summary =
+        painter.layout(scene.summary.into(), FontId::proportional(12.0), ink(theme::FAINT_TEXT), THUMBNAIL.x - 24.0);
+    painter.galley(corner + vec2(0.0, 21.0), summary, ink(theme::FAINT_TEXT));
+    if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+        app.open(request(scene));
+    }
+}
+
+pub(super) fn recent_files(app: &mut App, ui: &mut Ui) {
+    for request in app.recent.requests.clone() {
+        let path = request.file.as_deref().unwrap_or("".as_ref()).display().to_string();
+        if ui.add(Button::new(path).frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+            app.open(request);
+        }
+    }
+}

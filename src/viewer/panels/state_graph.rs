@@ -1,0 +1,113 @@
+//! The state machine as a graph, with live populations and the selected agent's state lit.
+
+use crate::draw::{Inspection, theme};
+use crate::frame::Link;
+use crate::sim::About;
+use crate::viewer::style::ink;
+use egui::epaint::CubicBezierShape;
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Of a larger machine, only the states next to the agent's are drawn.
+const MOST_STATES: usize = 30;
+const ROW_HEIGHT: f32 = 46.0;
+const NODE_HEIGHT: f32 = 22.0;
+
+/// Rows of states, by distance from those that nothing leads to.
+fn rows(states: &BTreeSet<u32>, links: &[Link], per_row: usize) -> Vec<Vec<u32>> {
+    let (mut left, mut rows) = (states.clone(), Vec::<Vec<u32>>::new());
+    let mut level: Vec<u32> = states
+        .iter()
+        .copied()
+        .filter(|&state| !links.iter().any(|link| link.to == state && link.from != state))
+        .collect();
+    while let Some(&first) = left.first() {
+        if level.is_empty() {
+            level.push(first);
+        }
+        level.retain(|state| left.remove(state));
+        rows.extend(level.chunks(per_row).map(<[u32]>::to_vec));
+        let onward = |&state: &u32| links.iter().filter(move |link| link.from == state).map(|link| link.to);
+        level = level.iter().flat_map(onward).filter(|state| left.contains(state)).collect();
+    }
+    rows
+}
+
+pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection: &Inspection) {
+    let current = inspection.state;
+    // A return has no fixed end, so it is drawn only for this agent.
+    let own = inspection.exits.iter().flat_map(|exit| &exit.to).map(|&to| Link { from: current, to });
+    let mut links: Vec<Link> = about.links.iter().copied().chain(own).collect::<BTreeSet<_>>().into_iter().collect();
+    let states: BTreeSet<u32> = if about.states.len() <= MOST_STATES {
+        (0..about.states.len() as u32).collect()
+    } else {
+        links.retain(|link| link.from == current || link.to == current);
+        links.truncate(MOST_STATES);
+        links.iter().flat_map(|link| [link.from, link.to]).chain([current]).collect()
+    };
+    let rows = rows(&states, &links, ((ui.available_width() / 72.0) as usize).max(1));
+    let (area, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), rows.len() as f32 * ROW_HEIGHT - 12.0), Sense::hover());
+    let mut boxes = BTreeMap::new();
+    for (row, states) in rows.iter().enumerate() {
+        let pitch = area.width() / states.len() as f32;
+        for (column, &state) in states.iter().enumerate() {
+            let centre =
+                area.min + vec2(pitch * (column as f32 + 0.5), 6.0 + NODE_HEIGHT / 2.0 + ROW_HEIGHT * row as f32);
+            boxes.insert(state, Rect::from_center_size(centre, vec2((pitch - 5.0).min(140.0), NODE_HEIGHT)));
+        }
+    }
+    links.sort_by_key(|link| link.from == current);
+    for link in &links {
+        let color = if link.from == current { theme::TEXT } else { theme::FAINT_TEXT.with_alpha(0.35) };
+        arrow(ui, boxes[&link.from], boxes[&link.to], ink(color));
+    }
+    for (&state, &rect) in &boxes {
+        let (info, count, painter) =
+            (&about.states[state as usize], populations[state as usize], ui.painter_at(rect.expand(1.0)));
+        let edge = Stroke::new(
+            if info.is_final { 2.0 } else { 1.0 },
+            ink(theme::category(state).with_alpha(if count > 0 { 0.9 } else { 0.3 })),
+        );
+        painter.rect(
+            rect,
+            11.0,
+            ink(if state == current { theme::ACCENT } else { theme::RAISED }),
+            edge,
+            StrokeKind::Inside,
+        );
+        let (font, color) = (FontId::proportional(11.0), ink(if count > 0 { theme::TEXT } else { theme::FAINT_TEXT }));
+        let number =
+            painter.text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, count, font.clone(), color);
+        let room = painter.with_clip_rect(rect.with_max_x(number.left() - 3.0));
+        room.text(rect.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, &info.name, font, color);
+        ui.interact(rect, ui.scope_id().with(("state", state)), Sense::hover())
+            .on_hover_text(format!("{}: {count} agents", info.name));
+    }
+}
+
+/// Straight down to the next row, and otherwise in a bow round the side.
+fn arrow(ui: &Ui, from: Rect, to: Rect, color: Color32) {
+    let (drop, down) = (to.center().y - from.center().y, vec2(0.0, 12.0));
+    let bow = vec2(16.0 + drop.abs() * 0.12, 0.0);
+    let (start, leaving, end, arriving) = match drop {
+        _ if from == to => (from.right_center() - down / 2.0, bow - down, from.right_center() + down / 2.0, bow + down),
+        0.0 => (from.center_bottom(), down * 1.3, to.center_bottom() + vec2(12.0, 0.0), down * 1.3),
+        _ if drop > 1.5 * ROW_HEIGHT => (from.left_center(), -bow, to.left_center(), -bow),
+        _ if drop > 0.0 => (from.center_bottom(), down, to.center_top(), -down),
+        _ => (from.right_center(), bow, to.right_center(), bow),
+    };
+    let points: [Pos2; 4] = [start, start + leaving, end + arriving, end];
+    ui.painter().add(CubicBezierShape::from_points_stroke(
+        points,
+        false,
+        Color32::TRANSPARENT,
+        Stroke::new(1.2, color),
+    ));
+    let back = arriving.normalized() * 6.0;
+    ui.painter().add(Shape::convex_polygon(
+        vec![end, end + back + back.rot90() * 0.55, end + back - back.rot90() * 0.55],
+        color,
+        Stroke::NONE,
+    ));
+}

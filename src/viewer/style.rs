@@ -1,0 +1,50 @@
+//! Dresses egui in the theme.
+
+use crate::draw::{Color, theme};
+use crate::render::FONT;
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle};
+
+pub(super) fn ink(Color([red, green, blue, alpha]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+pub(super) fn install(context: &egui::Context) {
+    let mut fonts = FontDefinitions::default();
+    fonts.font_data.insert("Inter".into(), FontData::from_static(FONT).into());
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "Inter".into());
+    fonts.families.entry(FontFamily::Monospace).or_default().push("Inter".into());
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 12.5), (TextStyle::Button, 12.5), (TextStyle::Small, 11.0), (TextStyle::Heading, 16.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
+        (style.spacing.item_spacing, style.spacing.button_padding) = (egui::vec2(6.0, 5.0), egui::vec2(8.0, 3.0));
+        style.interaction.selectable_labels = false;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (ink(theme::PANEL), ink(theme::PANEL), ink(theme::BACKGROUND));
+        (visuals.window_stroke, visuals.weak_text_color) =
+            (Stroke::new(1.0, ink(theme::HOVERED)), Some(ink(theme::FAINT_TEXT)));
+        (visuals.selection.bg_fill, visuals.selection.stroke) = (ink(theme::ACCENT), Stroke::new(1.0, Color32::WHITE));
+        (visuals.warn_fg_color, visuals.error_fg_color, visuals.slider_trailing_fill) =
+            (ink(theme::WARNING), ink(theme::ERROR), true);
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke.color = ink(theme::BORDER);
+        widgets.hovered.bg_stroke = Stroke::NONE;
+        for (widget, fill) in [
+            (&mut widgets.noninteractive, theme::PANEL),
+            (&mut widgets.inactive, theme::RAISED),
+            (&mut widgets.hovered, theme::HOVERED),
+            (&mut widgets.open, theme::HOVERED),
+            (&mut widgets.active, theme::ACCENT),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (ink(fill), ink(fill), ink(theme::TEXT));
+            widget.corner_radius = 4.into();
+        }
+    });
+}

@@ -1,0 +1,223 @@
+//! The native window and its event loop. It draws only when something has changed.
+
+use super::app::App;
+use super::compositor::Compositor;
+use super::recent::Recent;
+use super::session::Start;
+use crate::input::Diagnostic;
+use crate::project::{Project, Registry, Request};
+use crate::record::{Output, Recorder};
+use glutin::config::{ConfigTemplateBuilder, GlConfig};
+use glutin::context::{ContextApi, ContextAttributesBuilder, NotCurrentGlContext, PossiblyCurrentContext, Version};
+use glutin::display::{GetGlDisplay, GlDisplay};
+use glutin::surface::{GlSurface, Surface, SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use raw_window_handle::HasWindowHandle;
+use std::error::Error;
+use std::num::NonZeroU32;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+/// How often an idle window looks for Ctrl-C.
+const POLL: Duration = Duration::from_millis(250);
+/// Where the driver does not pace frames itself.
+const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+
+/// Returns when the window has closed. `loaded` is what `request` gave, with its warnings.
+pub(crate) fn show(
+    registry: &Registry,
+    request: Request,
+    loaded: Option<(Project, Vec<Diagnostic>)>,
+    output: Option<Output>,
+    interrupted: Arc<AtomicBool>,
+) -> Result<(), String> {
+    let events = guarded(|| Ok(EventLoop::<Instant>::with_user_event().build()?))
+        .map_err(|_| "cannot open a window: there is no display, or its libraries are missing; `throng shot` and `throng run` need none")?;
+    let (context, proxy) = (egui::Context::default(), std::sync::Mutex::new(events.create_proxy()));
+    context.set_request_repaint_callback(move |request| {
+        if let (Some(at), Ok(proxy)) = (Instant::now().checked_add(request.delay), proxy.lock()) {
+            let _ = proxy.send_event(at);
+        }
+    });
+    let wished = loaded.as_ref().and_then(|(project, _)| project.staging.size).unwrap_or_default();
+    let size = LogicalSize::new(
+        wished[0].saturating_add(540).clamp(1280, 2560),
+        wished[1].saturating_add(80).clamp(800, 1440),
+    );
+    let app = App::new(&context, registry, Recent::load(Recent::usual_store()));
+    let mut host = Host {
+        app,
+        first: loaded.map(|loaded| (request, loaded, output)),
+        size,
+        screen: None,
+        due: None,
+        drawn: Instant::now(),
+        interrupted,
+        failure: None,
+    };
+    events.run_app(&mut host).map_err(|error| format!("the window failed: {error}"))?;
+    host.failure.map_or(Ok(()), Err)
+}
+
+/// The window libraries panic where a system library is missing.
+fn guarded<T>(attempt: impl FnOnce() -> Result<T, Box<dyn Error>>) -> Result<T, String> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(attempt));
+    panic::set_hook(hook);
+    outcome
+        .map_err(|_| "a system library is missing, or offers nothing usable".to_owned())?
+        .map_err(|error| error.to_string())
+}
+
+/// The fields drop in this order, which is the one that GL needs.
+struct Screen {
+    compositor: Compositor,
+    input: egui_winit::State,
+    surface: Surface<WindowSurface>,
+    context: PossiblyCurrentContext,
+    window: Window,
+}
+
+impl Screen {
+    fn open(events: &ActiveEventLoop, app: &App, size: LogicalSize<u32>) -> Result<Self, Box<dyn Error>> {
+        let room = events
+            .primary_monitor()
+            .map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()))
+            .filter(|room| room.width > 0);
+        let size = room.map_or(size, |room| LogicalSize::new(size.width.min(room.width), size.height.min(room.height)));
+        let attributes = Window::default_attributes()
+            .with_title("throng")
+            .with_inner_size(size)
+            .with_min_inner_size(LogicalSize::new(480, 320));
+        let (window, config) = DisplayBuilder::new().with_window_attributes(Some(attributes)).build(
+            events,
+            ConfigTemplateBuilder::new(),
+            |configs| {
+                configs
+                    .min_by_key(|config| (!config.hardware_accelerated(), config.num_samples()))
+                    .expect("`guarded` reports that there is none")
+            },
+        )?;
+        let (window, display) = (window.ok_or("no window was made")?, config.display());
+        let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
+        let attributes =
+            ContextAttributesBuilder::new().with_context_api(api).build(Some(window.window_handle()?.as_raw()));
+        // SAFETY: the window outlives the surface and the context, which is current before its functions are loaded.
+        let (surface, context, gl) = unsafe {
+            let surface =
+                display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?)?;
+            let context = display.create_context(&config, &attributes)?.make_current(&surface)?;
+            (
+                surface,
+                context,
+                Arc::new(glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))),
+            )
+        };
+        let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
+        let input = egui_winit::State::new(
+            app.context.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            None,
+        );
+        Ok(Self { compositor: Compositor::new(&gl)?, input, surface, context, window })
+    }
+
+    fn draw(&mut self, app: &mut App) -> Result<(), String> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        if size.contains(&0) {
+            return Ok(());
+        }
+        self.window.resize_surface(&self.surface, &self.context);
+        let mut output = app.context.clone().run_ui(self.input.take_egui_input(&self.window), |ui| app.ui(ui));
+        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        // Outside a text field, Ctrl+C and Ctrl+V are commands.
+        self.input.set_clipboard_shortcuts(app.context.text_edit_focused());
+        for command in output.viewport_output.values().flat_map(|viewport| &viewport.commands) {
+            if let egui::ViewportCommand::Title(title) = command {
+                self.window.set_title(title);
+            }
+        }
+        self.compositor.paint(app, output, size, None)?;
+        self.surface.swap_buffers(&self.context).map_err(|error| format!("cannot show the picture: {error}"))
+    }
+}
+
+struct Host {
+    app: App,
+    /// Presented only once there is a window, so that a failure to make one leaves earlier files alone.
+    first: Option<(Request, (Project, Vec<Diagnostic>), Option<Output>)>,
+    size: LogicalSize<u32>,
+    screen: Option<Screen>,
+    due: Option<Instant>,
+    drawn: Instant,
+    interrupted: Arc<AtomicBool>,
+    failure: Option<String>,
+}
+
+impl Host {
+    fn start(&mut self, events: &ActiveEventLoop) -> Result<(), String> {
+        let screen = guarded(|| Screen::open(events, &self.app, self.size));
+        self.screen = Some(screen.map_err(|why| format!("cannot open a window with OpenGL 3.3: {why}"))?);
+        if let Some((request, (project, warnings), output)) = self.first.take() {
+            let recorder = output.map(|output| Recorder::start(&[output], &*project.simulation)).transpose()?;
+            self.app.problems = warnings;
+            self.app.present(project, Start { request, recorder, selected: None });
+        }
+        self.due = Some(Instant::now());
+        Ok(())
+    }
+}
+
+impl ApplicationHandler<Instant> for Host {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            self.failure = self.start(events).err();
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, at: Instant) {
+        self.due = Some(self.due.map_or(at, |due| due.min(at)));
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.quitting = true,
+            WindowEvent::RedrawRequested => {
+                self.drawn = Instant::now();
+                self.failure = self.failure.take().or(screen.draw(&mut self.app).err());
+            }
+            _ if screen.input.on_window_event(&screen.window, &event).repaint => {
+                self.user_event(events, Instant::now())
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.app.quitting || self.failure.is_some() || self.interrupted.load(Relaxed) {
+            return events.exit();
+        }
+        let now = Instant::now();
+        self.due = self.due.map(|due| due.max(self.drawn + SHORTEST_FRAME));
+        if let (Some(screen), Some(_)) = (&self.screen, self.due.take_if(|due| *due <= now)) {
+            screen.window.request_redraw();
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.due.map_or(now + POLL, |due| due.min(now + POLL))));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        (self.app.session, self.screen) = (None, None);
+    }
+}
