@@ -69,19 +69,19 @@
     </GoalSet>
     <State name="East">
       <GoalSelector type="explicit" goal_set="0" goal="0"/>
-      <VelComponent type="goal"/>
+      <VelComponent type="road_map" file_name="crossing-roadmap.txt"/>
     </State>
     <State name="North">
       <GoalSelector type="explicit" goal_set="0" goal="1"/>
-      <VelComponent type="goal"/>
+      <VelComponent type="road_map" file_name="crossing-roadmap.txt"/>
     </State>
     <State name="West">
       <GoalSelector type="explicit" goal_set="0" goal="2"/>
-      <VelComponent type="goal"/>
+      <VelComponent type="road_map" file_name="crossing-roadmap.txt"/>
     </State>
     <State name="South">
       <GoalSelector type="explicit" goal_set="0" goal="3"/>
-      <VelComponent type="goal"/>
+      <VelComponent type="road_map" file_name="crossing-roadmap.txt"/>
     </State>
     <State name="Left east" final="1"><VelComponent type="const_dir" x="1" y="0"/></State>
     <State name="Left north" final="1"><VelComponent type="const_dir" x="0" y="1"/></State>

@@ -18,7 +18,8 @@ vec4 in_front(vec4 end, vec4 other) {
 
 void main() {
     kind = int(role);
-    tint = kind == 1 ? vec4(lit(color.rgb, position, extra), color.a) : color;
+    // Faces are lit on whichever side is seen.
+    tint = kind == 1 ? vec4(lit(color.rgb, position, faceforward(extra, position * eye.w - eye.xyz, extra)), color.a) : color;
     coordinates = kind == 3 ? sign(offset) : extra.xy;
     vec4 here = clip_from_local * vec4(position, 1.0);
     vec2 shift = offset;

@@ -11,9 +11,7 @@ uniform int light_count;
 uniform vec4 light_places[8];
 uniform vec3 light_colors[8];
 
-// Faces are lit on whichever side is seen.
 vec3 lit(vec3 color, vec3 position, vec3 normal) {
-    normal = faceforward(normal, position * eye.w - eye.xyz, normal);
     vec3 light = vec3(0.0);
     for (int i = 0; i < light_count; i++) {
         vec3 towards = normalize(light_places[i].xyz - position * light_places[i].w);

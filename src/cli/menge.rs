@@ -3,7 +3,7 @@
 use super::options::{FILE_HELP, Options, finite};
 use super::output::{Failure, Outcome, print, remark, reported};
 use super::{describe, run};
-use crate::project::{Project, Registry, Request, reference};
+use crate::project::{Loaded, Registry, Request, reference};
 use crate::record::{Output, ScbVersion};
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -108,9 +108,6 @@ impl Direct {
         window(registry, request, Some((project, warnings)), output)
     }
 }
-
-/// With its warnings.
-type Loaded = (Project, Vec<crate::input::Diagnostic>);
 
 #[cfg(feature = "viewer")]
 fn window(registry: &Registry, request: Request, loaded: Option<Loaded>, output: Option<Output>) -> Outcome {

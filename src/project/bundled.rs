@@ -25,15 +25,18 @@ macro_rules! scene {
 
 pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("crossing", 16.0, "Four streams meet on a square with a fountain"),
-    scene!("circle", 9.0, "Everyone walks to the opposite side of a ring"),
+    scene!("circle", 5.5, "Everyone walks to the opposite side of a ring"),
     scene!("doorway", 14.0, "A hall empties through one door when the alarm sounds"),
-    scene!("counterflow", 17.0, "Two crowds pass in a corridor"),
+    scene!("counterflow", 12.0, "Two crowds pass in a corridor"),
     scene!("museum", 45.0, "Visitors tour rooms on a roadmap, and linger at exhibits"),
     scene!("hills", 20.0, "Walkers find their way over rolling ground"),
 ];
 
 /// The files that scenes name.
-const RESOURCES: &[(&str, &str)] = &[("museum-roadmap.txt", include_str!("../../scenes/museum-roadmap.txt"))];
+const RESOURCES: &[(&str, &str)] = &[
+    ("crossing-roadmap.txt", include_str!("../../scenes/crossing-roadmap.txt")),
+    ("museum-roadmap.txt", include_str!("../../scenes/museum-roadmap.txt")),
+];
 
 impl Bundled {
     pub fn named(name: &str) -> Option<&'static Self> {

@@ -45,6 +45,9 @@ pub(crate) struct Project {
     pub scb_version: ScbVersion,
 }
 
+/// A project with its warnings.
+pub(crate) type Loaded = (Project, Vec<Diagnostic>);
+
 pub(crate) struct Opened {
     /// `None` if any diagnostic is an error.
     pub project: Option<Project>,

@@ -1,1 +1,295 @@
+use super::*;
+use crate::frame::AgentId;
+use crate::input::Severity;
+use crate::sim::{Ending, Focus};
+use crate::testing::{MESH, in_memory, seeded, striped_png};
+use glam::dvec3;
+use proptest::prelude::*;
 
+const PROJECT: &str =
+    r#"<Project scene="scene.xml" behavior="behavior.xml" view="view.xml" model="orca" duration="3"/>"#;
+const SCENE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<Experiment version="2.0">
+  <SpatialQuery type="kd-tree" test_visibility="1"/>
+  <Elevation type="height_field" file_name="hill.ht"/>
+  <Common time_step="0.1"/>
+  <AgentProfile name="fußgänger">
+    <Common r="0.25"><Property name="pref_speed" dist="n" mean="1.25" stddev="0.1"/></Common>
+  </AgentProfile>
+  <AgentGroup>
+    <ProfileSelector type="const" name="fußgänger"/>
+    <StateSelector type="const" name="Roads"/>
+    <Generator type="rect_grid" anchor_x="8.5" anchor_y="1" offset_x="0.75" offset_y="0.75" count_x="3" count_y="2"/>
+  </AgentGroup>
+  <ObstacleSet type="explicit" class="1">
+    <Obstacle closed="1"><Vertex p_x="11" p_y="3"/><Vertex p_x="11.5" p_y="3"/><Vertex p_x="11.5" p_y="3.5"/></Obstacle>
+  </ObstacleSet>
+</Experiment>"#;
+const BEHAVIOR: &str = r#"<BFSM>
+  <GoalSet id="0"><Goal type="AABB" id="0" min_x="5" max_x="6" min_y="0.5" max_y="1.5"/></GoalSet>
+  <State name="Roads" final="0">
+    <GoalSelector type="nearest" goal_set="0"/>
+    <VelComponent type="road_map" file_name="roads.txt"/>
+    <VelComponent type="vel_field" file_name="field.txt" weight="0.25"/>
+  </State>
+  <State name="Mesh" final="0">
+    <GoalSelector type="explicit" goal_set="0" goal="0"/>
+    <VelComponent type="nav_mesh" file_name="floor.nav"/>
+    <VelModifier type="formation" file_name="shape.txt"/>
+  </State>
+  <Transition from="Roads" to="Mesh"><Condition type="timer" dist="u" min="0.1" max="0.5"/></Transition>
+</BFSM>"#;
+const VIEW: &str = r#"<View width="640" height="480" z_up="0">
+  <Camera xpos="1" ypos="10" zpos="5" xtgt="1" ytgt="0" ztgt="5" fov="0" orthoScale="0.5"/>
+  <Light x="0" y="1" z="2" type="directional" space="world" diffR="1" diffG="0.5" diffB="0"/>
+  <Watermark file_name="hill.png" alignment="top_right" opacity="7"/>
+</View>"#;
+
+const OLD_SCENE: &str = r#"<Experiment time_step="0.05">
+  <AgentSet class="1"><RVO tau="3" turningBias="2"/><FD factor="1.57" buffer="0.9"/><Agent p_x="0 "p_y="0"/></AgentSet>
+  <AgentSet><Common class="2" r="0.3"/><Agent p_x="20" p_y="0"/></AgentSet>
+  <Obstacle closed="1" class="1"><Vertex p_x="30" p_y="-9"/><Vertex p_x="30" p_y="9"/></Obstacle>
+</Experiment>"#;
+const OLD_BEHAVIOR: &str = r#"<Population>
+  <GoalSet id="0"><Goal type="point" id="0" x="3" y="0"/><Goal type="AABB" id="1" xmin="23" xmax="24" ymin="-1" ymax="1"/></GoalSet>
+  <Behavior class="1" initVel="PREF_VEL">
+    <Property name="prefSpeed" type="float" dist="c" value="2"/>
+    <State name="Go" speedPolicy="min" final="0"><AbsoluteGoal goalSet="0" goal="0" perAgent="0"/><VelComponent type="goal" weight="1"/></State>
+    <State name="Wrong" final="1"/>
+    <State name="Rest" final="1"><HoldPosGoal/></State>
+    <Transition order="1" type="goal_circle" from="Go" to="Wrong" radius="0.5" inside="1"/>
+    <Transition order="0" type="goal_circle" from="Go" to="Rest" radius="0.5" inside="1"/>
+  </Behavior>
+  <Behavior class="2">
+    <State name="Go" final="0"><AbsoluteGoal goalSet="0" goal="nearest"/><VelComponent type="goal"/></State>
+    <State name="Rest" final="1"><MirrorGoal/></State>
+    <Transition type="AABB" from="Go" to="Rest" xmin="23" xmax="24" ymin="-1" ymax="1" inside="1"/>
+  </Behavior>
+</Population>"#;
+
+type Edit<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+type Folder = Vec<(&'static str, Vec<u8>)>;
+
+fn folder() -> Folder {
+    let texts = [
+        ("project.xml", PROJECT),
+        ("scene.xml", SCENE),
+        ("behavior.xml", BEHAVIOR),
+        ("view.xml", VIEW),
+        ("roads.txt", "3\n1 9.5 1.25\n2 8 1\n1 6 1\n2\n0 1\n1 2\n"),
+        ("field.txt", "1 2\n6.5\n0 0\n0 0.5\n0 -0.5\n"),
+        ("shape.txt", "2\n-1 0 1\n1 0 1\n0 0.5 1\n0 -0.5 1\n2 0 1\n-2 0 1"),
+        ("floor.nav", MESH),
+        ("hill.ht", r#"<HeightField file_name="hill.png" cell_size="2.5" vert_scale="3" x="0" y="0" kernel="1"/>"#),
+    ];
+    texts
+        .into_iter()
+        .map(|(name, text)| (name, text.into()))
+        .chain([("hill.png", striped_png(&[0, 9, 80, 30, 200, 0]))])
+        .collect()
+}
+
+fn old_folder() -> Folder {
+    vec![
+        ("project.xml", PROJECT.replace("3", "9").into()),
+        ("scene.xml", OLD_SCENE.into()),
+        ("behavior.xml", OLD_BEHAVIOR.into()),
+        ("view.xml", VIEW.into()),
+    ]
+}
+
+fn edited(mut folder: Folder, edit: impl Fn(&str) -> Vec<u8>) -> Folder {
+    folder
+        .iter_mut()
+        .filter(|(name, _)| !name.ends_with("png"))
+        .for_each(|(_, bytes)| *bytes = edit(str::from_utf8(bytes).unwrap()));
+    folder
+}
+
+fn open(folder: &Folder, request: Request) -> Opened {
+    Registry::new().open_from(&Request { file: Some("project.xml".into()), ..request }, &in_memory(folder))
+}
+
+fn messages(opened: &Opened) -> String {
+    opened.diagnostics.iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+fn finished(opened: Opened) -> Box<dyn Simulation> {
+    assert_eq!(messages(&opened), "");
+    let mut simulation = opened.project.unwrap().simulation;
+    while simulation.ending().is_none() {
+        simulation.step();
+    }
+    simulation
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_run() {
+    let hash = |edit: Edit| finished(open(&edited(folder(), edit), Request::default())).state_hash();
+    let decimal_commas = |text: &str| {
+        let digit_follows = |at: usize| text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+        text.char_indices()
+            .map(|(at, c)| if c == '.' && digit_follows(at) { ',' } else { c })
+            .collect::<String>()
+            .into_bytes()
+    };
+    let variants: [Edit; 8] = [
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        &|text| text.chars().map(|c| c as u8).collect(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &decimal_commas,
+        &|text| text.replace("=\"", " = \" ").into(),
+        &|text| text.replace("closed=\"1", "closed=\"True").replace("final=\"0", "final=\"false").into(),
+        &|text| text.replace("AABB", "aabb").replace("road_map", "Road_Map").replace("orca", "ORCA").into(),
+    ];
+    assert_eq!(variants.map(hash), [hash(&|text| text.into()); 8]);
+}
+
+#[test]
+fn one_load_reports_the_problems_of_every_file_with_their_places() {
+    let slips = |text: &str| {
+        text.replace("r=\"0.25", "radius=\"0.25")
+            .replace("to=\"Mesh", "to=\"Mseh")
+            .replace("count_x=\"3", "count_x=\"x")
+            .replace("1 2\n", "1 7\n")
+            .into()
+    };
+    let opened = open(&edited(folder(), slips), Request::default());
+    let text = messages(&opened);
+    assert!(opened.project.is_none());
+    for expected in [
+        "warning: scene.xml:7:13",
+        "error: scene.xml:12:",
+        "behavior.xml:13:32",
+        "did you mean \"Mesh\"?",
+        "error: roads.txt:7:3",
+        "field.txt:5:",
+    ] {
+        assert!(text.contains(expected), "no {expected:?} in {text}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_before_it_is_allocated() {
+    for (old, new) in [
+        ("count_y=\"2", "count_y=\"2000000000"),
+        ("3\n1 9.5", "4000000000\n1 9.5"),
+        ("1 2\n6.5", "900000 900000\n6.5"),
+        ("<BFSM>", &"<BFSM>".repeat(99)),
+    ] {
+        let opened = open(&edited(folder(), |text| text.replace(old, new).into()), Request::default());
+        assert!(opened.project.is_none() && messages(&opened).contains("limit"), "{}", messages(&opened));
+    }
+}
+
+#[test]
+fn requests_outrank_the_files_and_a_setting_must_change_something() {
+    let with = |settings: &[&str]| {
+        let settings = settings.iter().map(|text| text.parse().unwrap()).collect();
+        open(&folder(), Request { settings, time_step: Some(0.05), sub_steps: Some(1), ..Request::default() })
+    };
+    let simulation = finished(with(&["Generator.count_x=1", "Project.duration=1"]));
+    assert_eq!((simulation.tally().agents, simulation.steps()), (2, 20));
+    assert!(messages(&with(&["Generatr.count_x=1"])).contains("matches no element"));
+    assert!(messages(&with(&["Generator.count=1"])).contains("has no attribute count"));
+}
+
+#[test]
+fn an_old_view_is_turned_upright() {
+    let opened = open(&folder(), Request { with_view: true, ..Request::default() });
+    assert!(messages(&opened).contains("y up"));
+    let staging = opened.project.unwrap().staging;
+    assert!(
+        staging.cameras[0].camera.eye().abs_diff_eq(dvec3(1.0, -5.0, 10.0), 1e-9)
+            && staging.cameras[0].camera.is_plan_view()
+    );
+    assert_eq!((staging.lights[0].position, staging.size), (dvec3(0.0, -2.0, 1.0), Some([640, 480])));
+    assert!(staging.watermark.is_some_and(|mark| mark.opacity == 1.0 && mark.placement == glam::DVec2::X));
+}
+
+#[test]
+fn the_2013_dialect_gives_each_class_its_own_machine() {
+    let first = open(&old_folder(), Request::default()).project.unwrap().simulation.frame();
+    assert_eq!([first.agents[0].velocity.x, first.agents[1].velocity.x], [2.0, 0.0]);
+    let simulation = finished(open(&old_folder(), Request::default()));
+    let (about, frame) = (simulation.about(), simulation.frame());
+    let states: Vec<&str> = frame.agents.iter().map(|agent| about.states[agent.state as usize].name.as_str()).collect();
+    assert_eq!((states, about.time_step), (vec!["Rest (class 1)", "Rest (class 2)"], 0.05));
+    let classless = open(
+        &edited(old_folder(), |text| text.replace("<Common class=\"2", "<Common class=\"5").into()),
+        Request::default(),
+    );
+    assert!(messages(&classless).contains("scene.xml:3:28: class 5 has no behaviour"), "{}", messages(&classless));
+}
+
+#[test]
+fn every_bundled_scene_finishes_without_a_warning() {
+    for scene in BUNDLED {
+        let simulation = finished(Registry::new().open(&Request {
+            file: Some(scene.name.into()),
+            with_view: true,
+            ..Request::default()
+        }));
+        assert!(
+            simulation.ending() == Some(Ending::AllFinal) && simulation.time() > scene.highlight,
+            "{}: {:?}",
+            scene.name,
+            simulation.stuck()
+        );
+    }
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    let page = include_str!("../../docs/reference.md").replace('\r', "");
+    assert!(page == reference::markdown(&Registry::new()), "run `throng describe --markdown > docs/reference.md`");
+}
+
+const SPLINTERS: &[&str] = &[
+    "",
+    "0",
+    "-1",
+    "1e30",
+    "1e-30",
+    "99999999",
+    "4294967295",
+    "nan",
+    "0.0001",
+    "<",
+    "\"",
+    "é",
+    "&#0;",
+    "1,000",
+    "State",
+];
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn damaged_files_load_or_are_refused_but_never_panic(
+        old in prop::bool::weighted(0.2),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>(), prop::sample::select(SPLINTERS), 0..20), 1..3),
+    ) {
+        let mut folder = if old { old_folder() } else { folder() };
+        for (file, place, splinter, kind) in edits {
+            let bytes = &mut file.get_mut(&mut folder).1;
+            let in_word = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'.');
+            let is_start = |&at: &usize| in_word(at) && !in_word(at.wrapping_sub(1)) && (kind < 5 || bytes[at].is_ascii_digit());
+            let starts: Vec<usize> = (0..bytes.len()).filter(is_start).chain([0]).collect();
+            let start = *place.get(&starts);
+            let end = if kind == 0 { bytes.len() } else { (start..).find(|&at| !in_word(at)).unwrap() };
+            bytes.splice(start..end, splinter.bytes());
+        }
+        let Opened { project, diagnostics } = open(&folder, Request { with_view: true, ..Request::default() });
+        prop_assert_eq!(project.is_none(), diagnostics.iter().any(|problem| problem.severity == Severity::Error));
+        prop_assert!(diagnostics.iter().all(|problem| !problem.render(false).is_empty()));
+        if let Some(Project { mut simulation, .. }) = project {
+            (0..7).for_each(|_| simulation.step());
+            prop_assert!(simulation.frame().agents.iter().all(|agent| agent.position.is_finite() && agent.facing.is_finite()));
+            let focus = Focus { id: AgentId(0), neighbour: 0 };
+ prop_assert!(simulation.inspect(focus).is_some());
+        }
+    }
+}

@@ -6,7 +6,7 @@ mod random;
 
 pub(crate) use clock::Clock;
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use random::{Random, Stream};
+pub(crate) use random::{Draws, Random, Stream};
 
 use crate::draw::{Canvas, DrawList, Inspection};
 use crate::frame::{AgentId, Command, Frame, Link, StateInfo, Stuck};

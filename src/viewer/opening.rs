@@ -13,7 +13,7 @@ const NO_DIALOG: Duration = Duration::from_millis(400);
 
 pub(super) enum Progress {
     Chosen(Option<PathBuf>, Duration),
-    Loaded(Request, Opened),
+    Loaded(Box<(Request, Opened)>),
 }
 
 pub(super) struct Errand {
@@ -54,7 +54,7 @@ impl App {
             "Opening {}…",
             request.file.as_ref().or(request.scene.as_ref()).map_or("".as_ref(), PathBuf::as_path).display()
         );
-        self.send_on(label, move || Progress::Loaded(request.clone(), registry.open(&request)), false);
+        self.send_on(label, move || Progress::Loaded(Box::new((request.clone(), registry.open(&request)))), false);
     }
 
     /// Of two files, the one that holds a behaviour serves the other.
@@ -78,7 +78,8 @@ impl App {
         match progress {
             Ok(Progress::Chosen(Some(path), _)) => self.open_files(vec![path]),
             Ok(Progress::Chosen(None, took)) => self.dialogs.path |= took < NO_DIALOG,
-            Ok(Progress::Loaded(request, Opened { project, diagnostics })) => {
+            Ok(Progress::Loaded(loaded)) => {
+                let (request, Opened { project, diagnostics }) = *loaded;
                 self.dialogs.problems = diagnostics.iter().any(|problem| problem.severity == Severity::Error);
                 self.problems = diagnostics;
                 project

@@ -4,8 +4,7 @@ use super::app::App;
 use super::compositor::Compositor;
 use super::recent::Recent;
 use super::session::Start;
-use crate::input::Diagnostic;
-use crate::project::{Project, Registry, Request};
+use crate::project::{Loaded, Registry, Request};
 use crate::record::{Output, Recorder};
 use glutin::config::{ConfigTemplateBuilder, GlConfig};
 use glutin::context::{ContextApi, ContextAttributesBuilder, NotCurrentGlContext, PossiblyCurrentContext, Version};
@@ -30,11 +29,11 @@ const POLL: Duration = Duration::from_millis(250);
 /// Where the driver does not pace frames itself.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
-/// Returns when the window has closed. `loaded` is what `request` gave, with its warnings.
+/// Returns when the window has closed. `loaded` is what `request` gave.
 pub(crate) fn show(
     registry: &Registry,
     request: Request,
-    loaded: Option<(Project, Vec<Diagnostic>)>,
+    loaded: Option<Loaded>,
     output: Option<Output>,
     interrupted: Arc<AtomicBool>,
 ) -> Result<(), String> {
@@ -156,7 +155,7 @@ impl Screen {
 struct Host {
     app: App,
     /// Presented only once there is a window, so that a failure to make one leaves earlier files alone.
-    first: Option<(Request, (Project, Vec<Diagnostic>), Option<Output>)>,
+    first: Option<(Request, Loaded, Option<Output>)>,
     size: LogicalSize<u32>,
     screen: Option<Screen>,
     due: Option<Instant>,

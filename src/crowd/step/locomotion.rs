@@ -78,6 +78,7 @@ fn forced_index(world: &World) -> Option<BoxIndex> {
 impl Crowd {
     pub(super) fn locomote(&mut self) {
         let (world, Workspace { peers, moved, benches }) = (&self.world, &mut self.workspace);
+        let benches = &*benches;
         gather_peers(world, peers);
         let around =
             Surroundings { world, intents: &self.intents, peers, index: forced_index(world), level: self.level };

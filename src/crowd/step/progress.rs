@@ -3,6 +3,7 @@
 use crate::crowd::agents::Intent;
 use crate::crowd::world::Agent;
 use crate::geom::{Segment, unit_at};
+use crate::sim::Draws;
 use crate::spatial::Found;
 use glam::Vec2;
 
@@ -26,16 +27,16 @@ pub(super) fn nudged(agent: Agent, direction: Vec2) -> Vec2 {
 }
 
 /// A turn that is drawn anew every two seconds and grows with the wait. It is mostly to the right, so that a ring of
-/// agents becomes a roundabout. Those whom it does not help try ever less often.
+/// agents becomes a roundabout, for which it must pass 45°. Those whom it does not help try ever less often.
 #[cold]
 fn nudge(agent: Agent) -> Vec2 {
     let waited = f64::from(agent.motion().blocked - NUDGE_AFTER);
-    let mut draws = agent.world.plan.nudges.draws(agent.id(), (agent.world.clock.now() / 2.0) as u64);
+    let mut draws: Draws = agent.world.plan.nudges.draws(agent.id(), (agent.world.clock.now() / 2.0) as u64);
     let (draw, rests) = (draws.uniform(), draws.uniform() * waited > f64::from(STUCK_AFTER));
     if rests {
         return Vec2::X;
     }
-    unit_at((0.3 + 0.15 * waited).min(1.2) * (0.25 - 1.25 * draw)).as_vec2()
+    unit_at((0.2 + 0.15 * waited).min(1.3) * (0.25 - 1.25 * draw)).as_vec2()
 }
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {

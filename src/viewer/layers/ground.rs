@@ -12,7 +12,7 @@ pub(super) struct Ground {
 
 /// Metres between grid lines: the power of ten that keeps them apart on the screen.
 pub(super) fn grid_spacing(view: &Projection) -> f64 {
-    10f64.powf((9.0 / view.points_per_metre(view.camera.target)).log10().ceil())
+    10f64.powf((12.0 / view.points_per_metre(view.camera.target)).log10().ceil())
 }
 
 impl Ground {
@@ -21,7 +21,7 @@ impl Ground {
         let (view, spacing) = (pass.view, grid_spacing(pass.view));
         let (centre, scale) = (view.camera.target.truncate(), view.points_per_metre(view.camera.target));
         let reach = view.size.length() / scale * if view.camera.is_plan_view() { 0.8 } else { 1.0 };
-        let fine = ((spacing * scale - 6.0) / 30.0).clamp(0.0, 1.0) * 0.075;
+        let fine = (spacing * scale / 24.0).min(1.0) * 0.08;
         let mut canvas = pass.canvas.push();
         canvas.depth_mask(false);
         for (across, along) in [(DVec2::X, DVec2::Y), (DVec2::Y, DVec2::X)] {

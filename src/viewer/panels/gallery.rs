@@ -38,13 +38,17 @@ fn thumbnail(scene: &Bundled, pixels_per_point: f64) -> Option<Picture> {
     // Drawn at twice the size and shown at half, so that the figures keep their detail.
     session.stage.size = glam::DVec2::new(THUMBNAIL.x.into(), THUMBNAIL.y.into()) * 2.0;
     session.stage.display = Display { legend: false, status: false, grid: false, ..session.stage.display.clone() };
+    if session.stage.unframed {
+        session.stage.frame_scene();
+    }
+    session.stage.camera.zoom(0.72, session.stage.size / 2.0, session.stage.size);
     Some(session.picture(pixels_per_point))
 }
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
     let incoming = app.gallery.incoming.get_or_insert_with(|| {
         let ((sender, incoming), context, scale) = (mpsc::channel(), ui.ctx().clone(), ui.pixels_per_point().into());
-        let deliver = move |picture| sender.send(picture).map(|()| context.request_repaint());
+        let deliver = move |picture| sender.send(picture).ok().map(|()| context.request_repaint());
         std::thread::spawn(move || BUNDLED.iter().map_while(|scene| thumbnail(scene, scale)).try_for_each(deliver));
         incoming
     });

@@ -1,0 +1,106 @@
+//! What holds under every model.
+
+use super::*;
+use crate::geom::{Segment, polygon, unit_at};
+use crate::testing::seeded;
+use proptest::prelude::*;
+
+pub(super) fn models() -> Vec<&'static str> {
+    Elements::default().models().map(|spec| spec.name).collect()
+}
+
+fn avoiding_models() -> impl Iterator<Item = &'static str> {
+    models().into_iter().filter(|&model| model != "dummy")
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn no_centre_leaves_a_room(
+        radii in prop::collection::vec(1.0..6.0, 3..12),
+        model in prop::sample::select(models()),
+        speed in 1.0..30.0,
+        origin in prop::sample::select(vec![0.0, 5.7e6]),
+    ) {
+        let corner = |(index, &radius): (usize, &f64)| origin + unit_at(index as f64 / radii.len() as f64 * -std::f64::consts::TAU) * radius;
+        let room: Vec<DVec2> = radii.iter().enumerate().map(corner).collect();
+        let wander = "<State name='A'><GoalSelector type='offset' dist='u' min_x='-50' max_x='50' min_y='-50' max_y='50'/><VelComponent type='goal'/></State>
+            <Transition from='A' to='A'><Condition type='timer' dist='u' min='0.5' max='3'/></Transition>";
+        let common = format!("pref_speed='{speed}' max_speed='{speed}' max_accel='{}'", 4.0 * speed);
+        let lab = lab(wander).model(model).agents_in("A", &common, &[(origin, origin); 12]);
+        let mut crowd = lab.wall(&room.iter().map(|corner| (corner.x, corner.y)).collect::<Vec<_>>()).load();
+        for _ in 0..80 {
+            let before: Vec<DVec2> = (0..12).map(|id| crowd.at(id)).collect();
+            crowd.step();
+            prop_assert!((0..12).all(|id| polygon::contains(&room, crowd.at(id))));
+            let subdivided = crowd.world.plan.sub_steps > 0;
+            prop_assert!(subdivided || !(0..12).any(|id| polygon::edges(&room).any(|edge| edge.crosses(Segment::new(before[id], crowd.at(id))))));
+        }
+    }
+}
+
+#[test]
+fn agents_on_one_point_part() {
+    for model in avoiding_models() {
+        let crowd = lab("<State name='A'/>").model(model).agents_in("A", "", &[(3., 3.); 50]).after(8.0);
+        assert!(crowd.smallest_distance() > 0.19, "{model}: {}", crowd.smallest_distance());
+    }
+}
+
+#[test]
+fn exact_symmetry_does_not_deadlock() {
+    for model in avoiding_models() {
+        for starts in [&[(-4., 0.), (4., 0.)][..], &[(-3., 0.), (3., 0.), (0., 3.), (0., -3.)]] {
+            let (mut crowd, mut nearest) = (swap_sides().model(model).agents_in("A", "", starts).load(), f64::MAX);
+            assert!(
+                crowd.finishes_within(60.0, |crowd| nearest = nearest.min(crowd.smallest_distance())),
+                "{model}: {:?}",
+                crowd.stuck()
+            );
+            assert!(nearest > 0.25 || starts.len() > 2, "{model}: the pair came within {nearest} m");
+        }
+    }
+}
+
+#[test]
+fn an_agent_that_walks_at_a_wall_is_stopped_and_reported() {
+    for model in models() {
+        let crowd = errand(9., 0., "type='goal'")
+            .model(model)
+            .agents_in("A", "", &[(0., 0.)])
+            .wall(&[(4., -50.), (4., 50.)])
+            .after(40.0);
+        assert!(crowd.at(0).x < 4.0, "{model}");
+        assert!(
+            matches!(&crowd.stuck()[..], [stuck] if stuck.state == "A" && stuck.cause.contains("wall")),
+            "{model}: {:?}",
+            crowd.stuck()
+        );
+    }
+}
+
+#[test]
+fn an_agent_that_touches_the_end_of_a_wall_walks_away() {
+    for model in models() {
+        let mut crowd = errand(3., 3., "type='goal'")
+            .model(model)
+            .agents_in("A", "", &[(1., 0.1)])
+            .wall(&[(0., 0.), (1., 0.)])
+            .load();
+        assert!(crowd.finishes_within(15.0, |_| {}), "{model}");
+    }
+}
+
+#[test]
+fn walkers_on_either_side_of_a_wall_ignore_each_other() {
+    let behavior = "<State name='A'><VelComponent type='const_dir' x='1' y='0'/></State><State name='B'><VelComponent type='const_dir' x='-1' y='0'/></State>";
+    for model in models() {
+        let alone = lab(behavior).model(model).agents_in("A", "", &[(-3., 0.21)]).wall(&[(-20., 0.), (20., 0.)]);
+        assert_eq!(
+            alone.after(5.0).at(0),
+            alone.clone().agents_in("B", "r='0.4'", &[(3., -0.1)]).after(5.0).at(0),
+            "{model}"
+        );
+    }
+}

@@ -1,0 +1,185 @@
+//! Small scenes, each run to show one thing.
+
+mod behavior;
+mod guarantees;
+mod repeatable;
+mod scene;
+mod steering;
+
+use super::world::Agent;
+use super::{Conditions, Crowd, Elements};
+use crate::input::{Document, Report, Source};
+use crate::sim::{Clock, Simulation};
+use crate::testing::{MESH, in_memory};
+use glam::DVec2;
+use std::sync::Arc;
+
+/// A scene and a behaviour under construction. Agents start in the state `A`.
+#[derive(Clone)]
+pub(super) struct Lab {
+    scene: String,
+    behavior: String,
+    files: Vec<(&'static str, Vec<u8>)>,
+    model: &'static str,
+    groups: usize,
+}
+
+pub(super) fn lab(behavior: &str) -> Lab {
+    Lab {
+        scene: String::new(),
+        behavior: behavior.into(),
+        files: vec![("floor.nav", MESH.into())],
+        model: "orca",
+        groups: 0,
+    }
+}
+
+/// Agents walk to a point with a component of these attributes, and then stand in `B`.
+pub(super) fn errand(x: f64, y: f64, component: &str) -> Lab {
+    lab(&format!(
+        "<GoalSet id='0'><Goal type='point' id='0' x='{x}' y='{y}'/></GoalSet>
+        <State name='A'><GoalSelector type='explicit' goal_set='0' goal='0'/><VelComponent {component}/></State>{ARRIVE}"
+    ))
+}
+
+pub(super) const ARRIVE: &str = "<State name='B' final='1'/><Transition from='A' to='B'><Condition type='goal_reached' distance='0.2'/></Transition>";
+
+/// Everyone walks to their reflection about the origin.
+pub(super) fn swap_sides() -> Lab {
+    lab(&format!(
+        "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>{ARRIVE}"
+    ))
+}
+
+fn listed(tag: &str, points: &[(f64, f64)]) -> String {
+    points.iter().map(|(x, y)| format!("<{tag} p_x='{x}' p_y='{y}'/>")).collect()
+}
+
+impl Lab {
+    pub fn scene(mut self, xml: &str) -> Self {
+        self.scene += xml;
+        self
+    }
+
+    pub fn model(self, model: &'static str) -> Self {
+        Self { model, ..self }
+    }
+
+    pub fn file(mut self, name: &'static str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.push((name, bytes.into()));
+        self
+    }
+
+    /// `profile` is what the profile holds.
+    pub fn group(mut self, profile: &str, state: &str, generator: &str) -> Self {
+        self.groups += 1;
+        let name = self.groups;
+        self.scene(&format!(
+            "<AgentProfile name='{name}'>{profile}</AgentProfile>
+            <AgentGroup><ProfileSelector type='const' name='{name}'/><StateSelector type='const' name='{state}'/>{generator}</AgentGroup>"
+        ))
+    }
+
+    pub fn agents_in(self, state: &str, common: &str, starts: &[(f64, f64)]) -> Self {
+        self.group(
+            &format!("<Common {common}/>"),
+            state,
+            &format!("<Generator type='explicit'>{}</Generator>", listed("Agent", starts)),
+        )
+    }
+
+    pub fn agents(self, starts: &[(f64, f64)]) -> Self {
+        self.agents_in("A", "max_accel='1000'", starts)
+    }
+
+    pub fn wall(self, corners: &[(f64, f64)]) -> Self {
+        self.scene(&format!(
+            "<ObstacleSet type='explicit'><Obstacle closed='1'>{}</Obstacle></ObstacleSet>",
+            listed("Vertex", corners)
+        ))
+    }
+
+    /// Also returns every message.
+    pub fn try_load(&self) -> (Option<Crowd>, String) {
+        let (files, mut report) = (in_memory(&self.files), Report::default());
+        let [scene, behavior] = [("Experiment", &self.scene), ("BFSM", &self.behavior)].map(|(tag, inside)| {
+            let source =
+                Source::new(format!("{tag}.xml").into(), format!("<{tag}>{inside}</{tag}>").into(), files.clone());
+            Arc::new(Document::parse(source, &mut Report::default()).expect("the test's XML is well formed"))
+        });
+        let conditions = Conditions {
+            model: self.model,
+            model_named_at: None,
+            duration: 1e6,
+            time_step: None,
+            sub_steps: 0,
+            seed: 1,
+        };
+        let crowd = super::load(
+            &Arc::new(Elements::default()),
+            Some(scene.root()),
+            Some((&behavior, 0)),
+            conditions,
+            &mut report,
+        );
+        (crowd, report.into_diagnostics().iter().map(|problem| format!("{problem}\n")).collect())
+    }
+
+    pub fn load(&self) -> Crowd {
+        let (crowd, messages) = self.try_load();
+        crowd.unwrap_or_else(|| panic!("{messages}"))
+    }
+
+    pub fn after(&self, seconds: f64) -> Crowd {
+        let mut crowd = self.load();
+        crowd.run(seconds);
+        crowd
+    }
+}
+
+impl Crowd {
+    pub(super) fn run(&mut self, seconds: f64) -> &mut Self {
+        (0..Clock::steps_in(seconds, self.about().time_step)).for_each(|_| self.step());
+        self
+    }
+
+    /// Calls `watch` after each step. Returns whether everyone finished in time.
+    pub(super) fn finishes_within(&mut self, seconds: f64, mut watch: impl FnMut(&Self)) -> bool {
+        while self.ending().is_none() && self.time() < seconds {
+            self.step();
+            watch(self);
+        }
+        self.ending().is_some()
+    }
+
+    pub(super) fn agent(&self, id: usize) -> Agent<'_> {
+        self.world.agent(self.world.agents.slot_of[id] as usize)
+    }
+
+    pub(super) fn at(&self, id: usize) -> DVec2 {
+        self.agent(id).position()
+    }
+
+    pub(super) fn velocity(&self, id: usize) -> DVec2 {
+        self.agent(id).motion().velocity.as_dvec2()
+    }
+
+    pub(super) fn preferred(&self, id: usize) -> DVec2 {
+        self.intents[self.agent(id).slot].velocity().as_dvec2()
+    }
+
+    /// Everyone's state, run together.
+    pub(super) fn states(&self) -> String {
+        self.slots_by_id().map(|slot| self.world.agent(slot).state().name.as_str()).collect()
+    }
+
+    pub(super) fn smallest_distance(&self) -> f64 {
+        let ids = 0..self.world.agents.len();
+        ids.flat_map(|a| (0..a).map(move |b| self.at(a).distance(self.at(b)))).fold(f64::MAX, f64::min)
+    }
+}
+
+#[track_caller]
+pub(super) fn assert_near(found: DVec2, (x, y): (f64, f64), tolerance: f64) {
+    assert!(found.abs_diff_eq(DVec2::new(x, y), tolerance), "{found} is not ({x}, {y})");
+}

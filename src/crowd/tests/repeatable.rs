@@ -1,0 +1,71 @@
+//! The same files and seed give the same bits, whatever else differs.
+
+use super::guarantees::models;
+use super::*;
+use crate::frame::AgentId;
+use crate::sim::Focus;
+use crate::spatial::lanes::Level;
+
+/// Contested goals, routes, timers, stress and a pillar.
+fn busy(side: u32) -> Lab {
+    let goals: String = (0..40)
+        .map(|id| {
+            format!(
+                "<Goal type='point' id='{id}' x='{}' y='{}' capacity='{}'/>",
+                id * 7 % 20,
+                id * 3 % 17,
+                side * side / 42
+            )
+        })
+        .collect();
+    lab(&format!(
+        "<GoalSet id='0'>{goals}</GoalSet><State name='A'><GoalSelector type='random' goal_set='0'/><VelComponent type='road_map' file_name='roads.txt'/>
+        <Action type='timed_stress' duration_dist='c' duration_value='40' exit_behavior='cool down'/></State>
+        <Transition from='A' to='A'><Condition type='timer' dist='u' min='0.5' max='2'/></Transition>"
+    ))
+    .file("roads.txt", "4  2 2 2  2 6 2  2 6 6  2 2 6  4  0 1 1 2 2 3 3 0")
+    .wall(&[(3., 3.), (5., 3.), (5., 5.), (3., 5.)])
+    .group(
+        "<Common><Property name='priority' dist='u' min='0' max='1'/></Common>",
+        "A",
+        &format!("<Generator type='rect_grid' anchor_x='6' anchor_y='0' offset_x='0.7' offset_y='0.7' count_x='{side}' count_y='{side}'/>"),
+    )
+}
+
+fn hash_with(lab: &Lab, threads: usize, level: Level, seconds: f64) -> u64 {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| Crowd { level, ..lab.load() }.run(seconds).state_hash())
+}
+
+#[test]
+fn threads_and_instruction_sets_change_nothing() {
+    for model in models() {
+        let (lab, seconds) = if model == "orca" { (busy(70), 2.0) } else { (busy(17), 1.0) };
+        let lab = lab.model(model);
+        assert_eq!(
+            hash_with(&lab, 1, Level::new(), seconds),
+            hash_with(&lab, 3, Level::baseline(), seconds),
+            "{model}"
+        );
+    }
+}
+
+#[test]
+fn every_planar_query_gives_the_same_run() {
+    let hash = |query| busy(15).scene(&format!("<SpatialQuery {query}/>")).after(3.0).state_hash();
+    assert_eq!(["type='kd-tree' force='1'", "type='grid'", "type='bvh'"].map(hash), [hash("type='kd-tree'"); 3]);
+}
+
+#[test]
+fn a_snapshot_continues_exactly_and_looking_changes_nothing() {
+    for model in models() {
+        let mut crowd = busy(8).model(model).after(1.5);
+        let mut copy = crowd.snapshot();
+        for step in 0..15 {
+            assert!(!copy.inspect(Focus { id: AgentId(step), neighbour: 1 }).unwrap().overlays.is_empty());
+            copy.step();
+        }
+        assert_ne!(crowd.state_hash(), copy.state_hash());
+        assert_eq!(crowd.run(1.5).state_hash(), copy.state_hash(), "{model}");
+    }
+}

@@ -1,0 +1,70 @@
+//! Runs the built program as its users do.
+
+mod command_line;
+mod layers;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A folder to work in, which is removed afterwards.
+struct Desk(tempfile::TempDir);
+
+struct Outcome {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_throng")));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("XDG_CONFIG_HOME", self.path("config"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn throng(&self, arguments: &str) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code(), stdout, stderr }
+    }
+
+    #[track_caller]
+    fn succeeds(&self, arguments: &str) -> String {
+        let Outcome { status, stdout, stderr } = self.throng(arguments);
+        assert_eq!(status, Some(0), "{stderr}");
+        stdout
+    }
+}
+
+#[cfg(unix)]
+#[track_caller]
+fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !done() {
+        assert!(began.elapsed().as_secs() < 90, "{what} never happened");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+}
