@@ -26,6 +26,7 @@ mod draw;
 mod frame;
 mod geom;
 mod input;
+mod measure;
 mod nav;
 mod project;
 mod record;
@@ -33,12 +34,14 @@ mod record;
 mod render;
 mod sim;
 mod spatial;
+mod study;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "viewer")]
 mod viewer;
 
 pub use cli::run;
+pub use crowd::plugin;
 pub use draw::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};
 pub use draw::{Context, Input, InputEvent, Pass, Selection};
 pub use frame::{AgentFrame, AgentId, Frame};

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod check;
+mod compare;
 mod describe;
 mod menge;
 mod options;
@@ -10,7 +11,7 @@ mod run;
 mod shot;
 
 use crate::project::Registry;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::Failure;
 use std::process::ExitCode;
 
@@ -24,6 +25,9 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     direct: menge::Direct,
+    /// Load models and velocity components from a shared library; may be repeated
+    #[arg(long = "plugin", value_name = "LIB", global = true, help_heading = "Simulation")]
+    plugins: Vec<std::path::PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -35,6 +39,8 @@ enum Command {
     Shot(shot::Shot),
     /// Report every problem in a project without running it
     Check(check::Check),
+    /// Run one scene under several models, and compare how they do
+    Compare(compare::Compare),
     /// List the bundled scenes
     Scenes,
     /// List the pedestrian models
@@ -44,17 +50,34 @@ enum Command {
 }
 
 /// Does what the process's arguments ask, with the elements and contexts of `registry`.
-pub fn run(registry: Registry) -> ExitCode {
-    let arguments = Arguments::parse();
+pub fn run(mut registry: Registry) -> ExitCode {
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| misspelt_command().unwrap_or(error).exit());
+    if let Err(message) = arguments.plugins.iter().try_for_each(|path| registry.load_library(path)) {
+        return Failure::Failed(message).exit();
+    }
     let outcome = match arguments.command {
         Some(Command::Run(run)) => run.execute(&registry),
         #[cfg(feature = "viewer")]
         Some(Command::Shot(shot)) => shot.execute(&registry),
         Some(Command::Check(check)) => check.execute(&registry),
+        Some(Command::Compare(compare)) => compare.execute(&registry),
         Some(Command::Scenes) => describe::scenes(),
         Some(Command::Models) => describe::models(&registry),
         Some(Command::Describe(describe)) => describe.execute(&registry),
         None => arguments.direct.execute(&registry),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}
+
+/// A first word that is no command is taken for a file, and then the complaint would be about the second.
+fn misspelt_command() -> Option<clap::Error> {
+    let (word, mut program) = (std::env::args_os().nth(1)?.into_string().ok()?, Arguments::command());
+    let near = program
+        .get_subcommands()
+        .map(|command| command.get_name().to_owned())
+        .find(|name| (1..=2).contains(&strsim::osa_distance(name, &word)))?;
+    Some(program.error(
+        clap::error::ErrorKind::InvalidSubcommand,
+        format!("there is no command {word:?}; did you mean {near:?}?"),
+    ))
 }

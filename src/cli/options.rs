@@ -16,6 +16,9 @@ pub(super) struct Options {
     /// The pedestrian model; `throng models` lists them
     #[arg(short, long, value_name = "NAME")]
     model: Option<String>,
+    /// euler, rk2 or rk4, for models that give accelerations
+    #[arg(long, value_name = "NAME")]
+    integrator: Option<String>,
     /// End after this many simulated seconds at the latest
     #[arg(short, long, value_name = "S", allow_negative_numbers = true, value_parser = finite)]
     pub duration: Option<f64>,
@@ -39,7 +42,7 @@ pub(super) struct Options {
 impl Options {
     /// Also starts the threads.
     pub fn request(self, file: Option<PathBuf>) -> Result<Request, Failure> {
-        let Self { behavior, model, duration, dt, sub_steps, seed, threads, settings } = self;
+        let Self { behavior, model, integrator, duration, dt, sub_steps, seed, threads, settings } = self;
         if duration.is_some_and(|duration| duration < 0.0) {
             return Err(Failure::Usage("--duration cannot be negative".into()));
         }
@@ -48,7 +51,18 @@ impl Options {
         if let (Err(error), Some(_)) = (started, threads) {
             return Err(format!("cannot start the threads: {error}").into());
         }
-        Ok(Request { file, behavior, model, duration, time_step: dt, sub_steps, seed, settings, ..Request::default() })
+        Ok(Request {
+            file,
+            behavior,
+            model,
+            integrator,
+            duration,
+            time_step: dt,
+            sub_steps,
+            seed,
+            settings,
+            ..Request::default()
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Agents as columns. An agent's slot changes, to keep neighbours close in memory; its id never does.
 
+use super::step::Vigil;
 use super::traits::Traits;
 use crate::nav::PolygonId;
 use glam::{DVec2, Vec2};
@@ -41,13 +42,29 @@ pub(crate) struct Intent {
     /// A unit vector, or zero.
     pub direction: Vec2,
     pub speed: f32,
+    /// Metres to the point that it is heading for; infinite if there is only a direction.
+    pub distance: f32,
     pub hindrance: Option<Hindrance>,
 }
 
 impl Intent {
     pub fn along(direction: DVec2, speed: f32) -> Self {
         let direction = direction.normalize_or_zero().as_vec2();
-        Self { direction, speed: if direction == Vec2::ZERO { 0.0 } else { speed }, hindrance: None }
+        Self {
+            direction,
+            speed: if direction == Vec2::ZERO { 0.0 } else { speed },
+            distance: f32::INFINITY,
+            hindrance: None,
+        }
+    }
+
+    pub fn towards(offset: DVec2, speed: f32) -> Self {
+        Self::along(offset, speed).onward(offset.length())
+    }
+
+    /// With at least this far still to go.
+    pub fn onward(self, distance: f64) -> Self {
+        Self { distance: distance as f32, ..self }
     }
 
     pub fn waiting(hindrance: Hindrance) -> Self {
@@ -85,6 +102,7 @@ pub(crate) struct Agents {
     pub motion: Vec<Motion>,
     pub traits: Vec<Traits>,
     pub minds: Vec<Mind>,
+    pub vigils: Vec<Vigil>,
     /// A column for each mesh.
     pub polygons: Vec<Vec<Option<PolygonId>>>,
     /// A column for each custom variable.
@@ -108,6 +126,7 @@ impl Agents {
         self.ids.push(self.slot_of.len() as u32 - 1);
         self.motion.push(Motion { position, facing: Vec2::X, ..Motion::default() });
         self.traits.push(traits);
+        self.vigils.push(Vigil::default());
         self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position) });
     }
 
@@ -117,6 +136,7 @@ impl Agents {
         reorder(&mut self.motion, order);
         reorder(&mut self.traits, order);
         reorder(&mut self.minds, order);
+        reorder(&mut self.vigils, order);
         self.polygons.iter_mut().for_each(|column| reorder(column, order));
         self.variables.iter_mut().for_each(|column| reorder(column, order));
         for (&id, slot) in self.ids.iter().zip(0..) {

@@ -13,6 +13,8 @@ pub(crate) type Maker<T> = Element<T, Loader>;
 /// A part that has a catalog.
 pub(crate) trait Part: 'static {
     fn catalog(elements: &Elements) -> &Catalog<Self, Loader>;
+
+    fn catalog_mut(elements: &mut Elements) -> &mut Catalog<Self, Loader>;
 }
 
 macro_rules! catalogs {
@@ -38,12 +40,17 @@ macro_rules! catalogs {
             fn catalog(elements: &Elements) -> &Catalog<Self, Loader> {
                 &elements.$field
             }
+
+            fn catalog_mut(elements: &mut Elements) -> &mut Catalog<Self, Loader> {
+                &mut elements.$field
+            }
         })*
     };
 }
 
 catalogs! {
     models: dyn Model = model::MODELS,
+    integrators: super::step::Integrator = super::step::INTEGRATORS,
     queries: Query = scene::QUERIES,
     elevations: dyn Elevation = scene::ELEVATIONS,
     obstacle_sets: ObstacleSet = scene::OBSTACLE_SETS,

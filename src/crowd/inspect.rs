@@ -59,10 +59,13 @@ fn summary(agent: Agent, intent: Intent, neighbours: u32) -> String {
         None if across.abs() > 0.15 * intent.speed => {
             format!("Veering {} of its preferred course, {reason}.", if across > 0.0 { "left" } else { "right" })
         }
-        None if along < 0.9 * intent.speed => {
+        None if along < 0.97 * intent.speed => {
             format!("Moving at {:.0}% of the speed it wants, {reason}.", (100.0 * along / intent.speed).max(0.0))
         }
-        None => "Walking freely, as it wants to.".into(),
+        None if across.abs() > 0.01 * intent.speed || along < 0.995 * intent.speed => {
+            "Walking almost as it wants to.".into()
+        }
+        None => "Walking as it wants to.".into(),
     }
 }
 
@@ -80,6 +83,14 @@ fn motion(agent: Agent, intent: Intent, out: &mut Explanation) {
     out.note("Facing", format!("{:.0}°", motion.facing.to_angle().to_degrees().round() + 0.0), "Anticlockwise from +x");
     if motion.blocked >= 1.0 {
         out.note("Blocked for", format!("{:.1} s", motion.blocked), "Time in which it has gained less than its radius");
+    }
+    if traits.patience > 0.0 {
+        let now = if step::Temperament::acting(agent).is_some() { ", as now" } else { "" };
+        out.note(
+            "When blocked",
+            format!("{}{now}", step::Temperament::of(agent).describe()),
+            "What it does when its patience runs out",
+        );
     }
     out.arrow(Overlay::Preferred, intent.velocity());
     out.arrow(Overlay::Velocity, motion.velocity);
@@ -135,8 +146,12 @@ fn surroundings(batch: &Batch, out: &mut Explanation) {
             Anchor::Middle,
         );
     }
+    let grounded = |offset: glam::Vec2| {
+        let point = origin.truncate() + offset.as_dvec2();
+        point.extend(batch.agent(group, 0).height_at(point))
+    };
     for (rank, wall) in group.walls(0).iter().enumerate() {
-        let (ends, nearest) = ([out.at(wall.start), out.at(wall.end)], out.at(wall.nearest));
+        let (ends, nearest) = ([wall.start, wall.end].map(grounded), grounded(wall.nearest));
         out.layer(Overlay::Neighbours).line_width(3.0).line(ends[0], ends[1]);
         out.layer(Overlay::Distances).write_text_radially(&format!("wall {}", rank + 1), nearest, nearest - origin);
     }

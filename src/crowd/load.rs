@@ -9,7 +9,7 @@ use super::world::{Plan, World};
 use super::{Crowd, Elements, behavior};
 use crate::frame::StateInfo;
 use crate::geom::Bounds;
-use crate::input::{Document, Node, NodeId, Place, Report};
+use crate::input::{Document, Node, NodeId, Place, Report, limits};
 use crate::sim::{About, Clock};
 use crate::spatial::lanes::Level;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ use std::sync::Arc;
 pub(crate) struct Conditions<'a> {
     pub model: &'a str,
     pub model_named_at: Option<Place<'a>>,
+    /// Replaces the scene's.
+    pub integrator: Option<&'a str>,
     pub duration: f64,
     /// Replaces the scene's.
     pub time_step: Option<f64>,
@@ -61,8 +63,9 @@ fn assemble<'a>(
     conditions: Conditions,
     mut loader: Loader,
 ) -> (Crowd, Origins<'a>) {
-    let Scene { mut site, mut agents, origins, time_step, model, model_spec, profiles } = scene;
-    let nudges = loader.stream();
+    let Scene { mut site, mut agents, origins, time_step, model, model_spec, integrator, profiles } = scene;
+    let manner = model.manner();
+    let nudges = loader.enter(&["nudges"]).stream();
     let Loader { goals, meshes, tasks, variables, .. } = loader;
     let starts = || agents.motion.iter().map(|motion| motion.position);
     let polygons = meshes.iter().map(|mesh| starts().map(|start| mesh.highest_at(start)).collect()).collect();
@@ -83,11 +86,23 @@ fn assemble<'a>(
         links: machine.links(),
         triggers: machine.events.external_triggers(),
         bounds,
+        walls: site
+            .outlines
+            .iter()
+            .flat_map(|outline| crate::geom::polygon::edges(&outline.corners).take(outline.edge_count()))
+            .collect(),
+        coloured_by_speed: manner.coloured_by_speed,
         heights: site.heights(bounds),
     });
     let (count, sub_steps) = (agents.len(), conditions.sub_steps);
+    let dt = time_step / f64::from(sub_steps + 1);
+    let parts = if integrator.subdivides {
+        Clock::steps_in(dt, manner.largest_step).clamp(1, limits::SUB_STEPS.into()) as u32
+    } else {
+        1
+    };
     let world = World {
-        clock: Clock { tick: 0, dt: time_step / f64::from(sub_steps + 1) },
+        clock: Clock { tick: 0, dt },
         agents,
         strips: Default::default(),
         teleported: Vec::new(),
@@ -105,6 +120,9 @@ fn assemble<'a>(
             machine,
             model,
             model_spec,
+            manner,
+            integrator,
+            parts,
             profiles,
             tasks,
             variables,

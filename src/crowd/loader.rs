@@ -7,7 +7,7 @@ use super::traits::Property;
 use super::world::TrackedMesh;
 use crate::input::{Attr, Attrs, Names, Node, Report, Reporting, Source, Tokens};
 use crate::nav::Mesh;
-use crate::sim::{Random, Stream};
+use crate::sim::{Fingerprint, Random, Stream};
 use std::any::{Any, TypeId};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,8 +27,11 @@ pub(crate) struct Loader {
     pub per_agent: &'static [Attr],
     /// Unknown if the scene failed to load.
     pub agent_count: Option<u64>,
-    seed: u64,
+    pub seed: u64,
     elements_made: u32,
+    /// The part of the files being read, and how many streams each has had.
+    scope: u64,
+    streams: std::collections::BTreeMap<u64, u64>,
     /// `None` has failed, and been reported.
     files: Vec<(PathBuf, TypeId, Option<Shared>)>,
     task_keys: Vec<(String, Key)>,
@@ -55,6 +58,8 @@ impl Loader {
             agent_count: None,
             seed,
             elements_made: 0,
+            scope: 0,
+            streams: Default::default(),
             files: Vec::new(),
             task_keys: Vec::new(),
         }
@@ -84,8 +89,20 @@ impl Loader {
         self.elements_made
     }
 
+    /// Streams are counted within a named part, so that an edit elsewhere does not change its draws.
+    pub fn enter(&mut self, part: &[&str]) -> &mut Self {
+        self.scope = part
+            .iter()
+            .flat_map(|word| word.bytes().chain([0]))
+            .fold(Fingerprint::default(), |digest, byte| digest.with(byte.into()))
+            .0;
+        self
+    }
+
     pub fn stream(&mut self) -> Stream {
-        Stream::new(self.seed, self.next_element().into())
+        let count = self.streams.entry(self.scope).or_default();
+        *count += 1;
+        Stream::new(self.seed, Fingerprint(self.scope).with(*count).0)
     }
 
     pub fn random(&mut self, attrs: Attrs, prefix: &str) -> Random {

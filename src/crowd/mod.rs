@@ -9,6 +9,7 @@ mod load;
 mod loader;
 mod memory;
 mod model;
+pub mod plugin;
 mod scene;
 mod scenery;
 mod step;
@@ -58,7 +59,7 @@ impl Crowd {
             velocity: agent.motion().velocity.extend(0.0),
             preferred: self.intents[slot].velocity(),
             facing: agent.motion().facing,
-            semi_axes: Vec2::splat(agent.traits().radius),
+            semi_axes: self.plan().model.semi_axes(agent),
             class: agent.traits().class,
             state: agent.mind().state,
             finished: agent.state().is_final,

@@ -17,11 +17,23 @@ pub(crate) const COMMON: &[Attr] = &[
     Attr::whole("max_neighbors", "How many of the nearest agents are avoided").or("10"),
     Attr::mask("obstacleSet", "Walls are sensed if their class shares a bit with this").or("4294967295"),
     Attr::whole("class", "A label, for colours and trajectory files").or("0"),
+    Attr::number("patience", "s", "If above 0, how long it stays blocked before it yields, waits or goes round")
+        .or("0")
+        .at_least(0.0),
 ];
 
 /// The names that actions and conditions may use.
-pub(crate) const CHANGEABLE: &[&str] =
-    &["r", "pref_speed", "max_speed", "max_accel", "max_angle_vel", "neighbor_dist", "priority", "max_neighbors"];
+pub(crate) const CHANGEABLE: &[&str] = &[
+    "r",
+    "pref_speed",
+    "max_speed",
+    "max_accel",
+    "max_angle_vel",
+    "neighbor_dist",
+    "priority",
+    "max_neighbors",
+    "patience",
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Traits {
@@ -35,6 +47,7 @@ pub(crate) struct Traits {
     pub max_neighbors: u32,
     pub wall_mask: u32,
     pub class: u32,
+    pub patience: f32,
     pub profile: u32,
     /// In the order of the model's per-agent attributes.
     pub model: [f32; MODEL_VALUES],
@@ -75,6 +88,7 @@ impl Property {
             7 => traits.max_neighbors.into(),
             8 => traits.wall_mask.into(),
             9 => traits.class.into(),
+            10 => traits.patience.into(),
             index => traits.model[index - COMMON.len()].into(),
         }
     }
@@ -94,6 +108,7 @@ impl Property {
             7 => traits.max_neighbors = whole,
             8 => traits.wall_mask = whole,
             9 => traits.class = whole,
+            10 => traits.patience = float,
             index => traits.model[index - COMMON.len()] = float,
         }
     }

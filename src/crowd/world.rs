@@ -3,8 +3,9 @@
 use super::agents::{Agents, Aim, Mind, Motion};
 use super::behavior::{Goals, Ledger, Machine, State, Task, VelModifier};
 use super::memory::Memory;
-use super::model::Model;
+use super::model::{Manner, Model};
 use super::scene::{Ground, Site};
+use super::step::Integrator;
 use super::traits::Traits;
 use crate::geom::{Bounds, Segment, Shape};
 use crate::input::{Diagnostic, Spec};
@@ -24,11 +25,22 @@ pub(crate) struct Plan {
     pub machine: Machine,
     pub model: Box<dyn Model>,
     pub model_spec: Spec,
+    pub manner: Manner,
+    pub integrator: Integrator,
+    /// How often sensing and moving are done in each tick.
+    pub parts: u32,
     /// Each profile's name and modifiers.
     pub profiles: Vec<(String, Vec<Arc<dyn VelModifier>>)>,
     pub tasks: Vec<Box<dyn Task>>,
     pub variables: Vec<String>,
     pub nudges: Stream,
+}
+
+impl Plan {
+    /// The Runge-Kutta stages, if there are any to take.
+    pub fn stages(&self) -> &[[f32; 2]] {
+        if self.manner.gives_accelerations { &self.integrator.stages } else { &[] }
+    }
 }
 
 /// A mesh, and the column in which agents are tracked on it.
@@ -198,8 +210,8 @@ impl<'a> Agent<'a> {
         self.site().walls.any_along(line, 0.0, |wall| wall.cuts(line) && solid(wall))
     }
 
-    /// Whether the two are on one floor and, under the mesh query, in sight through its portals.
-    pub fn shares_floor_with(self, other: Self) -> bool {
+    /// Whether the two are on one floor, and the spatial query lets this one sense the other.
+    pub fn can_sense(self, other: Self) -> bool {
         let in_sight = |mesh: &TrackedMesh| match (self.polygon(mesh), other.polygon(mesh)) {
             (Some(from), Some(to)) => mesh.mesh.sees(Segment::new(self.position(), other.position()), from, to),
             _ => true,
@@ -207,13 +219,14 @@ impl<'a> Agent<'a> {
         let touching = || self.position().distance(other.position()) < self.radius() + other.radius();
         self.floor().zip(other.floor()).is_none_or(|(own, others)| (own - others).abs() <= STOREY)
             && (self.site().query.mesh.as_ref().is_none_or(in_sight) || touching())
+            && self.site().query.senses.as_ref().is_none_or(|senses| senses(self, other))
     }
 
     /// Those that the model will avoid, nearest first.
     pub fn neighbours(self, found: &mut Found) -> impl Iterator<Item = Agent<'a>> {
         let (strips, site) = (&self.world.strips, self.site());
         let at = move |rank| self.world.agent(strips.slot(rank));
-        let accepts = |rank| site.floors().is_none() || self.shares_floor_with(at(rank));
+        let accepts = |rank| !site.is_selective() || self.can_sense(at(rank));
         strips.nearest(strips.rank(self.slot), self.traits().wanted(), found, accepts);
         let hidden = move |other: &Self| self.is_walled_off(Segment::new(self.position(), other.position()));
         found.ranks().map(at).filter(move |other| !(site.query.test_visibility && hidden(other)))

@@ -24,11 +24,11 @@ pub(crate) struct Camera {
 
 impl Camera {
     pub fn looking(eye: DVec3, target: DVec3) -> Self {
-        let sight = target - eye;
+        let sight = if eye.distance(target) > 1e-3 { target - eye } else { DVec3::NEG_Z * 10.0 };
         let level = sight.truncate();
         Self {
             target,
-            distance: sight.length().max(1e-3),
+            distance: sight.length(),
             heading: if level.length() > 1e-9 { level.to_angle() } else { FRAC_PI_2 },
             tilt: (-sight.z).atan2(level.length()),
             fov: DEFAULT_FOV_DEGREES,

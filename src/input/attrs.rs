@@ -200,8 +200,19 @@ impl<'a> Attrs<'a> {
             } else {
                 format!("write only the number, in {}", attr.unit)
             };
+            // Menge's files have suffixes such as the f of 1.0f. Further digits mean that the number was meant otherwise.
+            let severity =
+                if rest.contains(|c: char| c.is_ascii_digit()) { Severity::Error } else { Severity::Warning };
             report
-                .warning(node.place_of(name), format!("the {rest:?} after the number in {name} is ignored"))
+                .add(
+                    severity,
+                    Some(node.place_of(name)),
+                    if severity == Severity::Error {
+                        format!("{name} must be one number, not {text:?}")
+                    } else {
+                        format!("{name} is taken as {value}, and the {rest:?} after that is ignored")
+                    },
+                )
                 .hint(hint);
         }
         if matches!(attr.kind, Kind::Whole | Kind::Mask) && value.fract() != 0.0 {

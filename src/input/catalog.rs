@@ -1,6 +1,7 @@
 //! The implementations of one swappable part, keyed by their XML `type`.
 
 use super::{Attrs, Node, Report, Spec};
+use std::sync::Arc;
 
 /// Whatever elements are given while they load.
 pub(crate) trait Reporting {
@@ -14,27 +15,43 @@ pub(crate) struct Element<T: ?Sized, L> {
     pub read: fn(Attrs, &mut L) -> Option<Box<T>>,
 }
 
-impl<T: ?Sized, L> Clone for Element<T, L> {
-    fn clone(&self) -> Self {
-        *self
-    }
+type Read<T, L> = Arc<dyn Fn(Attrs, &mut L) -> Option<Box<T>> + Send + Sync>;
+
+pub(crate) struct Entry<T: ?Sized, L> {
+    pub spec: Spec,
+    pub read: Read<T, L>,
 }
 
-impl<T: ?Sized, L> Copy for Element<T, L> {}
-
 pub(crate) struct Catalog<T: ?Sized, L> {
-    elements: Vec<Element<T, L>>,
+    elements: Vec<Entry<T, L>>,
 }
 
 impl<T: ?Sized, L> Clone for Catalog<T, L> {
     fn clone(&self) -> Self {
-        Self { elements: self.elements.clone() }
+        Self {
+            elements: self
+                .elements
+                .iter()
+                .map(|entry| Entry { spec: entry.spec, read: Arc::clone(&entry.read) })
+                .collect(),
+        }
     }
 }
 
-impl<T: ?Sized, L: Reporting> Catalog<T, L> {
+impl<T: ?Sized + 'static, L: Reporting + 'static> Catalog<T, L> {
     pub fn of(elements: &[Element<T, L>]) -> Self {
-        Self { elements: elements.to_vec() }
+        Self {
+            elements: elements
+                .iter()
+                .map(|element| Entry { spec: element.spec, read: Arc::new(element.read) })
+                .collect(),
+        }
+    }
+
+    /// Replaces any element of that name.
+    pub fn add(&mut self, spec: Spec, read: impl Fn(Attrs, &mut L) -> Option<Box<T>> + Send + Sync + 'static) {
+        self.elements.retain(|entry| !entry.spec.is_named(spec.name));
+        self.elements.push(Entry { spec, read: Arc::new(read) });
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &Spec> + Clone {
@@ -45,7 +62,7 @@ impl<T: ?Sized, L: Reporting> Catalog<T, L> {
         self.specs().map(|spec| spec.name)
     }
 
-    pub fn named(&self, name: &str) -> Option<&Element<T, L>> {
+    pub fn named(&self, name: &str) -> Option<&Entry<T, L>> {
         self.elements.iter().find(|element| element.spec.is_named(name))
     }
 

@@ -156,6 +156,8 @@ pub(crate) struct Spec {
     /// Attributes that the tag takes inside an `AgentProfile`.
     pub per_agent: &'static [Attr],
     pub children: &'static [&'static str],
+    /// The values that replace the defaults when a file leaves the whole tag out.
+    pub if_absent: &'static [(&'static str, &'static str)],
 }
 
 impl Spec {
@@ -164,11 +166,19 @@ impl Spec {
     }
 
     pub const fn typed(tag: &'static str, name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Self {
-        Self { tag, name, alias: "", help, attrs, per_agent: &[], children: &[] }
+        Self { tag, name, alias: "", help, attrs, per_agent: &[], children: &[], if_absent: &[] }
     }
 
     pub const fn holding(self, children: &'static [&'static str]) -> Self {
         Self { children, ..self }
+    }
+
+    pub const fn alias(self, alias: &'static str) -> Self {
+        Self { alias, ..self }
+    }
+
+    pub const fn if_absent(self, if_absent: &'static [(&'static str, &'static str)]) -> Self {
+        Self { if_absent, ..self }
     }
 
     pub const fn per_agent(self, per_agent: &'static [Attr]) -> Self {

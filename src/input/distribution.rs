@@ -81,7 +81,8 @@ pub(super) fn read(node: Node, attr: &Attr, report: &mut Report) -> Option<[Dist
     let mut values = Vec::new();
     for part in parts {
         if node.attr(&name(part)).is_some() {
-            let bounds = if *part == "stddev" { attr.at_least(0.0) } else { *attr };
+            let bounds =
+                if *part == "stddev" { Attr { help: "The standard deviation", ..attr.at_least(0.0) } } else { *attr };
             values.extend(Attrs::check_number(node, &name(part), &bounds, report));
         } else if attr.presence == Presence::Optional {
             report

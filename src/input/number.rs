@@ -14,7 +14,9 @@ impl Unreadable {
     pub fn explain(&self, text: &str) -> (String, String) {
         let text = text.trim();
         match self {
-            Self::NotANumber => (format!("must be a number, not {text:?}"), "write digits, such as 1.5".into()),
+            Self::NotANumber => {
+                (format!("must be a number, not {text:?}"), "write it in digits, with no spaces".into())
+            }
             Self::Ambiguous => (
                 format!("is ambiguous: the comma in {text:?} could be a decimal comma or a thousands separator"),
                 format!("write {} or {}", text.replace(',', "."), text.replace(',', "")),

@@ -38,6 +38,10 @@ impl<'a> Tokens<'a> {
         self.report.error(self.source.at(span), message)
     }
 
+    pub fn warn(&mut self, message: String) {
+        self.report.warning(self.source.at(self.last), message);
+    }
+
     pub fn fail<T>(&mut self, message: String, hint: impl Into<String>) -> Option<T> {
         self.error_at(self.last, message).hint(hint);
         None

@@ -9,8 +9,9 @@ use quick_xml::events::Event;
 use std::ops::Range;
 
 impl Document {
-    /// Stands in for an element that a file leaves out. `attrs` is spelt as in a file.
-    pub fn of_tag(tag: &str, attrs: &str) -> Self {
+    /// Stands in for an element that a file leaves out.
+    pub fn of_tag(tag: &str, attrs: &[(&str, &str)]) -> Self {
+        let attrs: String = attrs.iter().map(|(name, value)| format!(" {name}=\"{value}\"")).collect();
         let source = Source::new("(built in)".into(), format!("<{tag} {attrs}/>").into_bytes(), super::Files::Disk);
         Self::parse(source, &mut Report::default()).expect("built-in tags are well formed")
     }
@@ -53,6 +54,14 @@ impl Parser<'_> {
                 Err(error) => return self.broken(start, &error),
             }
             if self.open.is_empty() {
+                let mut rest = std::iter::from_fn(|| reader.read_event().ok()).take_while(|event| *event != Event::Eof);
+                if rest.any(|event| matches!(event, Event::Start(_) | Event::Empty(_))) {
+                    let problem = self.report.warning(
+                        self.source.at(Span::new(start..end)),
+                        "the file's content ends here, and the elements after this are ignored",
+                    );
+                    problem.hint("move them inside, or this end tag down");
+                }
                 return Some(());
             }
         }

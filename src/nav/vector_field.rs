@@ -29,6 +29,10 @@ impl VectorField {
         }
         let corner = tokens.point("the grid's corner")?;
         let vectors = (0..rows * columns).map(|_| Some(tokens.point("a vector")?.as_vec2())).collect::<Option<_>>()?;
+        if !tokens.at_end() {
+            tokens.word("more")?;
+            tokens.warn(format!("the file goes on after its {rows} × {columns} vectors, and the rest is ignored"));
+        }
         Some(Self { counts: IVec2::new(columns as i32, rows as i32), cell_size, corner, vectors })
     }
 

@@ -145,6 +145,12 @@ impl Walls {
         self.index.in_area(area, visit);
     }
 
+    /// Whether any wall, of whatever class or floor, lies between two points.
+    pub fn separate(&self, from: DVec2, to: DVec2) -> bool {
+        let line = Segment::new(from, to);
+        self.any_along(line, 0.0, |wall| wall.cuts(line) || wall.cuts(line.reversed()))
+    }
+
     /// Whether `blocks` holds for a wall within about `margin` of a line.
     pub fn any_along(&self, line: Segment, margin: f64, blocks: impl Fn(&Wall) -> bool) -> bool {
         self.index.any_along(line, margin, |index| blocks(self.get(index)))

@@ -29,6 +29,7 @@ pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("doorway", 14.0, "A hall empties through one door when the alarm sounds"),
     scene!("counterflow", 12.0, "Two crowds pass in a corridor"),
     scene!("museum", 45.0, "Visitors tour rooms on a roadmap, and linger at exhibits"),
+    scene!("robots", 9.0, "Two-wheeled robots with noisy sensors swap places"),
     scene!("hills", 20.0, "Walkers find their way over rolling ground"),
 ];
 

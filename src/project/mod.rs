@@ -2,6 +2,7 @@
 
 mod bundled;
 mod legacy;
+mod library;
 mod open;
 mod parts;
 pub(crate) mod reference;
@@ -28,6 +29,7 @@ pub(crate) struct Request {
     /// Otherwise no view is read, not even the project's.
     pub with_view: bool,
     pub model: Option<String>,
+    pub integrator: Option<String>,
     pub duration: Option<f64>,
     pub time_step: Option<f64>,
     pub sub_steps: Option<u32>,

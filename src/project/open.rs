@@ -32,7 +32,7 @@ pub(super) const PROJECT: Spec = Spec::tag(
         Attr::ignored("outSamples"),
     ],
 )
-.holding(&["Experiment", "BFSM", "View"]);
+.holding(&["Experiment", "BFSM", "View", "Population"]);
 
 impl Registry {
     pub(crate) fn open(&self, request: &Request) -> Opened {
@@ -53,7 +53,7 @@ impl Registry {
         legacy::translate(&mut parts, is_pedvo, report);
 
         let documents: Vec<Arc<Document>> = parts.documents.into_iter().map(Arc::new).collect();
-        let absent = Document::of_tag(PROJECT.tag, "");
+        let absent = Document::of_tag(PROJECT.tag, &[]);
         let own =
             documents.first().filter(|_| parts.has_project).and_then(|project| PROJECT.read(project.root(), report));
         let attrs = own.or_else(|| Attrs::check(absent.root(), PROJECT.attrs, report))?;
@@ -61,6 +61,7 @@ impl Registry {
         let conditions = Conditions {
             model: request.model.as_deref().unwrap_or(attrs.text("model")),
             model_named_at: request.model.is_none().then(|| attrs.place_of("model")),
+            integrator: request.integrator.as_deref(),
             duration: request.duration.unwrap_or(attrs.number("duration")),
             time_step: request.time_step.or(positive("timeStep").map(|step| step.max(1e-6))),
             sub_steps: request.sub_steps.unwrap_or(attrs.whole("subSteps")),

@@ -31,7 +31,11 @@ impl Parts {
             let root = document.root();
             if BEHAVIOR_TAGS.iter().chain(VIEW_TAGS).any(|tag| root.is(tag)) {
                 let problem = report.error(root.place(), format!("<{}> is only one part of a project", root.tag()));
-                problem.hint("open the project file, or the scene with --behavior");
+                problem.hint(if request.behavior.is_some() {
+                    "have the scene and the behaviour been swapped?"
+                } else {
+                    "open the project file, or the scene with --behavior"
+                });
                 return None;
             }
             parts.has_project = root.expect(&["Project", SCENE_TAGS[0], SCENE_TAGS[1]], report)?.is("Project");
@@ -107,7 +111,7 @@ fn read_first(file: &Path, files: &Files, report: &mut Report) -> Option<Documen
         return read(&scene.files(), file, None, report);
     }
     if !name.contains(['.', '/', '\\']) && !file.exists() {
-        let problem = report.error(None, format!("{name:?} is neither a file, a command nor a bundled scene"));
+        let problem = report.error(None, format!("{name:?} is neither a file nor a bundled scene"));
         problem.choose_from(&name, BUNDLED.iter().map(|scene| scene.name));
         return None;
     }

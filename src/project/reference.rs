@@ -48,7 +48,9 @@ fn title(registry: &Registry, spec: &Spec) -> String {
 
 fn sentences(spec: &Spec) -> String {
     let holds = if spec.children.is_empty() { String::new() } else { format!(" Holds {}.", spec.children.join(", ")) };
-    format!("{}.{holds}", spec.help)
+    let own: Vec<String> = spec.if_absent.iter().map(|(name, value)| format!("{name} {value}")).collect();
+    let own = if own.is_empty() { String::new() } else { format!(" A file without this tag gets {}.", own.join(", ")) };
+    format!("{}.{holds}{own}", spec.help)
 }
 
 fn tables(spec: &Spec) -> impl Iterator<Item = (&'static str, Vec<[String; 4]>)> {

@@ -1,6 +1,7 @@
 //! Everything that the program can be made of.
 
 use crate::crowd::Elements;
+use crate::crowd::plugin::Element;
 use crate::draw::Context;
 use crate::input::Spec;
 use std::sync::Arc;
@@ -18,6 +19,12 @@ impl Registry {
     /// With every built-in element.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Adds an element from [`plugin`](crate::plugin). It replaces any of the same kind and name.
+    pub fn add(&mut self, element: Element) -> &mut Self {
+        element.add_to(Arc::make_mut(&mut self.elements));
+        self
     }
 
     /// Adds a layer to the view, above the built-in ones. `make` is called for each scene that is opened.

@@ -293,3 +293,91 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_unrelated_edit_does_not_change_the_draws() {
+    let hash = |old: &str, new: &str| {
+        finished(open(&edited(folder(), |text| text.replace(old, new).into()), Request::default())).state_hash()
+    };
+    let unused = r#"<BFSM><State name="Spare"><GoalSelector type="offset" dist="u" min_x="0" max_x="1" min_y="0" max_y="1"/></State>"#;
+    assert_eq!(hash("r=\"0.25\"", "priority=\"0\" r=\"0.25\""), hash("", ""));
+    assert_eq!(hash("</BFSM>", &(unused.replace("<BFSM>", "") + "</BFSM>")), hash("", ""));
+}
+
+#[test]
+fn slips_that_would_spoil_a_run_are_named_once() {
+    for (old, new, words) in [
+        ("class=\"1\">", "class=\"0\">", "no agent avoids"),
+        ("1 2\n6.5", "1 1\n6.5", "the rest is ignored"),
+        ("</Experiment>", "</Experiment><View/>", "ends here"),
+        ("max_x=\"6", "max_x=\"12/2", "one number"),
+        ("<GoalSet id=\"0", "<GoalSet id=\"a", "must be a number"),
+    ] {
+        let opened = open(&edited(folder(), |text| text.replace(old, new).into()), Request::default());
+        assert!(opened.diagnostics.len() == 1 && messages(&opened).contains(words), "{}", messages(&opened));
+    }
+}
+
+#[test]
+fn every_kind_of_element_can_come_from_outside() {
+    use crate::plugin::{self, Actor, Agent, Crowd, Declaration, Steering, Surroundings};
+    use glam::DVec2;
+
+    struct Obedient;
+    impl plugin::Model for Obedient {
+        fn advance(&self, around: &Surroundings) -> DVec2 {
+            assert_eq!(around.neighbours().count(), usize::from(around.agent().id().number() == 1));
+            around.preferred_velocity() * around.agent().property("zeal").unwrap()
+        }
+
+        fn is_limited(&self) -> bool {
+            false
+        }
+    }
+    struct Straight;
+    impl plugin::VelComponent for Straight {
+        fn preferred_velocity(&self, steering: &mut Steering) -> DVec2 {
+            *steering.memory::<u32>() += 1;
+            (steering.agent().target().unwrap() - steering.agent().position()).normalize_or_zero()
+                * steering.agent().preferred_speed()
+        }
+    }
+    let (mine, mut registry) = (|| Declaration::new("mine", "").number("size", 1.0, "m", ""), Registry::new());
+    for element in [
+        plugin::model(mine().per_agent("zeal", 1.0, "", ""), |_| Ok(Obedient)),
+        plugin::component(mine(), |_| Ok(Straight)),
+        plugin::integrator(mine(), |_| Ok(vec![[0.5, 1.0], [0.5, 0.0]])),
+        plugin::spatial_query(mine(), |_| Ok(|own: &Agent, other: &Agent| other.id() < own.id())),
+        plugin::elevation(mine(), |_| Ok(|point: DVec2| point.x)),
+        plugin::generator(mine(), |attrs| Ok(vec![DVec2::ZERO, DVec2::Y * attrs.number("size")])),
+        plugin::goal(mine(), |_| Ok(|time: f64| (DVec2::X * (1e6 + time), 0.0))),
+        plugin::goal_selector(mine(), |_| Ok(|agent: &Agent| agent.position())),
+        plugin::modifier(mine(), |_| Ok(|_: &mut Steering, velocity: DVec2| velocity * 0.5)),
+        plugin::action(mine(), |_| Ok(|actor: &mut Actor| assert!(actor.set_property("pref_speed", 1.0)))),
+        plugin::condition(mine(), |_| Ok(|agent: &Agent| agent.position().x > 9.0)),
+        plugin::transition_target(mine(), |_| Ok(|_: &Agent| "Done".to_owned())),
+        plugin::trigger(mine(), |_| {
+            Ok(|crowd: &Crowd| crowd.agents().all(|agent| (0.95..2.0).contains(&agent.position().x)))
+        }),
+        plugin::effect(mine(), |_| Ok(|actor: &mut Actor| actor.teleport(actor.agent().position() + DVec2::X * 10.0))),
+    ] {
+        registry.add(element);
+    }
+    let project = r#"<Project model="mine"><Experiment><Integrator type="mine"/><SpatialQuery type="mine"/><Elevation type="mine"/>
+        <AgentProfile name="p"><mine zeal="2"/></AgentProfile><AgentGroup><ProfileSelector type="const" name="p"/>
+        <StateSelector type="const" name="Go"/><Generator type="mine" size="3"/></AgentGroup></Experiment>
+        <BFSM><GoalSet id="0"><Goal type="mine" id="0"/></GoalSet><State name="Go"><GoalSelector type="explicit" goal_set="0" goal="0"/>
+        <Action type="mine"/><VelComponent type="mine"/><VelModifier type="mine"/></State>
+        <State name="Done" final="1"><GoalSelector type="mine"/></State>
+        <Transition from="Go"><Condition type="mine"/><Target type="mine"/></Transition>
+        <EventSystem><Target type="named_state_member" name="t" state="Go"/><Effect type="mine" name="e"/>
+        <Event><Trigger type="mine"/><Response effect="e" target="t"/></Event></EventSystem></BFSM></Project>"#;
+    let simulation =
+        finished(registry.open_from(
+            &Request { file: Some("p.xml".into()), ..Request::default() },
+            &in_memory(&[("p.xml", project)]),
+        ));
+    assert!(
+        simulation.steps() == 11 && simulation.frame().agents[1].position.abs_diff_eq(dvec3(11.0, 3.0, 11.0), 1e-4)
+    );
+}

@@ -10,7 +10,7 @@ pub(crate) use random::{Draws, Random, Stream};
 
 use crate::draw::{Canvas, DrawList, Inspection};
 use crate::frame::{AgentId, Command, Frame, Link, StateInfo, Stuck};
-use crate::geom::Bounds;
+use crate::geom::{Bounds, Segment};
 use crate::input::Diagnostic;
 use std::sync::Arc;
 
@@ -28,6 +28,8 @@ pub(crate) struct About {
     pub triggers: Vec<String>,
     /// Holds the walls, the goals and everyone's start.
     pub bounds: Bounds,
+    pub walls: Vec<Segment>,
+    pub coloured_by_speed: bool,
     /// The lowest and the highest ground.
     pub heights: [f64; 2],
 }

@@ -40,6 +40,27 @@ pub(crate) fn sin_cos<S: Simd>(radians: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     (sin * cos * 2.0, sin * sin * -2.0 + 1.0)
 }
 
+/// Exponents are held within this, so that forces and their squares stay finite.
+const EXPONENTS: [f32; 2] = [-40.0, 20.0];
+
+/// To about seven digits.
+#[inline(always)]
+pub(crate) fn exp<S: Simd>(exponent: f32x8<S>) -> f32x8<S> {
+    // Adding this leaves the nearest whole number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let exponent = exponent.max(splat(exponent.simd, EXPONENTS[0])).min(splat(exponent.simd, EXPONENTS[1]));
+    let shifted = exponent * std::f32::consts::LOG2_E + ROUNDER;
+    let twos = shifted - ROUNDER;
+    let x = exponent - twos * 0.693_359_4 + twos * 2.121_944_4e-4;
+    let series =
+        (((((x * (1.0 / 720.0) + 1.0 / 120.0) * x + 1.0 / 24.0) * x + 1.0 / 6.0) * x + 0.5) * x + 1.0) * x + 1.0;
+    series * f32x8::from_bits((shifted.to_bits() + 127) << 23)
+}
+
+pub(crate) fn bounded_exp(exponent: f32) -> f32 {
+    libm::expf(exponent.clamp(EXPONENTS[0], EXPONENTS[1]))
+}
+
 /// Starts loading a value that will be read soon. The processor guesses this by itself only for reads in order.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
@@ -137,6 +158,12 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn when(self, mask: mask32x8<S>, other: Self) -> Self {
         Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
+    }
+
+    #[inline(always)]
+    pub fn unit_or(self, otherwise: Self) -> Self {
+        let length = self.length();
+        (self * (splat(length.simd, 1.0) / length)).when(length.simd_gt(1e-6), otherwise)
     }
 
     #[inline(always)]

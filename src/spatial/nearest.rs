@@ -211,14 +211,15 @@ impl<S: Simd> Members<S> {
 
 impl GroupSearch {
     /// `ranks` comes from [`Strips::group_len`]. `out.reach` holds the guesses on entry.
+    /// Where there are too many candidates, `crowded` is asked for each point instead.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         strips: &Strips,
         ranks: Range<usize>,
-        counts: &Wholes,
-        ranges: &Floats,
+        (counts, ranges): (&Wholes, &Floats),
+        crowded: impl Fn(usize, Wanted, &mut Found),
         out: &mut Neighbours,
     ) {
         let (mut rank, mut fine, mut coarse) = ([0; LANES], [[0; LANES]; 2], [[0; LANES]; 2]);
@@ -245,7 +246,7 @@ impl GroupSearch {
             let window = members.window(strips, reach);
             strips.slide(&mut self.runs, window);
             if self.runs.inside.iter().map(Range::len).sum::<usize>() >= MOST_CANDIDATES {
-                return self.one_by_one(strips, ranks, counts, ranges, out);
+                return self.one_by_one(&crowded, ranks, counts, ranges, out);
             }
             self.rank_candidates(simd, strips, &members, most);
 
@@ -324,14 +325,14 @@ impl GroupSearch {
     #[cold]
     fn one_by_one(
         &mut self,
-        strips: &Strips,
+        search: &dyn Fn(usize, Wanted, &mut Found),
         ranks: Range<usize>,
         counts: &Wholes,
         ranges: &Floats,
         out: &mut Neighbours,
     ) {
         for (lane, rank) in ranks.enumerate() {
-            strips.nearest(rank, Wanted { count: counts[lane], range: ranges[lane] }, &mut self.found, |_| true);
+            search(rank, Wanted { count: counts[lane], range: ranges[lane] }, &mut self.found);
             out.set_lane(lane, &self.found);
         }
     }

@@ -71,7 +71,7 @@ fn check_nearest(seed: u64, count: usize, every: usize) {
         let groups = [Level::new(), Level::baseline()].map(|level| {
             let mut out =
                 Neighbours { reach: std::array::from_fn(|_| draws.uniform() as f32 * 3.0), ..Neighbours::default() };
-            dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), &counts, &ranges, &mut out));
+            dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), (&counts, &ranges), |rank, wanted, found| strips.nearest(rank, wanted, found, |_| true), &mut out));
             out
         });
         for (lane, rank) in ranks.clone().enumerate() {

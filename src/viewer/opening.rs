@@ -94,10 +94,17 @@ impl App {
         self.recent.note(&start.request);
         let context = self.context.clone();
         let mut session = Session::new(project, start, &self.registry, move || context.request_repaint());
-        // A reload keeps the user's place.
-        if let Some(old) = self.session.take().filter(|old| old.request == session.request) {
+        // A reload, or a change of model, keeps the user's place.
+        if let Some(old) = self
+            .session
+            .take()
+            .filter(|old| Request { model: session.request.model.clone(), ..old.request.clone() } == session.request)
+        {
             (session.stage.camera, session.stage.unframed) = (old.stage.camera, false);
             session.stage.display = old.stage.display.clone();
+            session.select(old.stage.selected);
+            session.set_speed(old.speed);
+            session.play(old.playing);
         }
         self.context.send_viewport_cmd(egui::ViewportCommand::Title(format!("{} - throng", session.name)));
         (self.session, self.in_gallery, self.film) = (Some(session), false, None);

@@ -35,6 +35,7 @@ impl Stage {
     pub fn new(about: &Arc<About>, scenery: Scenery, staging: Staging, first: &Frame, registry: &Registry) -> Self {
         let one_class = first.agents.iter().all(|agent| agent.class == first.agents[0].class);
         let colouring = if one_class && about.states.len() > 1 { Colouring::State } else { Colouring::Class };
+        let colouring = if about.coloured_by_speed { Colouring::Speed } else { colouring };
         let standard = if about.heights[1] - about.heights[0] > 0.5 { Camera::oblique() } else { Camera::from_above() };
         Self {
             camera: staging.cameras.first().map_or(standard, |named| named.camera),

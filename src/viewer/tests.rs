@@ -228,3 +228,16 @@ fn recent_files_outlive_the_window() {
     Recent::load(Some(store.clone())).note(&Request { file: Some(file.clone()), ..Request::default() });
     assert_eq!(Recent::load(Some(store)).requests[0].file, Some(file));
 }
+
+#[test]
+fn choosing_a_model_restarts_with_it_and_keeps_the_selection() {
+    let mut user = User::with("circle");
+    user.press(Key::Enter);
+    user.type_line("5");
+    user.click("Step");
+    user.0.get_by_role(egui::Role::ComboBox).click();
+    user.wait();
+    user.click("helbing");
+    assert_eq!((user.session().about.model, user.session().shown.step), ("helbing", 0));
+    assert!(user.sees("Agent 5") && user.sees("From walls"));
+}

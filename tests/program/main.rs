@@ -1,7 +1,10 @@
 //! Runs the built program as its users do.
 
 mod command_line;
+mod compare;
 mod layers;
+#[cfg(unix)]
+mod plugin;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 

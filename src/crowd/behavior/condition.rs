@@ -16,6 +16,10 @@ pub(crate) trait Condition: Send + Sync {
     /// What it waits for, and how near that is.
     fn describe(&self, agent: Agent) -> String;
 
+    fn awaits_goal(&self) -> bool {
+        false
+    }
+
     /// Its answer, if that is the same for every agent at every time.
     fn constant(&self) -> Option<bool> {
         None
@@ -144,6 +148,10 @@ impl Condition for Always {
 struct GoalReached(f64);
 
 impl Condition for GoalReached {
+    fn awaits_goal(&self) -> bool {
+        true
+    }
+
     fn holds(&self, agent: Agent) -> bool {
         agent.goal().is_some_and(|goal| {
             // Steering stops a centimetre short of its target, which a small goal may not extend to.
@@ -155,9 +163,10 @@ impl Condition for GoalReached {
     }
 
     fn describe(&self, agent: Agent) -> String {
-        let now =
-            agent.goal().map_or("it has none".into(), |goal| format!("now {:.2} m", goal.distance(agent.position())));
-        format!("coming within {} m of its goal ({now})", self.0)
+        let now = agent
+            .goal()
+            .map_or("it has none".into(), |goal| format!("now {:.2}\u{a0}m", goal.distance(agent.position())));
+        format!("coming within {}\u{a0}m of its goal ({now})", self.0)
     }
 }
 

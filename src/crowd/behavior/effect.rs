@@ -12,7 +12,7 @@ pub(crate) trait Effect: Send + Sync {
     fn apply(&self, actor: &mut Actor, occasion: u64);
 }
 
-const NAME: Attr = Attr::text("name", "What responses call it");
+pub(super) const NAME: Attr = Attr::text("name", "What responses call it");
 const AGAIN: Attr = Attr::flag("force_reentry", "Whether agents already there leave and enter again").or("0");
 const OF_PROPERTY: &[Attr] = &[NAME, PROPERTY, OPERAND];
 const OF_VARIABLE: &[Attr] = &[NAME, VARIABLE, OPERAND];

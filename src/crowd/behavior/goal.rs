@@ -20,7 +20,7 @@ pub(crate) trait Goal: Send + Sync {
     }
 }
 
-const LISTED: Attr = Attr::group(&[
+pub(super) const LISTED: Attr = Attr::group(&[
     Attr::whole("id", "Its number within the set"),
     Attr::whole("capacity", "How many agents may hold it at once; without it, any number").optional(),
     Attr::number("weight", "", "Its relative odds under the weighted selector").or("1").at_least(0.0),

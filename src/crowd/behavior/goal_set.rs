@@ -35,11 +35,15 @@ pub(crate) struct Goals {
     listed: Vec<Listed>,
     sets: Vec<Set>,
     set_of_id: BTreeMap<u32, usize>,
+    /// Some set's id has been reported as wrong.
+    damaged: bool,
 }
 
 impl Goals {
     pub(super) fn read_set(node: Node, loader: &mut Loader) -> Option<()> {
-        let id = GOAL_SET.read(node, &mut loader.report)?.whole("id");
+        let id = GOAL_SET.read(node, &mut loader.report).map(|attrs| attrs.whole("id"));
+        loader.goals.damaged |= id.is_none();
+        let id = id?;
         let set = *loader.goals.set_of_id.entry(id).or_insert(loader.goals.sets.len());
         if set < loader.goals.sets.len() {
             loader.report.warning(node.place_of("id"), format!("goal set {id} is given twice, so the two are merged"));
@@ -68,6 +72,7 @@ impl Goals {
     pub(super) fn find_set(&self, attrs: Attrs, report: &mut Report) -> Option<usize> {
         let (id, place) = (attrs.whole("goal_set"), attrs.place_of("goal_set"));
         let Some(&set) = self.set_of_id.get(&id) else {
+            (!self.damaged).then_some(())?;
             let known: Vec<String> = self.set_of_id.keys().take(1000).map(u32::to_string).collect();
             report.error(place, format!("there is no goal set {id}")).choose_from("", known.iter().map(String::as_str));
             return None;

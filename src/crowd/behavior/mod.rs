@@ -47,6 +47,17 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     event::RESPONSE,
 ];
 
+/// Each tag, with the attributes that all of its types take.
+pub(super) mod shared {
+    type Shared = (&'static str, &'static [crate::input::Attr]);
+
+    pub const COMPONENT: Shared = ("VelComponent", &[super::component::WEIGHT]);
+    pub const SELECTOR: Shared = ("GoalSelector", &[super::selector::SHARED]);
+    pub const GOAL: Shared = ("Goal", &[super::goal::LISTED]);
+    pub const EFFECT: Shared = ("Effect", &[super::effect::NAME]);
+    pub const TRIGGER: Shared = ("Trigger", &[super::trigger::LABEL]);
+}
+
 /// Work on the whole crowd that an element needs after every tick, and once at the start.
 pub(crate) trait Task: Send + Sync {
     fn run(&self, chores: &mut Chores);

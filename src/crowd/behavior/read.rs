@@ -45,6 +45,8 @@ pub(in crate::crowd) fn declare_states(root: Node, loader: &mut Loader) {
     for node in root.all(STATE.tag) {
         if let Some(name) = node.attr("name").filter(|name| !name.is_empty()) {
             loader.states.declare(name, node.place_of("name"), &mut loader.report);
+        } else {
+            loader.states.unknowable = true;
         }
     }
 }
@@ -79,8 +81,10 @@ impl Machine {
                 states[source].transitions.push(Arc::clone(&transition));
             }
         }
+        warn_of_idle_goals(document, &states, &mut loader.report);
         warn_of_loops(&states, &unconditional, &mut loader.report);
-        let (modifiers, events) = (loader.read_all(root, "VelModifier"), Events::read(root, loader));
+        let (modifiers, events) =
+            (loader.enter(&["modifiers"]).read_all(root, "VelModifier"), Events::read(root, loader.enter(&["events"])));
         warn_of_unset_variables(document, &mut loader.report);
         let teleports = states.iter().flat_map(|state| &state.actions).any(|action| action.teleports());
         Self { states, modifiers, events, teleports, document: Arc::clone(document) }
@@ -88,6 +92,7 @@ impl Machine {
 }
 
 fn read_state(node: Node, loader: &mut Loader) -> State {
+    loader.enter(&["state", node.attr("name").unwrap_or_default()]);
     let attrs = STATE.read_with(node, Severity::Error, &mut loader.report);
     let selector =
         node.last("GoalSelector", &mut loader.report).and_then(|node| loader.read_with_attrs::<dyn GoalSelector>(node));
@@ -152,6 +157,7 @@ fn link_shared_selectors(document: &Document, states: &mut [State], loader: &mut
 fn read_transition(node: Node, loader: &mut Loader) -> Option<(Vec<usize>, Arc<Transition>)> {
     let attrs = TRANSITION.read(node, &mut loader.report)?;
     let names = attrs.text("from");
+    loader.enter(&["transition", names, attrs.text("to")]);
     // A comma may also be part of one name.
     let names: Vec<&str> =
         if loader.states.get(names).is_some() { vec![names] } else { names.split(',').map(str::trim).collect() };
@@ -202,6 +208,38 @@ fn warn_of_loops(states: &[State], exits: &[Option<(Vec<u32>, Node)>], report: &
                 "agents go round it in every step, so its timers and routes never get anywhere; give one a condition",
             );
         }
+    }
+}
+
+/// A state that is left on reaching a goal needs both a goal and a way to move.
+fn warn_of_idle_goals(document: &Document, states: &[State], report: &mut Report) {
+    for state in states.iter().filter(|state| matches!(&state.transitions[..], [only] if only.condition.awaits_goal()))
+    {
+        let node = document.node(state.node);
+        let (message, hint) = match ["GoalSelector", "VelComponent"].map(|tag| node.first(tag).is_some()) {
+            [true, false] => ("this state has a goal, but no way to get there", "add <VelComponent type=\"goal\"/>"),
+            [false, true] => {
+                ("this state's goal is where the agent stands, so it is reached at once", "add a <GoalSelector>")
+            }
+            _ => continue,
+        };
+        report.warning(node.place(), message).hint(hint);
+    }
+    let named = |state: &State| {
+        document.nodes().any(|node| {
+            node.attr("state") == Some(&state.name)
+                || node.is("StateSelector") && node.attr("name") == Some(&state.name)
+        })
+    };
+    let mut finals = states.iter().filter(|state| state.is_final);
+    if states.iter().all(|state| state.transitions.is_empty())
+        && let (Some(only), None) = (finals.next(), finals.next())
+        && states.iter().any(|state| !state.is_final && document.node(state.node).first("GoalSelector").is_some())
+        && !named(only)
+    {
+        report
+            .warning(document.node(only.node).place(), "nothing leads to this final state")
+            .hint("add a <Transition> to it");
     }
 }
 

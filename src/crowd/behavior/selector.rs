@@ -21,7 +21,7 @@ pub(crate) trait GoalSelector: Send + Sync {
     }
 }
 
-const SHARED: Attr = Attr::group(&[
+pub(super) const SHARED: Attr = Attr::group(&[
     Attr::flag("persistent", "Each agent keeps its first goal, and its place there, for the whole run").or("0"),
     Attr::flag("together", "The first agent's choice serves all").or("0"),
     Attr::ignored("per_agent").alias("perAgent"),

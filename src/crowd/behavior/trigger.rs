@@ -16,7 +16,7 @@ pub(crate) trait Trigger: Send + Sync {
     }
 }
 
-const LABEL: Attr = Attr::text("name", "A label").optional();
+pub(super) const LABEL: Attr = Attr::text("name", "A label").optional();
 const STATE: Attr = Attr::text("state", "The state whose agents are counted");
 
 pub(crate) const TRIGGERS: &[Maker<dyn Trigger>] = &[

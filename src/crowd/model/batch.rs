@@ -2,6 +2,7 @@
 //!
 //! Positions are offsets from the agent, so single precision is enough anywhere on the map.
 
+use super::Me;
 use crate::crowd::agents::Intent;
 use crate::crowd::traits::MODEL_VALUES;
 use crate::crowd::world::{Agent, World};
@@ -10,17 +11,48 @@ use crate::spatial::Neighbours;
 use crate::spatial::lanes::*;
 use glam::{DVec2, Vec2};
 use std::any::Any;
+use std::sync::OnceLock;
 
 pub(crate) struct Batch<'a> {
     pub groups: &'a [Group],
     pub world: &'a World,
     /// By slot.
     pub intents: &'a [Intent],
+    /// The length of the step, in both precisions.
     pub dt: f32,
+    pub seconds: f64,
+    /// Keys this step's random draws.
+    pub occasion: u64,
     pub level: Level,
+    pub priorities_differ: &'a OnceLock<bool>,
 }
 
 impl<'a> Batch<'a> {
+    pub fn first(&'a self) -> Me<'a> {
+        Me { batch: self, group: &self.groups[0], lane: 0 }
+    }
+
+    pub fn each(&self, chosen: &mut [Pairs], mut choose: impl FnMut(Me) -> Vec2) {
+        for (group, chosen) in self.groups.iter().zip(chosen) {
+            (0..group.len).for_each(|lane| chosen.set(lane, choose(Me { batch: self, group, lane })));
+        }
+    }
+
+    /// The agents whose priority differs from that of their neighbour in this row, and by how much theirs is the higher,
+    /// from -1 to 1.
+    #[inline(always)]
+    pub fn rights_of_way(&'a self, group: &'a Group, row: usize) -> impl Iterator<Item = (Me<'a>, f32)> {
+        let traits = &self.world.agents.traits;
+        let differ =
+            *self.priorities_differ.get_or_init(|| traits.iter().any(|other| other.priority != traits[0].priority));
+        let lanes =
+            (0..if differ { group.len } else { 0 }).filter(move |&lane| row < group.neighbours.counts[lane] as usize);
+        let right = move |me: Me<'a>| {
+            (me, (me.agent().traits().priority - me.neighbour(row).traits().priority).clamp(-1.0, 1.0))
+        };
+        lanes.map(move |lane| right(Me { batch: self, group, lane })).filter(|&(_, right)| right != 0.0)
+    }
+
     #[inline(always)]
     pub fn agent(&self, group: &Group, lane: usize) -> Agent<'a> {
         self.world.agent(group.slots[lane] as usize)
@@ -62,6 +94,9 @@ pub(crate) struct Group {
     pub speed: Floats,
     pub radius: Floats,
     pub max_speed: Floats,
+    pub max_accel: Floats,
+    pub pref_speed: Floats,
+    pub max_turn: Floats,
     pub model: [Floats; MODEL_VALUES],
     pub neighbours: Neighbours,
     pub others: Vec<Others>,
@@ -118,6 +153,15 @@ impl NearWall {
     /// The unit vector from its nearest point to the agent.
     pub fn away(&self) -> Vec2 {
         if self.nearest.length_squared() > 1e-10 { -self.nearest.normalize() } else { self.normal() }
+    }
+
+    /// Whether it answers for a place where its outline comes closest, as in [`Wall::closest_approach`].
+    pub fn is_closest(&self) -> bool {
+        match (self.start.dot(self.direction) > 0.0, self.end.dot(self.direction) <= 0.0) {
+            (true, _) => self.start.dot(self.previous) <= 0.0,
+            (_, true) => self.end.dot(self.next) > 0.0 && self.next.perp_dot(self.end) <= 0.0,
+            _ => true,
+        }
     }
 
     pub fn nearest_to(&self, point: Vec2) -> Vec2 {

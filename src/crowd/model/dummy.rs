@@ -1,11 +1,12 @@
 //! No avoidance: the preferred velocity, with optional noise.
 
-use super::{Batch, Model, Scratch};
+use super::{EachAlone, Me, Model, Solo};
 use crate::crowd::elements::Maker;
+use crate::crowd::explanation::Explanation;
 use crate::crowd::traits::Traits;
 use crate::input::{Attr, Spec};
 use crate::sim::Stream;
-use crate::spatial::lanes::Pairs;
+use glam::Vec2;
 
 pub(super) const DUMMY: Maker<dyn Model> = Maker {
     spec: Spec::typed(
@@ -14,7 +15,7 @@ pub(super) const DUMMY: Maker<dyn Model> = Maker {
         "Walks at the preferred velocity, through other agents",
         &[Attr::number("stddev", "m", "Random displacement in each step").or("0").at_least(0.0)],
     ),
-    read: |attrs, loader| Some(Box::new(Dummy { stddev: attrs.number("stddev"), stream: loader.stream() })),
+    read: |attrs, loader| Some(Box::new(EachAlone(Dummy { stddev: attrs.number("stddev"), stream: loader.stream() }))),
 };
 
 struct Dummy {
@@ -22,22 +23,35 @@ struct Dummy {
     stream: Stream,
 }
 
-impl Model for Dummy {
-    fn advance(&self, batch: &Batch, _: &mut Scratch, chosen: &mut [Pairs]) {
-        let clock = batch.world.clock;
-        for (group, chosen) in batch.groups.iter().zip(chosen) {
-            for lane in 0..group.len {
-                let mut velocity = group.direction.get(lane) * group.speed[lane];
-                if self.stddev > 0.0 {
-                    let mut draws = self.stream.draws(batch.agent(group, lane).id(), clock.tick);
-                    velocity += (draws.direction() * draws.normal() * self.stddev / clock.dt).as_vec2();
-                }
-                chosen.set(lane, velocity);
-            }
+impl Solo for Dummy {
+    type Work = ();
+
+    fn choose(&self, me: Me, _: &mut (), _: Option<&mut Explanation>) -> Vec2 {
+        if self.stddev == 0.0 {
+            return me.wish();
         }
+        let mut draws = me.draws(self.stream);
+        me.wish() + (draws.direction() * draws.normal() * self.stddev).as_vec2() / me.batch.dt
     }
 
     fn wall_range(&self, _: &Traits) -> f32 {
         0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::crowd::tests::lab;
+
+    #[test]
+    fn the_noise_of_a_step_does_not_depend_on_its_length() {
+        for dt in [0.1, 0.02] {
+            let lab = lab("<State name='A'/>")
+                .model("dummy")
+                .scene(&format!("<Common time_step='{dt}'/><Dummy stddev='0.01'/>"));
+            let mut crowd = lab.agents_in("A", "max_accel='1e6'", &[(0., 0.)]).load();
+            let squares: f64 = (0..8000).map(|_| (crowd.run(dt).velocity(0) * dt).length_squared()).sum();
+            assert!(((squares / 8000.0).sqrt() / 0.01 - 0.9975).abs() < 0.02);
+        }
     }
 }

@@ -120,15 +120,12 @@ fn constrain<S: Simd>(simd: S, batch: &Batch, group: &Group, problem: &mut Probl
     let rates = [splat(simd, 1.0) / load(simd, &group.model[0]), splat(simd, 1.0 / batch.dt)];
     for (row, other) in group.others.iter().enumerate() {
         let (mut own, mut others, mut shares) = (group.velocity, other.velocity, [0.5; LANES]);
-        for lane in set_lanes(group.present(simd, row)) {
-            let pair = [batch.agent(group, lane), batch.neighbour(group, row, lane)];
-            let right = (pair[0].traits().priority - pair[1].traits().priority).clamp(-1.0, 1.0);
-            let (superior, velocities) = if right > 0.0 { (pair[0], &mut own) } else { (pair[1], &mut others) };
-            if right != 0.0 {
-                let wish = (batch.intents[superior.slot].velocity() - velocities.get(lane)) * right.abs();
-                velocities.set(lane, velocities.get(lane) + wish.clamp_length_max(MOST_ASSUMED));
-                shares[lane] = (1.0 - right) / 2.0;
-            }
+        for (me, right) in batch.rights_of_way(group, row) {
+            let (superior, velocities) =
+                if right > 0.0 { (me.agent(), &mut own) } else { (me.neighbour(row), &mut others) };
+            let wish = (batch.intents[superior.slot].velocity() - velocities.get(me.lane)) * right.abs();
+            velocities.set(me.lane, velocities.get(me.lane) + wish.clamp_length_max(MOST_ASSUMED));
+            shares[me.lane] = (1.0 - right) / 2.0;
         }
         if shares != [0.5; LANES] {
             let (offset, own) = (other.offset.load(simd), own.load(simd));

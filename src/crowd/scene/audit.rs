@@ -95,7 +95,7 @@ fn warn_of_overlaps(world: &World, origins: &Origins, report: &mut Report) {
     let overlap = |found: &mut Found, rank: usize| {
         let (agent, at) = (world.agent(world.strips.slot(rank)), |rank| world.agent(world.strips.slot(rank)));
         let wanted = Wanted { count: agent.traits().max_neighbors.min(1), range: agent.traits().radius };
-        world.strips.nearest(rank, wanted, found, |other| agent.shares_floor_with(at(other)));
+        world.strips.nearest(rank, wanted, found, |other| agent.can_sense(at(other)));
         found.ranks().next().map(|other| [agent.id(), at(other).id()])
     };
     let ranks = (0..world.agents.len()).into_par_iter().with_min_len(4096);

@@ -27,7 +27,7 @@ pub(crate) trait Generator {
 pub(super) const AGENT: Spec =
     Spec::tag("Agent", "One agent's start", &[Attr::number("p_x", "m", "Its x"), Attr::number("p_y", "m", "Its y")]);
 
-const DISPLACE: Attr =
+pub(crate) const DISPLACE: Attr =
     Attr::distribution("displace_", "m", "How far each agent is moved, in a random direction").optional();
 const PLACED: Attr = Attr::group(&[
     Attr::number("anchor_x", "m", "Where the pattern starts"),

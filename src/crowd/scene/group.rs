@@ -79,10 +79,11 @@ fn read_group<'a>(node: Node<'a>, loader: &mut Loader) -> Group<'a> {
     if node.first("Generator").is_none() {
         loader.report.warning(node.place(), "this group has no <Generator>, and so no agents");
     }
-    let selectors = loader.read_only(node, "ProfileSelector").zip(loader.read_only(node, "StateSelector"));
+    let selectors =
+        loader.enter(&["groups"]).read_only(node, "ProfileSelector").zip(loader.read_only(node, "StateSelector"));
     let generator = |node| {
         let (generator, attrs) = loader.read_with_attrs(node)?;
-        Some((generator, loader.random(attrs, "displace_"), node))
+        Some((generator, loader.enter(&["generators"]).random(attrs, "displace_"), node))
     };
     Group { selectors, generators: node.all("Generator").filter_map(generator).collect(), moving }
 }
@@ -116,7 +117,7 @@ pub(super) fn read_all<'a>(
     }
 
     let (mut agents, mut birthplaces, directions) =
-        (Agents::with_capacity(count as usize), Vec::new(), loader.stream());
+        (Agents::with_capacity(count as usize), Vec::new(), loader.enter(&["directions"]).stream());
     for Group { selectors, generators, moving } in groups {
         let (choice, state) = selectors?;
         for (generator, displacement, node) in generators {

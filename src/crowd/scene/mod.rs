@@ -13,11 +13,11 @@ mod terrain;
 
 pub(super) use audit::audit;
 pub(super) use elevation::{ELEVATIONS, Elevation, Ground};
-pub(super) use generator::{GENERATORS, Generator};
+pub(super) use generator::{DISPLACE, GENERATORS, Generator};
 pub(super) use group::{PROFILE_SELECTORS, ProfileSelector, STATE_SELECTORS, StateSelector};
 pub(super) use obstacles::{OBSTACLE_SETS, ObstacleSet};
 pub(super) use origins::Origins;
-pub(super) use query::{QUERIES, Query};
+pub(super) use query::{QUERIES, Query, VISIBILITY};
 pub(super) use site::Site;
 pub(super) use terrain::read_height_field;
 
@@ -27,10 +27,12 @@ use super::behavior::VelModifier;
 use super::elements::Part;
 use super::loader::Loader;
 use super::model::Model;
+use super::step::Integrator;
 use crate::input::{Attr, Attrs, Document, Node, Severity, Spec};
 use std::sync::Arc;
 
-const PARTS: &[&str] = &["Common", "SpatialQuery", "Elevation", "AgentProfile", "AgentGroup", "ObstacleSet"];
+const PARTS: &[&str] =
+    &["Common", "Integrator", "SpatialQuery", "Elevation", "AgentProfile", "AgentGroup", "ObstacleSet"];
 const EXPERIMENT: Spec = Spec::tag(
     "Experiment",
     "The root of a scene. It may also hold the tag of each model",
@@ -55,9 +57,8 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     terrain::HEIGHT_FIELD,
 ];
 
-/// Tags of models in Menge's files, whether or not they can be run.
-const MENGE_MODEL_TAGS: &[&str] =
-    &["Helbing", "Johansson", "Karamouzas", "Zanlungo", "GCF", "OpenSteer", "RVO", "Boids"];
+/// Menge's files hold these tags, of models that it no longer has.
+const MENGE_MODEL_TAGS: &[&str] = &["OpenSteer", "RVO", "Boids"];
 
 pub(super) struct Scene<'a> {
     pub site: Site,
@@ -66,6 +67,7 @@ pub(super) struct Scene<'a> {
     pub time_step: f64,
     pub model: Box<dyn Model>,
     pub model_spec: Spec,
+    pub integrator: Integrator,
     pub profiles: Vec<(String, Vec<Arc<dyn VelModifier>>)>,
 }
 
@@ -80,6 +82,7 @@ pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Load
     let query =
         root.single("SpatialQuery", &mut loader.report).map_or_else(|| Some(Box::default()), |node| loader.read(node));
     let elevation = root.single("Elevation", &mut loader.report).and_then(|node| loader.read::<dyn Elevation>(node));
+    let integrator = read_integrator(root, conditions, model.as_deref(), loader);
     let profiles = profile::read_all(root, model_spec.as_ref(), loader);
     let (outlines, outline_nodes) = obstacles::read_all(root, loader);
     let (agents, generators) = group::read_all(root, &profiles, loader)?;
@@ -90,6 +93,7 @@ pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Load
         time_step: time_step?,
         model: model?,
         model_spec: model_spec?,
+        integrator: *integrator?,
         profiles: profiles.into_iter().map(|profile| (profile.name, profile.modifiers)).collect(),
     })
 }
@@ -113,7 +117,9 @@ fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option
         return None;
     };
     loader.per_agent = maker.spec.per_agent;
-    let absent = Document::of_tag(maker.spec.tag, "");
+    let is_global = |&(name, _): &(&str, &str)| maker.spec.per_agent.iter().all(|attr| attr.name != name);
+    let absent =
+        Document::of_tag(maker.spec.tag, &maker.spec.if_absent.iter().copied().filter(is_global).collect::<Vec<_>>());
     let node = root.single(maker.spec.tag, &mut loader.report).unwrap_or(absent.root());
     node.check_names(&[maker.spec.attrs, maker.spec.per_agent, TIME_STEP], false, &mut loader.report);
     if let Some(attr) = maker.spec.per_agent.iter().find(|attr| node.attr(attr.name).is_some()) {
@@ -122,6 +128,33 @@ fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option
     }
     let attrs = Attrs::check(node, maker.spec.attrs, &mut loader.report)?;
     Some(((maker.read)(attrs, loader)?, maker.spec))
+}
+
+fn read_integrator(
+    root: Node,
+    conditions: Conditions,
+    model: Option<&dyn Model>,
+    loader: &mut Loader,
+) -> Option<Box<Integrator>> {
+    let (elements, name) = (Arc::clone(&loader.elements), conditions.integrator.unwrap_or("euler"));
+    let catalog = Integrator::catalog(&elements);
+    let Some(maker) = catalog.named(name) else {
+        loader.report.error(None, format!("there is no integrator {name:?}")).choose_from(name, catalog.names());
+        return None;
+    };
+    let (own, asked) =
+        (root.single("Integrator", &mut loader.report), Document::of_tag("Integrator", &[("type", maker.spec.name)]));
+    let integrator: Box<Integrator> =
+        loader.read(own.filter(|_| conditions.integrator.is_none()).unwrap_or(asked.root()))?;
+    if conditions.integrator.is_some()
+        && !integrator.stages.is_empty()
+        && model.is_some_and(|model| !model.manner().gives_accelerations)
+    {
+        loader
+            .report
+            .warning(None, format!("the integrator has no effect, because {} gives velocities", conditions.model));
+    }
+    Some(integrator)
 }
 
 /// The model's tag outranks `Common`, and the project outranks both.

@@ -30,6 +30,12 @@ pub(crate) const OBSTACLE_SETS: &[Maker<ObstacleSet>] = &[
     Maker {
         spec: Spec::typed("ObstacleSet", "explicit", "Walls listed vertex by vertex", &[CLASS]).holding(&["Obstacle"]),
         read: |attrs, loader| {
+            if attrs.whole("class") == 0 {
+                loader
+                    .report
+                    .warning(attrs.place_of("class"), "no agent avoids walls of class 0")
+                    .hint("the class is a bit mask; 1 is usual");
+            }
             let read = |node: Node| Some((read_outline(node, attrs.whole("class"), &mut loader.report)?, node.id));
             Some(Box::new(ObstacleSet(attrs.node.all("Obstacle").filter_map(read).collect())))
         },

@@ -5,7 +5,7 @@ use crate::crowd::behavior::VelModifier;
 use crate::crowd::loader::Loader;
 use crate::crowd::traits::{COMMON, Property, Traits};
 use crate::input::{Attr, Attrs, Distribution, Kind, Law, Node, Severity, Spec};
-use crate::sim::Random;
+use crate::sim::{Fingerprint, Random, Stream};
 use crate::spatial::MAX_RANGE;
 use std::sync::Arc;
 
@@ -29,6 +29,8 @@ pub(super) struct Profile {
     /// The constants, and then what is drawn.
     base: Traits,
     drawn: Vec<(Property, Random)>,
+    /// Those that keep this program's own value until the model's tag appears.
+    own: Vec<Property>,
 }
 
 impl Profile {
@@ -42,7 +44,10 @@ impl Profile {
 
     fn assign(&mut self, property: Property, distribution: Distribution, loader: &mut Loader) {
         self.drawn.retain(|(other, _)| other.attr.name != property.attr.name);
-        let mut random = Random::new(distribution, loader.stream(), 0);
+        self.own.retain(|other| other.attr.name != property.attr.name);
+        // Each agent has its own draws, so one stream serves a property in every profile.
+        let name = property.attr.name.bytes().fold(Fingerprint::default(), |digest, byte| digest.with(byte.into()));
+        let mut random = Random::new(distribution, Stream::new(loader.seed, name.0), 0);
         match (&mut random.law, property.attr.kind) {
             (&mut Law::Constant(value), _) => return property.set(&mut self.base, value),
             // Whole numbers are rounded, so this makes both ends as likely as the rest.
@@ -120,23 +125,44 @@ impl Profile {
 }
 
 pub(super) fn read_all(root: Node, model: Option<&Spec>, loader: &mut Loader) -> Vec<Profile> {
-    let mut defaults =
-        Profile { name: String::new(), modifiers: Vec::new(), base: Traits::default(), drawn: Vec::new() };
+    let mut defaults = Profile {
+        name: String::new(),
+        modifiers: Vec::new(),
+        base: Traits::default(),
+        drawn: Vec::new(),
+        own: Vec::new(),
+    };
     Property::all(loader.per_agent)
         .for_each(|property| property.set(&mut defaults.base, property.attr.default_number()));
+    for (property, value) in model
+        .iter()
+        .flat_map(|model| model.if_absent)
+        .filter_map(|(name, value)| loader.property(name).zip(value.parse().ok()))
+    {
+        property.set(&mut defaults.base, value);
+        defaults.own.push(property);
+    }
     let mut profiles: Vec<Profile> = Vec::new();
     for node in root.all(PROFILE.tag) {
         node.check_names(&[PROFILE.attrs], false, &mut loader.report);
         check_children(node, PROFILE.children, loader);
-        let Some(attrs) = Attrs::check(node, PROFILE.attrs, &mut loader.report) else { continue };
+        let Some(attrs) = Attrs::check(node, PROFILE.attrs, &mut loader.report) else {
+            loader.profiles.unknowable = true;
+            continue;
+        };
         let parent = attrs
             .has("inherits")
             .then(|| loader.profiles.find(attrs.text("inherits"), attrs.place_of("inherits"), &mut loader.report));
         let mut profile = parent.flatten().map_or(&defaults, |parent| &profiles[parent as usize]).clone();
         for child in node.children() {
             if child.is("VelModifier") {
-                profile.modifiers.extend(loader.read::<dyn VelModifier>(child).map(Arc::from));
+                profile.modifiers.extend(
+                    loader.enter(&["profile", attrs.text("name")]).read::<dyn VelModifier>(child).map(Arc::from),
+                );
             } else if model.is_some_and(|model| child.is("Common") || child.is(model.tag)) {
+                for property in profile.own.extract_if(.., |_| !child.is("Common")) {
+                    property.set(&mut profile.base, property.attr.default_number());
+                }
                 profile.read_values(child, loader);
             }
         }

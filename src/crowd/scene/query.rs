@@ -1,11 +1,12 @@
 //! How neighbours and lines of sight are found.
 
 use crate::crowd::elements::Maker;
-use crate::crowd::world::TrackedMesh;
+use crate::crowd::world::{Agent, TrackedMesh};
 use crate::input::{Attr, Attrs, Spec};
 use crate::spatial::Structure;
 
-const VISIBILITY: Attr = Attr::flag("test_visibility", "Whether neighbours behind a wall are left out").or("1");
+pub(crate) const VISIBILITY: Attr =
+    Attr::flag("test_visibility", "Whether neighbours behind a wall are left out").or("1");
 const FORCE: Attr =
     Attr::flag("force", "Use this very structure, though the answers are the same and come slower").or("0");
 
@@ -33,8 +34,12 @@ pub(crate) const QUERIES: &[Maker<Query>] = &[
     },
 ];
 
-#[derive(Clone, Debug)]
+/// Whether the first agent can sense the second.
+type Senses = std::sync::Arc<dyn Fn(Agent, Agent) -> bool + Send + Sync>;
+
+#[derive(Clone)]
 pub(crate) struct Query {
+    pub senses: Option<Senses>,
     /// `None` leaves the choice to the program.
     pub forced: Option<Structure>,
     pub mesh: Option<TrackedMesh>,
@@ -43,12 +48,12 @@ pub(crate) struct Query {
 
 impl Default for Query {
     fn default() -> Self {
-        Self { forced: None, mesh: None, test_visibility: true }
+        Self { forced: None, mesh: None, senses: None, test_visibility: true }
     }
 }
 
 impl Query {
-    fn planar(attrs: Attrs, forced: Option<Structure>) -> Option<Box<Self>> {
-        Some(Box::new(Self { forced, mesh: None, test_visibility: attrs.flag("test_visibility") }))
+    pub fn planar(attrs: Attrs, forced: Option<Structure>) -> Option<Box<Self>> {
+        Some(Box::new(Self { forced, mesh: None, senses: None, test_visibility: attrs.flag("test_visibility") }))
     }
 }

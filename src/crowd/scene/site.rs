@@ -39,6 +39,12 @@ impl Site {
         self.floors.as_ref()
     }
 
+    /// Whether an agent may fail to sense one that is near and behind no wall.
+    #[inline]
+    pub fn is_selective(&self) -> bool {
+        self.floors.is_some() || self.query.senses.is_some()
+    }
+
     /// Of the highest ground at a point.
     pub fn height(&self, point: DVec2) -> f64 {
         self.elevation.as_ref().map_or(0.0, |elevation| elevation.ground(point, None).height)

@@ -23,12 +23,12 @@ pub(super) fn brake(walls: &[NearWall], mut velocity: Vec2, radius: f32, dt: f32
 
 /// The velocity, or if its step would cross a wall, one that slides along that wall or stops at it.
 #[inline]
-pub(super) fn slide(agent: Agent, walls: &[NearWall], velocity: Vec2, dt: f32) -> Vec2 {
-    let stride = velocity.length() * dt + 2.0 * SKIN as f32;
+pub(super) fn slide(agent: Agent, walls: &[NearWall], velocity: Vec2, dt: f64) -> Vec2 {
+    let stride = velocity.length() * dt as f32 + 2.0 * SKIN as f32;
     if walls.first().is_none_or(|nearest| nearest.nearest.length_squared() > stride * stride) {
         return velocity;
     }
-    let (from, dt) = (agent.position(), agent.world.clock.dt);
+    let from = agent.position();
     let first_contact = |step: DVec2| {
         let walls = walls.iter().map(|near| agent.site().walls.get(near.index));
         walls.filter_map(|wall| Some((contact(wall, from, step)?, wall))).min_by(|a, b| a.0.total_cmp(&b.0))

@@ -2,47 +2,137 @@
 
 use super::{guard, progress};
 use crate::crowd::agents::Motion;
-use crate::crowd::model::{Batch, Group};
+use crate::crowd::model::{Batch, Group, Limit, Me};
 use crate::geom::WORLD_LIMIT;
 use crate::spatial::lanes::*;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use std::f32::consts::PI;
 
-#[inline(always)]
-pub(super) fn advance<S: Simd>(simd: S, batch: &Batch, group: &Group, chosen: &Pairs, moved: &mut [Motion]) {
-    let (mut max_accel, mut pref_speed, mut max_turn) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
-    for lane in 0..LANES {
-        let traits = batch.agent(group, lane).traits();
-        (max_accel[lane], pref_speed[lane], max_turn[lane]) =
-            (traits.max_accel, traits.pref_speed, traits.max_turn_degrees);
-    }
-    let (old, chosen) = (group.velocity.load(simd), chosen.load(simd));
-    // A comparison with NaN is false, so a model's failure stops one agent for one step and spreads no further.
-    let chosen =
-        chosen.capped(load(simd, &group.max_speed)).when(chosen.length_squared().simd_lt(f32::MAX), Wide::zero(simd));
-    let (change, most) = (chosen - old, load(simd, &max_accel) * batch.dt);
-    let size = change.length();
-    let limited = size.simd_gt(most);
-    let mut velocity = (old + change * (most / size)).when(limited, chosen).store();
+/// Bodies nearer than this share of their two radii are parted, at up to this many radii each second.
+const DEEP: f32 = 0.55;
+const PARTING_SPEED: f32 = 3.0;
 
+/// What a model gave, within the limits: as the next velocity, or else as an acceleration for a Runge-Kutta stage.
+pub(super) fn limit(batch: &Batch, group: &Group, chosen: &Pairs, as_velocity: bool) -> Pairs {
+    dispatch!(batch.level, simd => if as_velocity {
+        next_velocity(simd, batch, group, chosen)
+    } else {
+        finite(chosen.load(simd)).capped(most_acceleration(simd, batch, group)).store()
+    })
+}
+
+/// `chosen` is what the model gave or, if there is a `stride`, the velocity at the end of the step. The stride is the mean
+/// velocity during it.
+pub(super) fn advance(batch: &Batch, group: &Group, chosen: &Pairs, stride: Option<&Pairs>, moved: &mut [Motion]) {
+    dispatch!(batch.level, simd => advance_with(simd, batch, group, chosen, stride, moved));
+}
+
+/// A comparison with NaN is false, so a model's failure lasts one step and spreads no further.
+#[inline(always)]
+fn finite<S: Simd>(vector: Wide<S>) -> Wide<S> {
+    vector.when(vector.length_squared().simd_lt(f32::MAX), Wide::zero(vector.x.simd))
+}
+
+/// The lanes whose nearest neighbour is within this share of the two radii.
+#[inline(always)]
+fn within<S: Simd>(simd: S, group: &Group, share: f32) -> mask32x8<S> {
+    let Some(nearest) = group.others.first() else { return mask32x8::splat(simd, false) };
+    let reach = (load(simd, &group.radius) + load(simd, &nearest.radius)) * share;
+    group.present(simd, 0) & nearest.offset.load(simd).length_squared().simd_lt(reach * reach)
+}
+
+#[inline(always)]
+fn most_acceleration<S: Simd>(simd: S, batch: &Batch, group: &Group) -> f32x8<S> {
+    let (most, any) = (load(simd, &group.max_accel), splat(simd, f32::INFINITY));
+    match batch.world.plan.manner.limit {
+        Limit::Always => most,
+        Limit::UnlessTouching => (within(simd, group, 1.0) & most.simd_gt(0.0)).select(any, most),
+        Limit::Never => any,
+    }
+}
+
+#[inline(always)]
+fn next_velocity<S: Simd>(simd: S, batch: &Batch, group: &Group, chosen: &Pairs) -> Pairs {
+    let (old, mut chosen, most) =
+        (group.velocity.load(simd), finite(chosen.load(simd)), most_acceleration(simd, batch, group));
+    let mut limited = mask32x8::splat(simd, false);
+    if batch.world.plan.manner.gives_accelerations {
+        limited = chosen.length_squared().simd_gt(most * most);
+        chosen = old + chosen.capped(most) * splat(simd, batch.dt);
+    }
+    let chosen = chosen.capped(load(simd, &group.max_speed));
+    let (size, most) = ((chosen - old).length(), most * batch.dt);
+    let mut velocity = (old + (chosen - old) * (most / size)).when(size.simd_gt(most), chosen).store();
     if !group.near_walls.is_empty() {
-        for lane in set_lanes(limited) {
+        for lane in set_lanes(limited | size.simd_gt(most)) {
             velocity.set(lane, guard::brake(group.walls(lane), velocity.get(lane), group.radius[lane], batch.dt));
         }
-        for lane in 0..group.len {
-            velocity.set(lane, guard::slide(batch.agent(group, lane), group.walls(lane), velocity.get(lane), batch.dt));
+    }
+    velocity
+}
+
+/// Not every model can part agents that stand almost on one point.
+#[cold]
+fn parting(me: Me) -> Vec2 {
+    let depths = me
+        .others()
+        .map(|other| other.offset.normalize() * (other.offset.length() - DEEP * (me.radius() + other.radius)).min(0.0));
+    let mobile = me.agent().traits().max_accel > 0.0;
+    (depths.sum::<Vec2>() / (2.0 * me.batch.dt)).clamp_length_max(if mobile {
+        me.max_speed().min(PARTING_SPEED * me.radius())
+    } else {
+        0.0
+    })
+}
+
+#[inline(always)]
+fn advance_with<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    group: &Group,
+    chosen: &Pairs,
+    stride: Option<&Pairs>,
+    moved: &mut [Motion],
+) {
+    let plan = &*batch.world.plan;
+    let mut velocity = if stride.is_some() { *chosen } else { next_velocity(simd, batch, group, chosen) };
+    let mut driven = Pairs::default();
+    for lane in 0..if plan.manner.drives { group.len } else { 0 } {
+        let (rolled, facing) = plan.model.drive(batch.agent(group, lane), velocity.get(lane), batch.dt);
+        velocity.set(lane, rolled);
+        driven.set(lane, facing);
+    }
+    let mut stride = *stride.unwrap_or(&velocity);
+    for lane in set_lanes(within(simd, group, DEEP)) {
+        stride.set(lane, stride.get(lane) + parting(Me { batch, group, lane }));
+    }
+    for lane in 0..if group.near_walls.is_empty() { 0 } else { group.len } {
+        let (walls, wanted) = (group.walls(lane), stride.get(lane));
+        let braked = if plan.manner.separation.is_some() {
+            guard::brake(walls, wanted, group.radius[lane], batch.dt)
+        } else {
+            wanted
+        };
+        let allowed = guard::slide(batch.agent(group, lane), walls, braked, batch.seconds);
+        if allowed != wanted {
+            stride.set(lane, allowed);
+            velocity.set(lane, allowed);
         }
     }
 
-    let most_turn = (load(simd, &max_turn) * (batch.dt * PI / 180.0)).min(splat(simd, PI));
-    let facing = turn(simd, group, velocity.load(simd), load(simd, &pref_speed), most_turn).store();
+    let most_turn = (load(simd, &group.max_turn) * (batch.dt * PI / 180.0)).min(splat(simd, PI));
+    let facing = if plan.manner.drives {
+        driven
+    } else {
+        turn(simd, group, velocity.load(simd), load(simd, &group.pref_speed), most_turn).store()
+    };
     for (lane, moved) in moved.iter_mut().enumerate() {
-        let (agent, velocity) = (batch.agent(group, lane), velocity.get(lane));
-        let position = agent.position() + velocity.as_dvec2() * batch.world.clock.dt;
-        let (progress, blocked) = progress::update(agent, batch.intents[agent.slot], velocity, batch.dt);
+        let agent = batch.agent(group, lane);
+        let position = agent.position() + stride.get(lane).as_dvec2() * batch.seconds;
+        let (progress, blocked) = progress::update(agent, batch.intents[agent.slot], stride.get(lane), batch.dt);
         *moved = Motion {
             position: position.clamp(DVec2::splat(-WORLD_LIMIT), DVec2::splat(WORLD_LIMIT)),
-            velocity,
+            velocity: velocity.get(lane),
             facing: facing.get(lane),
             progress,
             blocked,

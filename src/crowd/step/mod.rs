@@ -2,13 +2,18 @@
 
 mod guard;
 mod integrate;
+mod integrator;
 mod locomotion;
 mod progress;
 mod sense;
 mod think;
+mod trial;
+mod vigil;
 
+pub(super) use integrator::{INTEGRATORS, Integrator, SUBDIVIDE};
 pub(super) use locomotion::Workspace;
-pub(super) use progress::{is_stuck, likely_cause};
+pub(super) use progress::{Temperament, is_stuck, likely_cause, nudged};
+pub(super) use vigil::Vigil;
 
 use super::Crowd;
 use super::agents::reorder;
@@ -53,10 +58,20 @@ impl Crowd {
         if !self.world.teleported.is_empty() {
             self.follow_positions();
         }
-        self.locomote();
+        for part in 0..plan.parts {
+            let elapsed = self.world.clock.dt / f64::from(plan.parts);
+            plan.model.prepare(&mut Chores {
+                world: &mut self.world,
+                intents: &self.intents,
+                memories: &mut self.memories,
+                elapsed,
+            });
+            self.locomote(part);
+            self.follow_positions();
+        }
         self.world.clock.tick += 1;
-        self.follow_positions();
         if self.world.clock.tick.is_multiple_of(TIDY_PERIOD) {
+            self.keep_vigil();
             self.tidy();
         }
         self.track_polygons();

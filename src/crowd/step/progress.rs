@@ -10,6 +10,8 @@ use glam::Vec2;
 /// Seconds without progress.
 const NUDGE_AFTER: f32 = 3.0;
 const STUCK_AFTER: f32 = 10.0;
+/// Seconds for which an agent acts on its impatience.
+const MANOEUVRE: f32 = 1.5;
 
 /// The new values of `Motion::progress` and `Motion::blocked`. Only gains along the preferred direction count, so
 /// being nudged to and fro is no progress.
@@ -21,14 +23,60 @@ pub(super) fn update(agent: Agent, intent: Intent, velocity: Vec2, dt: f32) -> (
     if content { (0.0, 0.0) } else { (progress, motion.blocked + dt) }
 }
 
+/// What the model is told that the agent wants.
 #[inline(always)]
-pub(super) fn nudged(agent: Agent, direction: Vec2) -> Vec2 {
-    if agent.motion().blocked < NUDGE_AFTER { direction } else { direction.rotate(nudge(agent)) }
+pub(in crate::crowd) fn nudged(agent: Agent, intent: Intent) -> Intent {
+    if agent.motion().blocked < 0.5 { intent } else { adapt(agent, intent) }
+}
+
+#[cold]
+fn adapt(agent: Agent, intent: Intent) -> Intent {
+    let (turn, pace) = match Temperament::acting(agent) {
+        Some(Temperament::Yields) => (Vec2::new(-0.6, -0.8), 0.5),
+        Some(Temperament::Waits) => (Vec2::X, 0.0),
+        Some(Temperament::GoesLeft) => (Vec2::Y, 1.0),
+        Some(Temperament::GoesRight) => (Vec2::NEG_Y, 1.0),
+        None if agent.motion().blocked < NUDGE_AFTER => return intent,
+        None => (nudge(agent), 1.0),
+    };
+    Intent { direction: intent.direction.rotate(turn), speed: intent.speed * pace, ..intent }
+}
+
+/// What an agent does when its patience runs out. It keeps one for life.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::crowd) enum Temperament {
+    Yields,
+    Waits,
+    GoesLeft,
+    GoesRight,
+}
+
+impl Temperament {
+    pub fn of(agent: Agent) -> Self {
+        use Temperament::*;
+        [Yields, Yields, Waits, Waits, GoesLeft, GoesRight]
+            [agent.world.plan.nudges.draws(agent.id(), u64::MAX).below(6)]
+    }
+
+    /// It acts for a while, tries its own way for twice as long, and acts again.
+    pub fn acting(agent: Agent) -> Option<Self> {
+        let (patience, blocked) = (agent.traits().patience, agent.motion().blocked);
+        (patience > 0.0 && blocked >= patience.max(0.5) && (blocked - patience) % (3.0 * MANOEUVRE) < MANOEUVRE)
+            .then(|| Self::of(agent))
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Yields => "steps back and aside",
+            Self::Waits => "waits",
+            Self::GoesLeft => "goes round to the left",
+            Self::GoesRight => "goes round to the right",
+        }
+    }
 }
 
 /// A turn that is drawn anew every two seconds and grows with the wait. It is mostly to the right, so that a ring of
 /// agents becomes a roundabout, for which it must pass 45°. Those whom it does not help try ever less often.
-#[cold]
 fn nudge(agent: Agent) -> Vec2 {
     let waited = f64::from(agent.motion().blocked - NUDGE_AFTER);
     let mut draws: Draws = agent.world.plan.nudges.draws(agent.id(), (agent.world.clock.now() / 2.0) as u64);
@@ -40,7 +88,8 @@ fn nudge(agent: Agent) -> Vec2 {
 }
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
-    (intent.hindrance.is_some() || agent.motion().blocked >= STUCK_AFTER) && !agent.state().is_final
+    let mills_about = agent.world.agents.vigils[agent.slot].is_futile();
+    (intent.hindrance.is_some() || agent.motion().blocked >= STUCK_AFTER || mills_about) && !agent.state().is_final
 }
 
 pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static str {
@@ -56,12 +105,16 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
     agent.walls_within(radius * 1.5, |wall| by_a_wall |= (wall.segment.nearest(position) - position).dot(ahead) > 0.0);
     if agent.traits().max_speed == 0.0 || agent.traits().max_accel == 0.0 {
         "its max_speed or max_accel is 0"
-    } else if agent.is_walled_off(Segment::new(position, position + ahead * radius * 6.0)) {
+    } else if agent
+        .is_walled_off(Segment::new(position, position + ahead * (radius * 15.0).min(intent.distance.into())))
+    {
         "a wall is in its way, and its velocity component does not lead round it"
     } else if agent.neighbours(&mut Found::default()).any(in_the_way) {
         "other agents are in its way"
     } else if by_a_wall {
         "the gap ahead is too narrow for it"
+    } else if agent.motion().blocked < STUCK_AFTER {
+        "it is steered to and fro in one place"
     } else {
         "the model holds it back"
     }

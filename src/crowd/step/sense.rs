@@ -7,9 +7,10 @@ use crate::crowd::world::{Agent, World};
 use crate::geom::{Bounds, Segment};
 use crate::sim::Stream;
 use crate::spatial::lanes::*;
-use crate::spatial::{BoxIndex, Found, GroupSearch, METRES_PER_UNIT};
+use crate::spatial::{BoxIndex, Found, GroupSearch, METRES_PER_UNIT, Structure, Wanted};
 use glam::Vec2;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// Centres nearer than this many metres are given a direction to part in.
 const COINCIDENT: f32 = 1e-4;
@@ -18,19 +19,69 @@ pub(super) struct Surroundings<'a> {
     pub world: &'a World,
     pub intents: &'a [Intent],
     pub peers: &'a [Peer],
-    pub index: Option<BoxIndex>,
     pub level: Level,
+    /// The index that a scene insists on, if any.
+    index: Option<BoxIndex>,
+    /// Which part of the tick this is, and its length.
+    part: u32,
+    seconds: f64,
+    priorities_differ: OnceLock<bool>,
+    pile_index: OnceLock<BoxIndex>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn batch(&self, groups: &'a [Group]) -> Batch<'a> {
-        Batch { groups, world: self.world, intents: self.intents, dt: self.world.clock.dt as f32, level: self.level }
+    pub fn new(world: &'a World, intents: &'a [Intent], peers: &'a [Peer], level: Level, part: u32) -> Self {
+        let index = world.plan.site.query.forced.map(|structure| index_of(world, structure));
+        let seconds = world.clock.dt / f64::from(world.plan.parts);
+        Self {
+            world,
+            intents,
+            peers,
+            level,
+            index,
+            part,
+            seconds,
+            priorities_differ: OnceLock::new(),
+            pile_index: OnceLock::new(),
+        }
+    }
+
+    pub fn batch(&'a self, groups: &'a [Group]) -> Batch<'a> {
+        let Self { world, intents, level, part, seconds, ref priorities_differ, .. } = *self;
+        let occasion = world.clock.tick * u64::from(world.plan.parts) + u64::from(part);
+        Batch { groups, world, intents, dt: seconds as f32, seconds, occasion, level, priorities_differ }
+    }
+
+    /// Strips cannot tell apart thousands in a small place, and a tree cannot tell apart those on one very point.
+    #[cold]
+    fn search_pile(&self, rank: usize, wanted: Wanted, found: &mut Found) {
+        let (strips, span) = (&self.world.strips, wanted.count as usize);
+        if [rank.wrapping_sub(span), rank + span]
+            .iter()
+            .any(|&other| other < strips.len() && strips.fine(other) == strips.fine(rank))
+        {
+            return strips.nearest(rank, wanted, found, |_| true);
+        }
+        strips.nearest_in(
+            self.pile_index.get_or_init(|| index_of(self.world, Structure::Bvh)),
+            rank,
+            self.at(rank).position(),
+            wanted,
+            found,
+        );
     }
 
     #[inline]
     fn at(&self, rank: usize) -> Agent<'a> {
         self.world.agent(self.world.strips.slot(rank))
     }
+}
+
+fn index_of(world: &World, structure: Structure) -> BoxIndex {
+    BoxIndex::new(
+        structure,
+        (0..world.agents.len()).map(|rank| Bounds::at(world.agent(world.strips.slot(rank)).position())),
+    )
 }
 
 #[derive(Default)]
@@ -55,10 +106,11 @@ impl Sensor {
         around.peers.get(ranks.end + 2048..).and_then(<[Peer]>::first_chunk::<LANES>).into_iter().for_each(prefetch);
         let (counts, ranges) = describe(around, &ranks, group);
         let site = &around.world.plan.site;
-        if site.floors().is_some() || around.index.is_some() {
+        if site.is_selective() || around.index.is_some() {
             self.search_each(around, group);
         } else {
-            self.search.run(simd, &around.world.strips, ranks, &counts, &ranges, &mut group.neighbours);
+            let crowded = |rank, wanted, found: &mut Found| around.search_pile(rank, wanted, found);
+            self.search.run(simd, &around.world.strips, ranks, (&counts, &ranges), crowded, &mut group.neighbours);
         }
         group.near_walls.clear();
         group.wall_ends = [0; LANES];
@@ -74,22 +126,23 @@ impl Sensor {
             let (strips, rank) = (&around.world.strips, group.first_rank + lane);
             let (agent, found) = (around.at(rank), &mut self.found);
             let wanted = agent.traits().wanted();
-            match around.index.as_ref().filter(|_| agent.site().floors().is_none()) {
+            match around.index.as_ref().filter(|_| !agent.site().is_selective()) {
                 Some(index) => strips.nearest_in(index, rank, agent.position(), wanted, found),
-                None => strips.nearest(rank, wanted, found, |other| agent.shares_floor_with(around.at(other))),
+                None => strips.nearest(rank, wanted, found, |other| agent.can_sense(around.at(other))),
             }
             group.neighbours.set_lane(lane, found);
         }
     }
 
     fn find_walls(&mut self, around: &Surroundings, group: &mut Group) {
-        let (plan, dt) = (&*around.world.plan, around.world.clock.dt as f32);
+        let (plan, dt) = (&*around.world.plan, around.seconds as f32);
         let (walls, screening) = (&plan.site.walls, plan.site.query.test_visibility);
         let (mut ranges, mut area) = ([[0.0; 2]; LANES], Bounds::EMPTY);
         for (lane, ranges) in ranges.iter_mut().enumerate().take(group.len) {
             let agent = around.world.agent(group.slots[lane] as usize);
             let traits = agent.traits();
-            let stride = traits.max_speed.max(agent.motion().velocity.length()) * dt + traits.radius;
+            let stride =
+                (traits.max_speed.max(agent.motion().velocity.length()) + 3.0 * traits.radius) * dt + traits.radius;
             let sensed = plan.model.wall_range(traits).min(traits.neighbor_dist).max(stride);
             let sight = if screening && group.neighbours.counts[lane] > 0 { group.neighbours.reach[lane] } else { 0.0 };
             *ranges = [sensed, sensed.max(sight)].map(f64::from);
@@ -135,14 +188,17 @@ fn describe(around: &Surroundings, ranks: &Range<usize>, group: &mut Group) -> (
     (group.first_rank, group.len) = (ranks.start, ranks.len());
     for lane in 0..LANES {
         let agent = around.at((ranks.start + lane).min(ranks.end - 1));
-        let (motion, traits, intent) = (agent.motion(), agent.traits(), around.intents[agent.slot]);
+        let (motion, traits, intent) =
+            (agent.motion(), agent.traits(), progress::nudged(agent, around.intents[agent.slot]));
         group.slots[lane] = agent.slot as u32;
         group.velocity.set(lane, motion.velocity);
         group.facing.set(lane, motion.facing);
-        group.direction.set(lane, progress::nudged(agent, intent.direction));
+        group.direction.set(lane, intent.direction);
         group.speed[lane] = intent.speed;
         group.radius[lane] = traits.radius;
         group.max_speed[lane] = traits.max_speed;
+        (group.max_accel[lane], group.pref_speed[lane], group.max_turn[lane]) =
+            (traits.max_accel, traits.pref_speed, traits.max_turn_degrees);
         for (column, &value) in group.model.iter_mut().zip(&traits.model) {
             column[lane] = value;
         }

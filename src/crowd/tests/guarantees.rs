@@ -34,7 +34,7 @@ proptest! {
             let before: Vec<DVec2> = (0..12).map(|id| crowd.at(id)).collect();
             crowd.step();
             prop_assert!((0..12).all(|id| polygon::contains(&room, crowd.at(id))));
-            let subdivided = crowd.world.plan.sub_steps > 0;
+            let subdivided = crowd.world.plan.parts > 1;
             prop_assert!(subdivided || !(0..12).any(|id| polygon::edges(&room).any(|edge| edge.crosses(Segment::new(before[id], crowd.at(id))))));
         }
     }
@@ -42,7 +42,7 @@ proptest! {
 
 #[test]
 fn agents_on_one_point_part() {
-    for model in avoiding_models() {
+    for model in models() {
         let crowd = lab("<State name='A'/>").model(model).agents_in("A", "", &[(3., 3.); 50]).after(8.0);
         assert!(crowd.smallest_distance() > 0.19, "{model}: {}", crowd.smallest_distance());
     }
@@ -100,6 +100,52 @@ fn walkers_on_either_side_of_a_wall_ignore_each_other() {
         assert_eq!(
             alone.after(5.0).at(0),
             alone.clone().agents_in("B", "r='0.4'", &[(3., -0.1)]).after(5.0).at(0),
+            "{model}"
+        );
+    }
+}
+
+#[test]
+fn a_crush_at_a_door_behind_a_thin_pillar_crosses_no_wall() {
+    let room = [(0., 0.4), (0., 5.), (-9., 5.), (-9., -5.), (0., -5.), (0., -0.4)];
+    let walls: Vec<Segment> = room
+        .windows(2)
+        .chain([&[(-1., -0.3), (-1., 0.3)][..]])
+        .map(|ends| Segment::new(ends[0].into(), ends[1].into()))
+        .collect();
+    for model in models() {
+        let crush = "<Generator type='rect_grid' anchor_x='-1.3' anchor_y='-4.3' offset_x='-0.45' offset_y='0.45' count_x='10' count_y='20'/>";
+        let lab = errand(1., 0., "type='goal'").model(model).scene("<Common time_step='0.01'/>").group(
+            "<Common pref_speed='2.4'/>",
+            "A",
+            crush,
+        );
+        let mut crowd = walls.iter().fold(lab, |lab, wall| lab.wall(&[wall.start.into(), wall.end.into()])).load();
+        let mut before: Vec<DVec2> = (0..200).map(|id| crowd.at(id)).collect();
+        crowd.finishes_within(3.0, |crowd| {
+            for (id, before) in before.iter_mut().enumerate() {
+                let step = Segment::new(std::mem::replace(before, crowd.at(id)), crowd.at(id));
+                assert!(!walls.iter().any(|wall| wall.crosses(step)), "{model}: {step:?}");
+            }
+        });
+    }
+}
+
+#[test]
+fn wanderers_stay_finite_and_near() {
+    let goals: String =
+        (0..5).map(|id| format!("<Goal type='point' id='{id}' x='{}' y='{}'/>", id * 3 % 7, id * 5 % 8)).collect();
+    let behavior = format!(
+        "<GoalSet id='0'>{goals}</GoalSet><State name='A'><GoalSelector type='random' goal_set='0'/><VelComponent type='goal'/></State>
+        <Transition from='A' to='A'><Condition type='goal_reached' distance='0.5'/></Transition>"
+    );
+    // The full length takes minutes without optimisation.
+    let seconds = if cfg!(debug_assertions) { 60.0 } else { 10_000.0 };
+    for model in models() {
+        let starts: Vec<(f64, f64)> = (0..20).map(|index| (f64::from(index % 5), f64::from(index / 5))).collect();
+        let crowd = lab(&behavior).model(model).agents_in("A", "", &starts).after(seconds);
+        assert!(
+            (0..20).all(|id| crowd.at(id).length() < 100.0 && crowd.agent(id).motion().facing.is_normalized()),
             "{model}"
         );
     }

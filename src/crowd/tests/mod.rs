@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(super) struct Lab {
     scene: String,
-    behavior: String,
+    pub behavior: String,
     files: Vec<(&'static str, Vec<u8>)>,
     model: &'static str,
     groups: usize,
@@ -110,6 +110,7 @@ impl Lab {
         let conditions = Conditions {
             model: self.model,
             model_named_at: None,
+            integrator: None,
             duration: 1e6,
             time_step: None,
             sub_steps: 0,

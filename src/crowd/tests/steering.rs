@@ -214,3 +214,64 @@ fn a_turning_bias_favours_swerving_over_slowing_within_the_speed_limit() {
     assert!(slowing.y > even.y && even.y > swerving.y && slowing.x < even.x && even.x < swerving.x);
     assert!(swerving.length() < 1.3401);
 }
+
+#[test]
+fn the_integrators_have_orders_one_two_and_four() {
+    let end = |integrator: &str, dt: f64| {
+        let lab = lab(
+            "<State name='A'><VelComponent type='const' x='1' y='0'/></State><State name='B'><VelComponent type='const' x='-1' y='0'/></State>",
+        );
+        let tags = format!(
+            "<Common time_step='{dt}'/><Integrator type='{integrator}' subdivide='0'/><Johansson agent_scale='3' stride_time='0'/>"
+        );
+        let common = "max_accel='99' fov_weight='1' neighbor_dist='50'";
+        lab.model("johansson")
+            .scene(&tags)
+            .agents_in("A", common, &[(-1., 0.5)])
+            .agents_in("B", common, &[(1., -0.5)])
+            .after(1.6)
+            .at(0)
+    };
+    let exact = end("rk4", 0.02);
+    for (integrator, dt, order) in [("euler", 0.02, 1.0), ("rk2", 0.05, 2.0), ("rk4", 0.2, 4.0)] {
+        let measured = (end(integrator, dt).distance(exact) / end(integrator, dt / 2.0).distance(exact)).log2();
+        assert!((measured - order).abs() < 0.35, "{integrator} has order {measured}");
+    }
+}
+
+#[test]
+fn an_absent_model_tag_takes_working_values_and_a_present_one_menges() {
+    let space = |profile| {
+        lab("<State name='A'/>")
+            .model("karamouzas")
+            .group(profile, "A", "<Generator type='explicit'><Agent p_x='0' p_y='0'/></Generator>")
+            .load()
+            .agent(0)
+            .traits()
+            .model[0]
+    };
+    assert_eq!(["", "<Karamouzas/>", "<Common personal_space='2'/><Karamouzas/>"].map(space), [0.3, 1.0, 2.0]);
+}
+
+#[test]
+fn impatient_agents_yield_wait_or_go_round_each_in_their_own_way() {
+    let starts: Vec<(f64, f64)> = (0..24).map(|index| (-0.2, f64::from(index) * 20.0)).collect();
+    let ways = |patience: f64| {
+        let lab = state("<VelComponent type='const_dir' x='1' y='0'/>").agents_in(
+            "A",
+            &format!("patience='{patience}'"),
+            &starts,
+        );
+        let crowd = lab.wall(&[(0., -99.), (0., 999.)]).after(2.4);
+        let way = |id: usize| {
+            ((crowd.at(id) - DVec2::from(starts[id])) * 4.0)
+                .trunc()
+                .clamp(DVec2::NEG_ONE, DVec2::ONE)
+                .as_ivec2()
+                .to_array()
+        };
+        (0..24).map(way).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(ways(0.0), [[0, 0]].into());
+    assert_eq!(ways(1.0), [[-1, -1], [0, -1], [0, 0], [0, 1]].into());
+}

@@ -15,7 +15,8 @@ const MOST_STUCK: usize = 24;
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
     let Some(session) = &mut app.session else { return };
     ui.add(Label::new(RichText::new(&session.name).heading()).truncate());
-    reading(ui, "Model", session.about.model).on_hover_text("The pedestrian model; --model chooses another");
+    model(app, ui);
+    let Some(session) = &app.session else { return };
     reading(ui, "Time step", &format!("{} s", session.about.time_step));
     reading(ui, "Seed", &session.about.seed.to_string()).on_hover_text("The same seed gives the same run");
     reading(ui, "Finished", &format!("{} of {}", session.moment.tally.finished, session.moment.tally.agents));
@@ -41,6 +42,30 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     triggers(session, ui);
     stuck(session, ui);
     states(session, ui);
+}
+
+fn model(app: &mut App, ui: &mut Ui) {
+    let Some(session) = &app.session else { return };
+    let (current, mut chosen) = (session.about.model, None);
+    ui.horizontal(|ui| {
+        let (width, label) = (ui.available_width(), ui.weak("Model"));
+        ui.add_space(width * 0.42 - label.rect.width());
+        let menu = egui::ComboBox::from_id_salt("model")
+            .selected_text(current)
+            .width(ui.available_width())
+            .height(520.0)
+            .show_ui(ui, |ui| {
+                for spec in app.registry.models() {
+                    if ui.selectable_label(spec.name == current, spec.name).on_hover_text(spec.help).clicked() {
+                        chosen = Some(spec.name);
+                    }
+                }
+            });
+        menu.response.labelled_by(label.id).on_hover_text("Choosing another restarts the run with it");
+    });
+    if let Some(model) = chosen {
+        app.open(crate::project::Request { model: Some(model.into()), ..session.request.clone() });
+    }
 }
 
 fn triggers(session: &mut Session, ui: &mut Ui) {

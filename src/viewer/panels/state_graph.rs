@@ -45,9 +45,13 @@ pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection
         links.truncate(MOST_STATES);
         links.iter().flat_map(|link| [link.from, link.to]).chain([current]).collect()
     };
-    let rows = rows(&states, &links, ((ui.available_width() / 72.0) as usize).max(1));
+    let longest = states.iter().map(|&state| about.states[state as usize].name.chars().count()).max().unwrap_or(0);
+    let widest = (longest as f32 * 5.6 + 40.0).clamp(70.0, 140.0);
+    let rows = rows(&states, &links, ((ui.available_width() / widest) as usize).max(1));
     let (area, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), rows.len() as f32 * ROW_HEIGHT - 12.0), Sense::hover());
+    // The margin leaves room for the bows.
+    let area = area.shrink2(vec2(if links.len() >= states.len() { 10.0 } else { 0.0 }, 0.0));
     let mut boxes = BTreeMap::new();
     for (row, states) in rows.iter().enumerate() {
         let pitch = area.width() / states.len() as f32;
@@ -89,7 +93,7 @@ pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection
 /// Straight down to the next row, and otherwise in a bow round the side.
 fn arrow(ui: &Ui, from: Rect, to: Rect, color: Color32) {
     let (drop, down) = (to.center().y - from.center().y, vec2(0.0, 12.0));
-    let bow = vec2(16.0 + drop.abs() * 0.12, 0.0);
+    let bow = vec2((16.0 + drop.abs() * 0.1).min(28.0), 0.0);
     let (start, leaving, end, arriving) = match drop {
         _ if from == to => (from.right_center() - down / 2.0, bow - down, from.right_center() + down / 2.0, bow + down),
         0.0 => (from.center_bottom(), down * 1.3, to.center_bottom() + vec2(12.0, 0.0), down * 1.3),

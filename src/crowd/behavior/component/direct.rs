@@ -56,7 +56,12 @@ struct Heading(Vec2);
 
 impl VelComponent for Heading {
     fn steer(&self, steering: &mut Steering) -> Intent {
-        Intent { direction: self.0, speed: steering.agent.traits().pref_speed, hindrance: None }
+        Intent {
+            direction: self.0,
+            speed: steering.agent.traits().pref_speed,
+            distance: f32::INFINITY,
+            hindrance: None,
+        }
     }
 }
 
@@ -86,6 +91,6 @@ pub(super) fn arrive(agent: Agent, target: DVec2) -> Intent {
     let offset = target - agent.position();
     match offset.length() {
         ..=ARRIVED => Intent::default(),
-        distance => Intent::along(offset, agent.traits().pref_speed.min((distance / agent.world.clock.dt) as f32)),
+        distance => Intent::towards(offset, agent.traits().pref_speed.min((distance / agent.world.clock.dt) as f32)),
     }
 }

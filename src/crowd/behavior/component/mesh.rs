@@ -164,7 +164,7 @@ impl Planner for FollowMesh {
                 (_, aim) => aim,
             }
         };
-        Some(Intent::along(direction, agent.traits().pref_speed))
+        Some(Intent::along(direction, agent.traits().pref_speed).onward(position.distance(path.end)))
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) const COMPONENTS: &[Maker<dyn VelComponent>] =
     &[direct::ZERO, direct::CONST, direct::CONST_DIR, direct::GOAL, field::FIELD, roadmap::ROADMAP, mesh::MESH];
 
 /// Every component takes this.
-const WEIGHT: Attr = Attr::group(&[
+pub(super) const WEIGHT: Attr = Attr::group(&[
     Attr::number("weight", "", "Its share, if the state blends several components").or("1").at_least(0.0),
     Attr::ignored("headingDelta"),
 ]);

@@ -142,7 +142,12 @@ impl Planner for FollowRoadmap {
         } else if on_waypoint {
             return Some(arrive(agent, link(*next).end));
         }
-        Some(if *next < waypoints.len() { Intent::along(link(*next).vector(), speed) } else { arrive(agent, target) })
+        Some(if *next < waypoints.len() {
+            Intent::along(link(*next).vector(), speed)
+                .onward(link(*next).length() + link(*next).end.distance(link(*next + 1).end))
+        } else {
+            arrive(agent, target)
+        })
     }
 }
 

@@ -64,7 +64,7 @@ impl VelModifier for Formation {
         };
         Intent {
             hindrance: intent.hindrance,
-            ..Intent::along(offset, steering.agent.traits().pref_speed.min(offset.length() as f32))
+            ..Intent::towards(offset, steering.agent.traits().pref_speed.min(offset.length() as f32))
         }
     }
 }

@@ -46,14 +46,18 @@ pub(in crate::crowd::model) fn draw(batch: &Batch, problem: &Problem, chosen: Ve
     );
     out.note(
         "Held back by",
-        if binding.is_empty() { "nothing".into() } else { binding.join(", ") },
+        if binding.is_empty() {
+            "nothing".into()
+        } else {
+            binding
+                .iter()
+                .map(|&label| if label == "wall" { "a wall".into() } else { format!("agent {label}") })
+                .collect::<Vec<_>>()
+                .join(", ")
+        },
         "The agents and walls that decide its velocity",
     );
-    out.note(
-        "Next choice",
-        velocity_text(chosen),
-        "The permitted velocity nearest the preferred one, before max_accel",
-    );
+    out.note("Next choice", velocity_text(chosen), "The best permitted velocity, before max_accel");
     if permitted.is_empty() {
         out.note("Free velocities", "none", "It takes the velocity that intrudes least on its neighbours");
     }

@@ -17,6 +17,28 @@ pub(crate) struct Plane {
     pub offset: f32,
 }
 
+impl Plane {
+    pub fn through(point: Vec2, normal: Vec2) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// The ends of what a disc and other half-planes leave of its edge.
+    pub fn chord(self, limit: f32, others: impl Iterator<Item = Self>) -> Option<[Vec2; 2]> {
+        let (middle, along, mut high) =
+            (self.normal * self.offset, self.normal.perp(), (limit * limit - self.offset * self.offset).sqrt());
+        let mut low = -high;
+        for other in others {
+            match (other.normal.dot(along), other.offset - other.normal.dot(middle)) {
+                (slope, shortfall) if slope > PARALLEL => low = low.max(shortfall / slope),
+                (slope, shortfall) if slope < -PARALLEL => high = high.min(shortfall / slope),
+                (_, shortfall) if shortfall > PARALLEL => return None,
+                _ => {}
+            }
+        }
+        (low <= high && self.offset.abs() <= limit).then(|| [low, high].map(|end| middle + along * end))
+    }
+}
+
 /// A half-plane for each lane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Planes {

@@ -1,0 +1,77 @@
+//! `throng compare`.
+
+use super::options::{FILE_HELP, Options};
+use super::output::{Failure, Outcome, print, remark, show};
+use crate::input::Diagnostic;
+use crate::project::{Registry, Request};
+use crate::record::{AtomicFile, cannot_write};
+use crate::study::Comparison;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Compare {
+    #[arg(help = FILE_HELP)]
+    file: PathBuf,
+    /// The models, with commas between, or `all`
+    #[arg(long, value_name = "A,B", value_delimiter = ',', required = true, conflicts_with = "model")]
+    models: Vec<String>,
+    /// How many seeds to run each with, counting up from the project's
+    #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    seeds: u16,
+    /// Also write this .html page, with pictures of the paths
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Compare {
+    pub fn execute(self, registry: &Registry) -> Outcome {
+        let is_page = |path: &PathBuf| {
+            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
+        };
+        if let Some(path) = self.output.as_ref().filter(|path| !is_page(path)) {
+            return Err(Failure::Usage(format!(
+                "cannot tell what to write to {}: end its name with .html",
+                path.display()
+            )));
+        }
+        let (request, mut models) = (self.options.request(Some(self.file))?, Vec::<String>::new());
+        for name in self.models.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+            let named: Vec<&str> =
+                registry.models().filter(|spec| name == "all" || spec.is_named(name)).map(|spec| spec.name).collect();
+            for name in if named.is_empty() { vec![name] } else { named } {
+                models.extend((!models.iter().any(|known| known == name)).then(|| name.to_owned()));
+            }
+        }
+
+        // Every model is loaded once first, so that a mistake shows before any long run.
+        let (mut said, mut first) = (Vec::<Diagnostic>::new(), None);
+        for model in &models {
+            let opened = registry.open(&Request { model: Some(model.clone()), ..request.clone() });
+            let news: Vec<Diagnostic> = opened
+                .diagnostics
+                .into_iter()
+                .filter(|new| said.iter().all(|old| old.message != new.message))
+                .collect();
+            show(&news);
+            said.extend(news);
+            first.get_or_insert(opened.project.ok_or(Failure::Reported)?);
+        }
+        let first = first.ok_or(Failure::Usage("--models names no model".into()))?;
+        self.output.iter().try_for_each(|path| AtomicFile::create(path).map(drop).map_err(cannot_write(path)))?;
+
+        let (seeds, bar) =
+            (usize::from(self.seeds), indicatif::ProgressBar::new(models.len() as u64 * u64::from(self.seeds)));
+        let comparison =
+            Comparison::run(registry, &request, (first.name, &*first.simulation), (&models, seeds), || bar.inc(1));
+        bar.finish_and_clear();
+        let comparison = comparison?;
+        print(&comparison.table())?;
+        if let Some(path) = &self.output {
+            AtomicFile::write_whole(path, comparison.page().as_bytes())?;
+            remark(&format!("Wrote {}.", path.display()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! How well a crowd moved. Each agent counts until it first finishes.
+
+use super::walking_power;
+use crate::frame::{AgentFrame, Frame};
+use crate::geom::{Bounds, Segment};
+use crate::nav::STOREY;
+use crate::spatial::{Bvh, Strips};
+use glam::DVec2;
+
+/// Bodies nearer than this share of their radii are in contact.
+const CONTACT: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Quality {
+    /// The share by which the paths of those who arrived exceed a straight line; `None` if nobody did.
+    pub detour: Option<f64>,
+    /// Joules per kilogram for each agent.
+    pub effort: f64,
+    /// The mean size of the change of velocity, in metres per second squared.
+    pub acceleration: f64,
+    /// Shares of the agents' time in contact with another, and with a wall.
+    pub overlap: f64,
+    pub wall_contact: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Journey {
+    start: DVec2,
+    last: DVec2,
+    velocity: DVec2,
+    length: f64,
+    finished: bool,
+}
+
+pub(crate) struct Watcher {
+    walls: Vec<Segment>,
+    wall_index: Bvh,
+    /// By id.
+    journeys: Vec<Journey>,
+    time: f64,
+    /// The agents' time, and integrals over it.
+    seconds: f64,
+    sums: Quality,
+}
+
+impl Watcher {
+    pub fn new(walls: Vec<Segment>) -> Self {
+        let wall_index = Bvh::new(walls.iter().map(|wall| wall.bounds()));
+        Self { walls, wall_index, journeys: Vec::new(), time: 0.0, seconds: 0.0, sums: Quality::default() }
+    }
+
+    pub fn see(&mut self, frame: &Frame) {
+        let (dt, mut strips) = (frame.time - std::mem::replace(&mut self.time, frame.time), Strips::default());
+        strips.reset(0..frame.agents.len() as u32);
+        strips.update(|index| frame.agents[index].position.truncate());
+        let widest = frame.agents.iter().map(narrowest).fold(0.0, f64::max);
+        for agent in &frame.agents {
+            let (position, radius) = (agent.position.truncate(), narrowest(agent));
+            let Some(journey) = self.journeys.get_mut(agent.id.0 as usize) else {
+                let first = Journey {
+                    start: position,
+                    last: position,
+                    velocity: agent.velocity().truncate(),
+                    length: 0.0,
+                    finished: agent.finished,
+                };
+                self.journeys.resize(agent.id.0 as usize + 1, first);
+                continue;
+            };
+            if journey.finished {
+                continue;
+            }
+            // A teleport is no walk: the start moves with it.
+            let mut step = position - journey.last;
+            if step.length() > (agent.velocity().length() + 20.0 * radius) * dt * 2.0 {
+                (journey.start, step) = (journey.start + step, DVec2::ZERO);
+            }
+            let velocity = step / dt;
+            let touches = |other: &AgentFrame| {
+                let apart = other.position - agent.position;
+                other.id != agent.id
+                    && apart.z.abs() <= STOREY
+                    && apart.truncate().length() < CONTACT * (radius + narrowest(other))
+            };
+            let mut on_wall = false;
+            self.wall_index.in_area(Bounds::at(position).grown(radius), |wall| {
+                on_wall |= self.walls[wall as usize].distance(position) < CONTACT * radius
+            });
+            let overlapping = strips
+                .slots_near(Bounds::at(position).grown(radius + widest))
+                .any(|other| touches(&frame.agents[other]));
+            self.seconds += dt;
+            self.sums.effort += walking_power(velocity.length()) * dt;
+            self.sums.acceleration += velocity.distance(journey.velocity);
+            self.sums.overlap += if overlapping { dt } else { 0.0 };
+            self.sums.wall_contact += if on_wall { dt } else { 0.0 };
+            *journey = Journey {
+                last: position,
+                velocity,
+                length: journey.length + step.length(),
+                finished: agent.finished,
+                ..*journey
+            };
+        }
+    }
+
+    pub fn quality(&self) -> Quality {
+        let arrived = self.journeys.iter().filter(|journey| journey.finished);
+        let (walked, straight) = arrived
+            .fold((0.0, 0.0), |(walked, straight), it| (walked + it.length, straight + it.start.distance(it.last)));
+        let seconds = self.seconds.max(f64::MIN_POSITIVE);
+        Quality {
+            detour: (straight > 0.0).then(|| walked / straight - 1.0),
+            effort: self.sums.effort / self.journeys.len().max(1) as f64,
+            acceleration: self.sums.acceleration / seconds,
+            overlap: self.sums.overlap / seconds,
+            wall_contact: self.sums.wall_contact / seconds,
+        }
+    }
+}
+
+fn narrowest(agent: &AgentFrame) -> f64 {
+    agent.semi_axes.min_element().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::AgentId;
+    use glam::{Vec2, Vec3, dvec2};
+
+    #[test]
+    fn a_walk_round_two_sides_of_a_square_past_a_bystander_and_along_a_wall() {
+        let mut watcher = Watcher::new(vec![Segment::new(dvec2(2.1, 0.5), dvec2(2.1, 9.0))]);
+        for (step, (x, y)) in [(0., 0.), (1., 0.), (2., 0.), (2., 1.), (2., 2.), (7., 7.)].into_iter().enumerate() {
+            let agent = |id, x, y, finished| AgentFrame {
+                id: AgentId(id),
+                position: dvec2(x, y).extend(0.0),
+                velocity: Vec3::X,
+                semi_axes: Vec2::splat(0.2),
+                finished,
+                ..AgentFrame::default()
+            };
+            watcher.see(&Frame {
+                step: step as u64,
+                time: step as f64,
+                agents: vec![agent(0, x, y, step >= 4), agent(1, 1.0, 0.3, true)],
+            });
+        }
+        let root = 2f64.sqrt();
+        let Quality { detour, effort, acceleration, overlap, wall_contact } = watcher.quality();
+        let found = [detour.unwrap(), effort, acceleration, overlap, wall_contact];
+        assert!(
+            found.iter().zip([root - 1.0, 4.0 * 3.49 / 2.0, root / 4.0, 0.25, 0.5]).all(|(a, b)| (a - b).abs() < 1e-9),
+            "{found:?}"
+        );
+    }
+}

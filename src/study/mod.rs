@@ -1,0 +1,7 @@
+//! Many runs of one scene, and what can be said of them.
+
+mod compare;
+mod page;
+mod table;
+
+pub(crate) use compare::Comparison;
