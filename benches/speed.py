@@ -29,6 +29,10 @@ SPACING = {"crossflow": 1.0, "dense": 0.5, "blocks": 1.0}
 Point = tuple[float, float]
 
 
+def listed(tag: str, points: list[Point]) -> str:
+    return "".join(f'<{tag} p_x="{x}" p_y="{y}"/>\n' for x, y in points)
+
+
 @dataclass
 class Workload:
     """Four interleaved streams, each a list of starts, and anticlockwise obstacles."""
@@ -50,9 +54,6 @@ class Workload:
         return cls(streams, [[(x, y), (x + 4, y), (x + 4, y + 4), (x, y + 4)] for x in lots for y in lots])
 
     def project(self) -> str:
-        def listed(tag: str, points: list[Point]) -> str:
-            return "".join(f'<{tag} p_x="{x}" p_y="{y}"/>\n' for x, y in points)
-
         groups = "".join(
             f'<AgentGroup><ProfileSelector type="const" name="all"/><StateSelector type="const" name="{number}"/>'
             f'<Generator type="explicit">{listed("Agent", starts)}</Generator></AgentGroup>'

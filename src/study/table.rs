@@ -15,7 +15,7 @@ const fn column(title: &'static str, decimals: usize, value: fn(&Run) -> Option<
 }
 
 pub(super) const COLUMNS: &[Column] = &[
-    column("Arrived %", 0, |run| Some(100.0 * run.arrived), "Agents in a final state at the end."),
+    column("Arrived %", 1, |run| Some(100.0 * run.arrived), "Agents in a final state at the end."),
     column("Clear s", 1, |run| run.cleared_at, "Time until everyone had finished, in the runs where they did."),
     column(
         "Detour %",

@@ -20,7 +20,12 @@ fn imports_run_one_way() {
     for folder in root.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
         let row = ROWS.iter().position(|row| folder.ends_with(row)).expect("every folder has a row");
         for file in sources(&folder) {
-            for used in std::fs::read_to_string(&file).unwrap().split("crate::").skip(1) {
+            let code: String = std::fs::read_to_string(&file)
+                .unwrap()
+                .lines()
+                .filter(|line| !line.trim_start().starts_with("//"))
+                .collect();
+            for used in code.split("crate::").skip(1) {
                 let name = used.split(|c: char| !c.is_alphanumeric()).next().unwrap();
                 assert!(name == "testing" || ROWS[..=row].contains(&name), "{} uses crate::{name}", file.display());
             }

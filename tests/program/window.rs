@@ -27,7 +27,7 @@ fn red_spot(image: &RgbImage, columns: std::ops::Range<u32>) -> Option<(u32, u32
 #[test]
 fn a_user_opens_plays_pauses_steps_selects_saves_and_quits() {
     let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-screen", "0", "1280x800x24"])
+        .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"])
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn();

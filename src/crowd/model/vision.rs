@@ -107,9 +107,9 @@ impl Solo for Vision {
         if me.speed() == 0.0 {
             return Vec2::ZERO;
         }
-        let heading = if me.velocity().length() > 1e-3 { me.velocity().normalize() } else { me.direction() };
-        // Judged at the speed that it wants, or slowing down would make every threat vanish.
-        let (velocity, mut threats) = (heading * me.speed(), Threats::NONE);
+        // At rest nothing is a threat, so it judges by the velocity that it wants.
+        let velocity = if me.velocity().length() > 1e-3 { me.velocity() } else { me.wish() };
+        let (heading, mut threats) = (velocity.normalize(), Threats::NONE);
         for (index, ray) in self.fan.iter().map(|&ray| heading.rotate(ray)).enumerate() {
             let hit = first_hit(me, ray).filter(|&(distance, _)| distance < me.distance() + me.radius());
             let threatens =
@@ -143,8 +143,9 @@ impl Solo for Vision {
         heading.rotate(unit_at((turn * dt).into()).as_vec2()) * me.speed() * threats.pace()
     }
 
+    /// Unlimited, its speed would swing, since slowing down is what makes a threat recede.
     fn manner(&self) -> Manner {
-        Manner { largest_step: 0.1, separation: Some(0.5), ..Manner::FIRST_ORDER }
+        Manner { largest_step: 0.1, separation: Some(0.5), ..Manner::LIMITED }
     }
 }
 

@@ -32,7 +32,8 @@ impl Crowd {
                 (agents.motion[slot].position, agents.traits[slot].radius, self.intents[slot].speed);
             let (entries, left) =
                 (agents.minds[slot].entries, position.distance(vigil.anchor) > PATCH * f64::from(radius));
-            if left || speed < 0.01 || entries != vigil.entries {
+            // Drifting out of the patch while getting nowhere is no way out.
+            if (left && agents.motion[slot].blocked < 1.0) || speed < 0.01 || entries != vigil.entries {
                 *vigil = Vigil { anchor: position, wanted: 0.0, entries };
             } else {
                 vigil.wanted += speed * elapsed / radius;

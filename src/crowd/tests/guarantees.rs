@@ -66,18 +66,27 @@ fn exact_symmetry_does_not_deadlock() {
 #[test]
 fn an_agent_that_walks_at_a_wall_is_stopped_and_reported() {
     for model in models() {
-        let crowd = errand(9., 0., "type='goal'")
+        let mut crowd = errand(9., 0., "type='goal'")
             .model(model)
             .agents_in("A", "", &[(0., 0.)])
             .wall(&[(4., -50.), (4., 50.)])
-            .after(40.0);
-        assert!(crowd.at(0).x < 4.0, "{model}");
+            .load();
+        let mut reports = Vec::new();
+        assert!(!crowd.finishes_within(60.0, |crowd| reports.extend(crowd.stuck())) && crowd.at(0).x < 4.0, "{model}");
         assert!(
-            matches!(&crowd.stuck()[..], [stuck] if stuck.state == "A" && stuck.cause.contains("wall")),
+            reports.iter().any(|stuck| stuck.state == "A" && stuck.cause.contains("wall")),
             "{model}: {:?}",
-            crowd.stuck()
+            reports.last()
         );
     }
+}
+
+#[test]
+fn an_agent_that_is_steered_round_and_round_is_reported() {
+    let lab = lab("<State name='A'><VelComponent type='vel_field' file_name='eddy.txt'/></State>")
+        .file("eddy.txt", "2 2 1 -1 -1  1 0 0 1  0 -1 -1 0");
+    let stuck = lab.agents(&[(0.5, 0.5)]).after(40.0).stuck();
+    assert!(matches!(&stuck[..], [one] if one.cause.contains("to and fro")), "{stuck:?}");
 }
 
 #[test]

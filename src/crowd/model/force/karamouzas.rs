@@ -30,7 +30,12 @@ pub(in crate::crowd::model) const KARAMOUZAS: Maker<dyn Model> = Maker {
         Attr::number("personal_space", "m", "Others' bodies are kept this far from its centre").or("1").at_least(0.0),
         Attr::number("anticipation", "s", "Later collisions are ignored").or("3").at_least(0.0),
     ])
-    .if_absent(&[("wall_distance", "0.15"), ("personal_space", "0.3"), ("hard_contact", "1")]),
+    .if_absent(&[
+        ("wall_distance", "0.15"),
+        ("agent_force", "4"),
+        ("personal_space", "0.3"),
+        ("hard_contact", "1"),
+    ]),
     read: |attrs, loader| {
         let [reaction_time, wall_distance, steepness, count, force] =
             ["reaction_time", "wall_distance", "wall_steepness", "colliding_count", "agent_force"]
@@ -108,24 +113,21 @@ impl Force for Karamouzas {
             intruded |= pair.present & time.simd_eq(0.0);
             let apart = closing * time - pair.offset;
             let distance = (desired.length() * time + (apart.length() - pair.reach).max(zero)).max(splat(simd, 0.01));
-            let size = (splat(simd, near) / distance).max(one).min(
-                ((-distance + far) * (1.0 / (far - middle).max(1e-6))).max(zero).min(one)
-                    + distance.simd_lt(near).select(splat(simd, f32::MAX), zero),
-            );
+            let fading = ((-distance + far) * (1.0 / (far - middle).max(1e-6))).max(zero).min(one);
+            let size = distance.simd_lt(near).select(splat(simd, near) / distance, fading);
             rows.push((
                 counts.select(time, splat(simd, f32::INFINITY)).to_array(),
                 (apart.unit_or(-pair.towards) * (size * self.force)).store(),
             ));
         }
 
-        let (mut noise, mut max_accel) = (Pairs::default(), [0.0; LANES]);
+        let mut noise = Pairs::default();
         for me in (0..group.len).map(|lane| Me { batch, group, lane }) {
             let mut draws = me.draws(self.noise);
             noise.set(
                 me.lane,
                 (Vec2::new(draws.uniform() as f32, draws.uniform() as f32) - 0.5) * (NOISE * std::f32::consts::SQRT_2),
             );
-            max_accel[me.lane] = me.agent().traits().max_accel;
         }
         let mut evasion = noise.load(simd);
         for (row, (time, term)) in rows.iter().enumerate() {
@@ -146,10 +148,8 @@ impl Force for Karamouzas {
             sum.add(Cause::Agent(row), term, counts);
             evasion = (evasion + term).when(counts, evasion);
         }
-        steering
-            + evasion.capped(
-                intruded.select(load(simd, &max_accel).max(splat(simd, self.force * 2.0)), load(simd, &max_accel)),
-            )
+        let exempt = intruded & mask32x8::splat(simd, batch.world.plan.manner.limit == Limit::UnlessTouching);
+        steering + evasion.when(exempt, evasion.capped(load(simd, &group.max_accel)))
     }
 
     fn wall_range(&self, traits: &Traits) -> f32 {
