@@ -320,7 +320,7 @@ fn slips_that_would_spoil_a_run_are_named_once() {
 
 #[test]
 fn every_kind_of_element_can_come_from_outside() {
-    use crate::plugin::{self, Actor, Agent, Crowd, Declaration, Steering, Surroundings};
+    use crate::crowd::plugin::{self, Actor, Agent, Crowd, Declaration, Steering, Surroundings};
     use glam::DVec2;
 
     struct Obedient;
