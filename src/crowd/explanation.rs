@@ -85,8 +85,13 @@ impl Explanation {
 pub(crate) fn velocity_text(velocity: Vec2) -> String {
     match velocity.length() {
         speed if speed < 0.005 => "0 m/s".into(),
-        speed => format!("{speed:.2} m/s at {:.0}°", velocity.to_angle().to_degrees().round() + 0.0),
+        speed => format!("{speed:.2} m/s at {}", heading_text(velocity)),
     }
+}
+
+/// From 0° to 359°, anticlockwise from +x.
+pub(crate) fn heading_text(direction: Vec2) -> String {
+    format!("{}°", (direction.to_angle().to_degrees().round() as i32).rem_euclid(360))
 }
 
 pub(crate) fn point_text(point: DVec2) -> String {

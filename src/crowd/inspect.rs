@@ -1,7 +1,7 @@
 //! Explains one agent's next move. Everything is worked out on copies, so looking changes nothing.
 
 use super::agents::{Aim, Intent};
-use super::explanation::{Explanation, number_text, point_text, velocity_text};
+use super::explanation::{Explanation, heading_text, number_text, point_text, velocity_text};
 use super::model::Batch;
 use super::traits::Property;
 use super::world::{Agent, Steering};
@@ -80,7 +80,7 @@ fn motion(agent: Agent, intent: Intent, out: &mut Explanation) {
     }
     out.note("Preferred velocity", velocity_text(intent.velocity()), "How it would move alone; 0° is along +x");
     out.note("Actual velocity", velocity_text(motion.velocity), "What the model, the walls and max_accel allowed");
-    out.note("Facing", format!("{:.0}°", motion.facing.to_angle().to_degrees().round() + 0.0), "Anticlockwise from +x");
+    out.note("Facing", heading_text(motion.facing), "Anticlockwise from +x");
     if motion.blocked >= 1.0 {
         out.note("Blocked for", format!("{:.1} s", motion.blocked), "Time in which it has gained less than its radius");
     }

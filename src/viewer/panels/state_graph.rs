@@ -16,14 +16,17 @@ const NODE_HEIGHT: f32 = 22.0;
 /// Rows of states, by distance from those that nothing leads to.
 fn rows(states: &BTreeSet<u32>, links: &[Link], per_row: usize) -> Vec<Vec<u32>> {
     let (mut left, mut rows) = (states.clone(), Vec::<Vec<u32>>::new());
-    let mut level: Vec<u32> = states
+    let mut level = Vec::new();
+ let roots: Vec<u32> = states
         .iter()
         .copied()
         .filter(|&state| !links.iter().any(|link| link.to == state && link.from != state))
         .collect();
     while let Some(&first) = left.first() {
         if level.is_empty() {
-            level.push(first);
+            // A row of roots at a time, so that separate machines do not run through each other.
+            level.extend(roots.iter().filter(|root| left.contains(root)).take(per_row));
+            level.extend(level.is_empty().then_some(first));
         }
         level.retain(|state| left.remove(state));
         rows.extend(level.chunks(per_row).map(<[u32]>::to_vec));
