@@ -17,7 +17,7 @@ const NODE_HEIGHT: f32 = 22.0;
 fn rows(states: &BTreeSet<u32>, links: &[Link], per_row: usize) -> Vec<Vec<u32>> {
     let (mut left, mut rows) = (states.clone(), Vec::<Vec<u32>>::new());
     let mut level = Vec::new();
- let roots: Vec<u32> = states
+    let roots: Vec<u32> = states
         .iter()
         .copied()
         .filter(|&state| !links.iter().any(|link| link.to == state && link.from != state))
