@@ -91,7 +91,8 @@ impl Solo for Rvo {
     }
 
     fn manner(&self) -> Manner {
-        Manner { largest_step: 0.25, ..Manner::LIMITED }
+        // A pair can change sides at every step, and limited acceleration then carries them into each other.
+        Manner { largest_step: 0.25, separation: Some(0.35), ..Manner::LIMITED }
     }
 }
 

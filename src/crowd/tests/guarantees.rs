@@ -64,6 +64,18 @@ fn exact_symmetry_does_not_deadlock() {
 }
 
 #[test]
+fn a_pair_that_meets_off_centre_does_not_pass_through_each_other() {
+    for model in avoiding_models() {
+        for offset in [0.01, 0.05, 0.2] {
+            let mut crowd = swap_sides().model(model).agents_in("A", "", &[(-5., offset), (5., 0.)]).load();
+            let mut nearest = f64::MAX;
+            assert!(crowd.finishes_within(60.0, |crowd| nearest = nearest.min(crowd.smallest_distance())), "{model}");
+            assert!(nearest > 0.25, "{model}, {offset} m off centre: the pair came within {nearest} m");
+        }
+    }
+}
+
+#[test]
 fn an_agent_that_walks_at_a_wall_is_stopped_and_reported() {
     for model in models() {
         let mut crowd = errand(9., 0., "type='goal'")
