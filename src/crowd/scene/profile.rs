@@ -150,9 +150,15 @@ pub(super) fn read_all(root: Node, model: Option<&Spec>, loader: &mut Loader) ->
             loader.profiles.unknowable = true;
             continue;
         };
-        let parent = attrs
-            .has("inherits")
-            .then(|| loader.profiles.find(attrs.text("inherits"), attrs.place_of("inherits"), &mut loader.report));
+        let parent = attrs.has("inherits").then(|| {
+            let (parent, place) = (attrs.text("inherits"), attrs.place_of("inherits"));
+            if parent == attrs.text("name") {
+                let problem = loader.report.error(place, format!("profile \"{parent}\" inherits from itself"));
+                problem.hint("name an earlier profile, or remove `inherits`");
+                return None;
+            }
+            loader.profiles.find(parent, place, &mut loader.report)
+        });
         let mut profile = parent.flatten().map_or(&defaults, |parent| &profiles[parent as usize]).clone();
         for child in node.children() {
             if child.is("VelModifier") {

@@ -66,6 +66,12 @@ fn a_profile_inherits_and_only_the_running_model_is_read() {
 }
 
 #[test]
+fn a_profile_cannot_inherit_from_itself() {
+    let (crowd, report) = lab(STAND).scene("<AgentProfile name='a' inherits='a'/>").agents(&[(0., 0.)]).try_load();
+    assert!(crowd.is_none() && report.contains("profile \"a\" inherits from itself"), "{report}");
+}
+
+#[test]
 fn profiles_are_chosen_evenly_or_by_weight() {
     for (kind, expected) in [("random", 930..1070), ("weighted", 1430..1570)] {
         let mut lab = many("<Common class='1'/>").scene("<AgentProfile name='other'/>");
