@@ -166,6 +166,9 @@ impl Condition for GoalReached {
         let now = agent
             .goal()
             .map_or("it has none".into(), |goal| format!("now {:.2}\u{a0}m", goal.distance(agent.position())));
+        if self.0 == 0.0 {
+            return format!("reaching its goal ({now})");
+        }
         format!("coming within {}\u{a0}m of its goal ({now})", self.0)
     }
 }
