@@ -48,16 +48,22 @@ fn agents_on_one_point_part() {
     }
 }
 
+/// How near any two agents come while they swap sides, which they must finish.
+fn nearest_in_a_swap(model: &'static str, starts: &[(f64, f64)]) -> f64 {
+    let (mut crowd, mut nearest) = (swap_sides().model(model).agents_in("A", "", starts).load(), f64::MAX);
+    assert!(
+        crowd.finishes_within(60.0, |crowd| nearest = nearest.min(crowd.smallest_distance())),
+        "{model} from {starts:?}: {:?}",
+        crowd.stuck()
+    );
+    nearest
+}
+
 #[test]
 fn exact_symmetry_does_not_deadlock() {
     for model in avoiding_models() {
         for starts in [&[(-4., 0.), (4., 0.)][..], &[(-3., 0.), (3., 0.), (0., 3.), (0., -3.)]] {
-            let (mut crowd, mut nearest) = (swap_sides().model(model).agents_in("A", "", starts).load(), f64::MAX);
-            assert!(
-                crowd.finishes_within(60.0, |crowd| nearest = nearest.min(crowd.smallest_distance())),
-                "{model}: {:?}",
-                crowd.stuck()
-            );
+            let nearest = nearest_in_a_swap(model, starts);
             assert!(nearest > 0.25 || starts.len() > 2, "{model}: the pair came within {nearest} m");
         }
     }
@@ -67,9 +73,7 @@ fn exact_symmetry_does_not_deadlock() {
 fn a_pair_that_meets_off_centre_does_not_pass_through_each_other() {
     for model in avoiding_models() {
         for offset in [0.01, 0.05, 0.2] {
-            let mut crowd = swap_sides().model(model).agents_in("A", "", &[(-5., offset), (5., 0.)]).load();
-            let mut nearest = f64::MAX;
-            assert!(crowd.finishes_within(60.0, |crowd| nearest = nearest.min(crowd.smallest_distance())), "{model}");
+            let nearest = nearest_in_a_swap(model, &[(-5., offset), (5., 0.)]);
             assert!(nearest > 0.25, "{model}, {offset} m off centre: the pair came within {nearest} m");
         }
     }
