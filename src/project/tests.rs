@@ -327,6 +327,7 @@ fn every_kind_of_element_can_come_from_outside() {
     impl plugin::Model for Obedient {
         fn advance(&self, around: &Surroundings) -> DVec2 {
             assert_eq!(around.neighbours().count(), usize::from(around.agent().id().number() == 1));
+            assert_eq!(around.walls().count(), 1);
             around.preferred_velocity() * around.agent().property("zeal").unwrap()
         }
 
@@ -350,6 +351,10 @@ fn every_kind_of_element_can_come_from_outside() {
         plugin::spatial_query(mine(), |_| Ok(|own: &Agent, other: &Agent| other.id() < own.id())),
         plugin::elevation(mine(), |_| Ok(|point: DVec2| point.x)),
         plugin::generator(mine(), |attrs| Ok(vec![DVec2::ZERO, DVec2::Y * attrs.number("size")])),
+        plugin::obstacle_set(mine(), |_| Ok(vec![vec![DVec2::new(-9.0, -0.5), DVec2::new(20.0, -0.5)]])),
+        plugin::profile_selector(mine(), |_| Ok(vec![("p".to_owned(), 1.0)])),
+        plugin::state_selector(mine(), |_| Ok("Go".to_owned())),
+        plugin::event_target(mine(), |_| Ok(|agent: &Agent| agent.position().x < 9.0)),
         plugin::goal(mine(), |_| Ok(|time: f64| (DVec2::X * (1e6 + time), 0.0))),
         plugin::goal_selector(mine(), |_| Ok(|agent: &Agent| agent.position())),
         plugin::modifier(mine(), |_| Ok(|_: &mut Steering, velocity: DVec2| velocity * 0.5)),
@@ -364,13 +369,13 @@ fn every_kind_of_element_can_come_from_outside() {
         registry.add(element);
     }
     let project = r#"<Project model="mine"><Experiment><Integrator type="mine"/><SpatialQuery type="mine"/><Elevation type="mine"/>
-        <AgentProfile name="p"><mine zeal="2"/></AgentProfile><AgentGroup><ProfileSelector type="const" name="p"/>
-        <StateSelector type="const" name="Go"/><Generator type="mine" size="3"/></AgentGroup></Experiment>
+        <AgentProfile name="p"><mine zeal="2"/></AgentProfile><AgentGroup><ProfileSelector type="mine"/>
+        <StateSelector type="mine"/><Generator type="mine" size="3"/></AgentGroup><ObstacleSet type="mine"/></Experiment>
         <BFSM><GoalSet id="0"><Goal type="mine" id="0"/></GoalSet><State name="Go"><GoalSelector type="explicit" goal_set="0" goal="0"/>
         <Action type="mine"/><VelComponent type="mine"/><VelModifier type="mine"/></State>
         <State name="Done" final="1"><GoalSelector type="mine"/></State>
         <Transition from="Go"><Condition type="mine"/><Target type="mine"/></Transition>
-        <EventSystem><Target type="named_state_member" name="t" state="Go"/><Effect type="mine" name="e"/>
+        <EventSystem><Target type="mine" name="t"/><Effect type="mine" name="e"/>
         <Event><Trigger type="mine"/><Response effect="e" target="t"/></Event></EventSystem></BFSM></Project>"#;
     let simulation =
         finished(registry.open_from(

@@ -29,7 +29,7 @@ pub(crate) trait EventTarget: Send + Sync {
     fn ids(&self, world: &World) -> Vec<u32>;
 }
 
-const NAME: Attr = Attr::text("name", "What responses call it");
+pub(super) const NAME: Attr = Attr::text("name", "What responses call it");
 
 pub(crate) const EVENT_TARGETS: &[Maker<dyn EventTarget>] = &[
     Maker {

@@ -55,6 +55,7 @@ pub(super) mod shared {
     pub const SELECTOR: Shared = ("GoalSelector", &[super::selector::SHARED]);
     pub const GOAL: Shared = ("Goal", &[super::goal::LISTED]);
     pub const EFFECT: Shared = ("Effect", &[super::effect::NAME]);
+    pub const EVENT_TARGET: Shared = ("Target", &[super::event::NAME]);
     pub const TRIGGER: Shared = ("Trigger", &[super::trigger::LABEL]);
 }
 

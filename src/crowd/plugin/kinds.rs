@@ -6,7 +6,7 @@ use crate::crowd::agents::{Aim, Intent};
 use crate::crowd::behavior::{self as inside, shared};
 use crate::crowd::explanation::Explanation;
 use crate::crowd::memory::Key;
-use crate::crowd::scene::{self, DISPLACE, Ground, Query, VISIBILITY};
+use crate::crowd::scene::{self, Ground, Query, VISIBILITY};
 use crate::crowd::step::{Integrator, SUBDIVIDE};
 use crate::crowd::world::{self, World};
 use crate::draw::Overlay;
@@ -167,6 +167,16 @@ kind! {
 }
 
 kind! {
+    /// The `Target` of an event: whether its effects reach an agent.
+    event_target(shared::EVENT_TARGET): (Fn(&Agent) -> bool), () = |_, _, _| ();
+    impl inside::EventTarget {
+        fn ids(&self, world: &World) -> Vec<u32> {
+            Crowd(world).agents().filter(&self.0).map(|agent| agent.0.id()).collect()
+        }
+    }
+}
+
+kind! {
     /// An `Elevation`: the height of the ground at a point.
     elevation(("Elevation", &[])): (Fn(DVec2) -> f64), () = |_, _, _| ();
     impl scene::Elevation {
@@ -175,26 +185,6 @@ kind! {
             Ground { height: placed(DVec2::splat(self.0(point))).x, gradient: placed(DVec2::AXES.map(slope).into()) }
         }
     }
-}
-
-impl scene::Generator for Outside<Vec<DVec2>> {
-    fn count(&self) -> u64 {
-        self.0.len() as u64
-    }
-
-    fn position(&self, index: u64, noise: DVec2) -> DVec2 {
-        placed(self.0[index as usize]) + noise
-    }
-}
-
-/// A `Generator`: the places where its agents start.
-pub fn generator(
-    declaration: Declaration,
-    make: impl Fn(&Attributes) -> Made<Vec<DVec2>> + Send + Sync + 'static,
-) -> Element {
-    Element::new::<_, dyn scene::Generator>(("Generator", &[DISPLACE]), declaration, make, |starts, _, _| {
-        Some(Box::new(Outside(starts, ())))
-    })
 }
 
 /// A `SpatialQuery`: whether the first agent can sense the second. Its neighbours are the nearest of those that it can.

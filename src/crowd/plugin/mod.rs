@@ -9,12 +9,14 @@
 mod declaration;
 mod kinds;
 mod model;
+mod setup;
 mod views;
 
 pub use declaration::{Attributes, Declaration};
 pub use kinds::{VelComponent, component, spatial_query, transition_target, trigger};
-pub use kinds::{action, condition, effect, elevation, generator, goal, goal_selector, integrator, modifier};
+pub use kinds::{action, condition, effect, elevation, event_target, goal, goal_selector, integrator, modifier};
 pub use model::{Model, Neighbour, Surroundings, Wall, model};
+pub use setup::{generator, obstacle_set, profile_selector, state_selector};
 pub use views::{Actor, Agent, Crowd, Notes, Steering};
 
 use super::Elements;

@@ -24,8 +24,8 @@ pub(super) const CHOICE: Spec = Spec::tag(
 );
 
 pub(crate) struct ProfileSelector {
-    weights: Vec<(u32, f64)>,
-    stream: Stream,
+    pub weights: Vec<(u32, f64)>,
+    pub stream: Stream,
 }
 
 pub(crate) const PROFILE_SELECTORS: &[Maker<ProfileSelector>] = &[

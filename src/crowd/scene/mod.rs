@@ -15,7 +15,7 @@ pub(super) use audit::audit;
 pub(super) use elevation::{ELEVATIONS, Elevation, Ground};
 pub(super) use generator::{DISPLACE, GENERATORS, Generator};
 pub(super) use group::{PROFILE_SELECTORS, ProfileSelector, STATE_SELECTORS, StateSelector};
-pub(super) use obstacles::{OBSTACLE_SETS, ObstacleSet};
+pub(super) use obstacles::{CLASS, OBSTACLE_SETS, ObstacleSet};
 pub(super) use origins::Origins;
 pub(super) use query::{QUERIES, Query, VISIBILITY};
 pub(super) use site::Site;

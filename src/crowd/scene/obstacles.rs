@@ -2,14 +2,15 @@
 
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
-use crate::input::{Attr, Node, NodeId, Report, Spec};
+use crate::input::{Attr, Attrs, Node, NodeId, Report, Spec};
 use crate::nav::Outline;
 use glam::DVec2;
 
 /// Corners nearer than this many metres are one.
 const SAME_CORNER: f64 = 1e-6;
 
-const CLASS: Attr = Attr::mask("class", "Agents avoid these walls if their obstacleSet shares a bit with this").or("1");
+pub(crate) const CLASS: Attr =
+    Attr::mask("class", "Agents avoid these walls if their obstacleSet shares a bit with this").or("1");
 
 pub(super) const OBSTACLE: Spec = Spec::tag(
     "Obstacle",
@@ -25,6 +26,17 @@ pub(super) const VERTEX: Spec = Spec::tag(
 
 /// Outlines, each with the element that drew it.
 pub(crate) struct ObstacleSet(Vec<(Outline, NodeId)>);
+
+impl ObstacleSet {
+    /// Closed outlines, except that two corners make a thin wall.
+    pub fn of(polygons: impl Iterator<Item = Vec<DVec2>>, attrs: Attrs) -> Self {
+        let outlines = polygons.filter_map(|corners| {
+            let closed = corners.len() > 2;
+            outline(corners, closed, attrs.whole("class"))
+        });
+        Self(outlines.map(|outline| (outline, attrs.node.id)).collect())
+    }
+}
 
 pub(crate) const OBSTACLE_SETS: &[Maker<ObstacleSet>] = &[
     Maker {
@@ -72,8 +84,12 @@ fn read_outline(node: Node, mask: u32, report: &mut Report) -> Option<Outline> {
         report.error(node.place(), "an obstacle needs at least two vertices").hint("add <Vertex p_x=\"…\" p_y=\"…\"/>");
         return None;
     }
-    let mut corners: Vec<DVec2> =
+    let corners =
         node.all("Vertex").filter_map(|vertex| Some(VERTEX.read(vertex, report)?.point("p_x", "p_y"))).collect();
+    outline(corners, closed, mask)
+}
+
+fn outline(mut corners: Vec<DVec2>, closed: bool, mask: u32) -> Option<Outline> {
     corners.dedup_by(|a, b| a.distance(*b) < SAME_CORNER);
     while closed && matches!(corners[..], [first, .., last] if first.distance(last) < SAME_CORNER) {
         corners.pop();
