@@ -3,7 +3,7 @@
 use super::Segment;
 use glam::DVec2;
 
-pub(crate) fn edges(corners: &[DVec2]) -> impl Iterator<Item = Segment> + '_ {
+pub(crate) fn edges(corners: &[DVec2]) -> impl Iterator<Item = Segment> + Clone + '_ {
     (0..corners.len()).map(|i| Segment::new(corners[i], corners[(i + 1) % corners.len()]))
 }
 

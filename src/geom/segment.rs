@@ -51,6 +51,12 @@ impl Segment {
         self.nearest(point).distance(point)
     }
 
+    /// The distance between the nearest points of the two.
+    pub fn separation(self, other: Self) -> f64 {
+        let ends = self.distance(other.start).min(self.distance(other.end));
+        if self.crosses(other) { 0.0 } else { ends.min(other.distance(self.start)).min(other.distance(self.end)) }
+    }
+
     /// Whether each segment has the other's ends strictly on opposite sides.
     pub fn crosses(self, other: Self) -> bool {
         self.side(other.start) * self.side(other.end) < 0.0 && other.side(self.start) * other.side(self.end) < 0.0

@@ -1,13 +1,23 @@
 //! Where one can walk: walls, roadmaps, meshes, fields and terrain.
 
+mod corridor;
+mod free_space;
 mod height_field;
 mod mesh;
+#[cfg(test)]
+pub(crate) mod plans;
 mod roadmap;
 mod shortest;
+mod taut;
 mod tile;
 mod vector_field;
 mod walls;
 
+pub(crate) use corridor::{
+    Berth, CorridorMap, Cost, Guide, Leg, Loads, Occupant, Path, Prices, Query, Seam, SpeedLaw, Spot, Stretch, Toll,
+    Tree,
+};
+pub(crate) use free_space::{FreeSpace, Lattice, Ring, WIDEST_PLAN, disc, solids_of};
 pub(crate) use height_field::HeightField;
 pub(crate) use mesh::{Crossing, Mesh, Polygon, PolygonId, Route};
 pub(crate) use roadmap::Roadmap;

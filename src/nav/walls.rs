@@ -1,8 +1,9 @@
 //! Walls: one-sided segments that are solid on their left, and the questions asked of them.
 
 use crate::geom::{Bounds, Segment, polygon};
-use crate::spatial::{BoxIndex, Structure};
+use crate::spatial::{BoxIndex, Bvh, Structure};
 use glam::{DVec2, Vec2};
+use std::sync::Arc;
 
 /// Walls as a file draws them.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +18,7 @@ pub(crate) struct Outline {
     pub ids: Vec<u32>,
     /// The floor's height at each corner, if the walls belong to one floor of a mesh.
     pub floor: Option<Vec<f64>>,
+    pub layer: u8,
 }
 
 impl Outline {
@@ -31,6 +33,29 @@ impl Outline {
 
     pub fn edge_count(&self) -> usize {
         self.corners.len().saturating_sub(usize::from(!self.is_one_sided()))
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Segment> {
+        polygon::edges(&self.corners).take(self.edge_count())
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.corners.iter().copied())
+    }
+
+    /// Whether it is closed round the point, whichever way it runs.
+    pub fn encloses(&self, point: DVec2) -> bool {
+        self.is_one_sided() && polygon::contains(&self.corners, point)
+    }
+
+    pub fn crosses_itself(&self) -> bool {
+        let edges: Vec<Segment> = self.edges().collect();
+        let index = Bvh::new(edges.iter().map(|edge| edge.bounds()));
+        edges.iter().any(|edge| {
+            let mut crossed = false;
+            index.in_area(edge.bounds(), |other| crossed |= edge.crosses(edges[other as usize]));
+            crossed
+        })
     }
 
     fn walls(&self) -> impl Iterator<Item = Wall> {
@@ -50,6 +75,7 @@ impl Outline {
                 mask: self.mask,
                 id: self.ids[if is_back { end } else { start }],
                 is_back,
+                layer: self.layer,
                 floor: self.floor.as_ref().map(|heights| [heights[start], heights[end]]),
             }
         })
@@ -66,6 +92,7 @@ pub(crate) struct Wall {
     pub mask: u32,
     /// Both faces of a two-sided wall have the same id.
     pub id: u32,
+    pub layer: u8,
     is_back: bool,
     floor: Option<[f64; 2]>,
 }
@@ -120,29 +147,51 @@ impl Wall {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Walls {
+#[derive(Debug)]
+struct Indexed {
     walls: Vec<Wall>,
     index: BoxIndex,
 }
 
+impl Indexed {
+    fn new<'a>(outlines: impl IntoIterator<Item = &'a Outline>, structure: Structure) -> Arc<Self> {
+        let walls: Vec<Wall> = outlines.into_iter().flat_map(Outline::walls).collect();
+        Arc::new(Self { index: BoxIndex::new(structure, walls.iter().map(|wall| wall.segment.bounds())), walls })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Walls {
+    fixed: Arc<Indexed>,
+    /// Those that come, go or move. Their indices follow the others'.
+    loose: Arc<Indexed>,
+}
+
 impl Walls {
-    pub fn new(outlines: &[Outline], structure: Structure) -> Self {
-        let walls: Vec<Wall> = outlines.iter().flat_map(Outline::walls).collect();
-        Self { index: BoxIndex::new(structure, walls.iter().map(|wall| wall.segment.bounds())), walls }
+    pub fn new<'a>(outlines: impl IntoIterator<Item = &'a Outline>, structure: Structure) -> Self {
+        Self { fixed: Indexed::new(outlines, structure), loose: Indexed::new([], Structure::Bvh) }
+    }
+
+    pub fn set_loose<'a>(&mut self, outlines: impl IntoIterator<Item = &'a Outline>) {
+        self.loose = Indexed::new(outlines, Structure::Bvh);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.walls.is_empty()
+        self.fixed.walls.is_empty() && self.loose.walls.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, index: u32) -> &Wall {
-        &self.walls[index as usize]
+        let fixed = &self.fixed.walls;
+        fixed.get(index as usize).unwrap_or_else(|| &self.loose.walls[index as usize - fixed.len()])
     }
 
     /// Visits the index of each wall whose box overlaps `area`, in no fixed order.
-    pub fn in_area(&self, area: Bounds, visit: impl FnMut(u32)) {
-        self.index.in_area(area, visit);
+    pub fn in_area(&self, area: Bounds, mut visit: impl FnMut(u32)) {
+        self.fixed.index.in_area(area, &mut visit);
+        if !self.loose.walls.is_empty() {
+            self.loose.index.in_area(area, |index| visit(index + self.fixed.walls.len() as u32));
+        }
     }
 
     /// Whether any wall, of whatever class or floor, lies between two points.
@@ -153,7 +202,9 @@ impl Walls {
 
     /// Whether `blocks` holds for a wall within about `margin` of a line.
     pub fn any_along(&self, line: Segment, margin: f64, blocks: impl Fn(&Wall) -> bool) -> bool {
-        self.index.any_along(line, margin, |index| blocks(self.get(index)))
+        [&self.fixed, &self.loose]
+            .iter()
+            .any(|part| part.index.any_along(line, margin, |at| blocks(&part.walls[at as usize])))
     }
 }
 
@@ -163,7 +214,9 @@ mod tests {
     use glam::dvec2;
 
     fn walls(corners: &[DVec2], closed: bool) -> Vec<Wall> {
-        Outline { corners: corners.to_vec(), closed, mask: 1, ids: vec![0, 1, 2], floor: None }.walls().collect()
+        Outline { corners: corners.to_vec(), closed, mask: 1, ids: vec![0, 1, 2], ..Outline::default() }
+            .walls()
+            .collect()
     }
 
     #[test]

@@ -94,5 +94,5 @@ fn outline(mut corners: Vec<DVec2>, closed: bool, mask: u32) -> Option<Outline> 
     while closed && matches!(corners[..], [first, .., last] if first.distance(last) < SAME_CORNER) {
         corners.pop();
     }
-    (corners.len() > 1).then(|| Outline { corners, closed, mask, ids: Vec::new(), floor: None })
+    (corners.len() > 1).then(|| Outline { corners, closed, mask, ..Outline::default() })
 }

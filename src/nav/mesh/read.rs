@@ -148,7 +148,7 @@ fn chain_walls(walls: &[Edge], polygons: &[Polygon]) -> Vec<Outline> {
             ids.reverse();
         }
         corners.truncate(chain.len() + usize::from(!closed));
-        outlines.push(Outline { corners, closed, mask: 1, ids, floor: Some(floor) });
+        outlines.push(Outline { corners, closed, mask: 1, ids, floor: Some(floor), layer: 0 });
     }
     outlines
 }

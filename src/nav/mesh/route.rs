@@ -3,6 +3,7 @@
 use super::{Mesh, PolygonId};
 use crate::geom::Segment;
 use crate::nav::shortest::shortest_path;
+use crate::nav::taut::next_corner;
 use glam::DVec2;
 
 #[derive(Clone, Debug)]
@@ -59,26 +60,4 @@ impl Route {
         crossings.pop();
         crossings
     }
-}
-
-/// Narrows a funnel from `apex` gate by gate, until one side passes the other. The string bends round that other.
-fn next_corner(apex: DVec2, gates: &[Segment], first: usize) -> (usize, DVec2) {
-    let left_of = |side: DVec2, point: DVec2| (side - apex).perp_dot(point - apex);
-    let (mut right, mut left) = ((first, gates[first].start), (first, gates[first].end));
-    for (index, gate) in gates.iter().enumerate().skip(first + 1) {
-        if left_of(right.1, gate.start) >= 0.0 {
-            if left_of(left.1, gate.start) > 0.0 {
-                return left;
-            }
-            right = (index, gate.start);
-        }
-        if left_of(left.1, gate.end) <= 0.0 {
-            if left_of(right.1, gate.end) < 0.0 {
-                return right;
-            }
-            left = (index, gate.end);
-        }
-    }
-    // The last gate is the end itself. If a side did not reach it, the string bends there first.
-    if right.0 < left.0 { right } else { left }
 }
