@@ -3,7 +3,7 @@
 use super::options::{FILE_HELP, Options, finite};
 use super::output::{Failure, Outcome, print, remark, reported, show};
 use super::run::progress_bar;
-use crate::draw::Colouring;
+use crate::draw::{Colouring, MapLayer};
 use crate::frame::AgentId;
 use crate::project::{Registry, Request};
 use crate::record::{AtomicFile, cannot_write};
@@ -39,6 +39,9 @@ pub(super) struct Shot {
     /// What the agents' colours mean
     #[arg(long, alias = "color", value_name = "BY")]
     colour: Option<Colouring>,
+    /// Maps to lay on the ground, with commas between
+    #[arg(long, value_name = "MAPS", value_delimiter = ',')]
+    show: Vec<MapLayer>,
     /// The view file, in place of the project's
     #[arg(long, value_name = "FILE")]
     view: Option<PathBuf>,
@@ -80,6 +83,12 @@ impl Shot {
             with_view: true,
             ..self.options.request(Some(self.file))?
         }))?;
+        if let Some(layer) = self.show.iter().find(|layer| !project.simulation.about().map_layers.contains(layer)) {
+            let component = if *layer == MapLayer::Field { "navigation_field" } else { "route" };
+            return Err(
+                format!("this scene has no such map: it comes with <VelComponent type=\"{component}\"/>").into()
+            );
+        }
         // Whatever would fail should do so before a long run.
         AtomicFile::create(&self.output).map_err(cannot_write(&self.output))?;
         let headless = Headless::new()?;
@@ -108,7 +117,14 @@ impl Shot {
         let own_size =
             project.staging.size.filter(|size| !self.ui && size.iter().all(|side| (200..=*SIDES.end()).contains(side)));
         let size = self.size.or(own_size).unwrap_or([1280, 800]);
-        let framing = Framing { size, panels: self.ui, selected, viewpoint: self.camera, colouring: self.colour };
+        let framing = Framing {
+            size,
+            panels: self.ui,
+            selected,
+            viewpoint: self.camera,
+            colouring: self.colour,
+            map_layers: self.show.into_iter().collect(),
+        };
         save_png(&photograph(&headless, registry, project, &framing)?, &self.output)?;
         print(&format!("Wrote {}.\n", self.output.display()))
     }

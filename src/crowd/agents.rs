@@ -94,6 +94,8 @@ pub(crate) struct Mind {
     pub entries: u32,
     pub entered_at: u64,
     pub aim: Aim,
+    /// Where it was on entering its state. A goal that is only a spot lies there too.
+    pub layer: u8,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,6 +105,8 @@ pub(crate) struct Agents {
     pub traits: Vec<Traits>,
     pub minds: Vec<Mind>,
     pub vigils: Vec<Vigil>,
+    /// Empty if there is only one layer.
+    pub layers: Vec<u8>,
     /// A column for each mesh.
     pub polygons: Vec<Vec<Option<PolygonId>>>,
     /// A column for each custom variable.
@@ -127,7 +131,7 @@ impl Agents {
         self.motion.push(Motion { position, facing: Vec2::X, ..Motion::default() });
         self.traits.push(traits);
         self.vigils.push(Vigil::default());
-        self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position) });
+        self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position), layer: 0 });
     }
 
     /// Moves the agent in slot `order[n]` to slot `n`.
@@ -137,6 +141,9 @@ impl Agents {
         reorder(&mut self.traits, order);
         reorder(&mut self.minds, order);
         reorder(&mut self.vigils, order);
+        if !self.layers.is_empty() {
+            reorder(&mut self.layers, order);
+        }
         self.polygons.iter_mut().for_each(|column| reorder(column, order));
         self.variables.iter_mut().for_each(|column| reorder(column, order));
         for (&id, slot) in self.ids.iter().zip(0..) {

@@ -73,7 +73,14 @@ fn motion(agent: Agent, intent: Intent, out: &mut Explanation) {
     let (motion, traits, origin) = (agent.motion(), agent.traits(), out.origin);
     out.section("Motion");
     out.note("Position", point_text(motion.position), "Of the body's centre");
-    if agent.site().elevation.is_some() {
+    if agent.site().layers.are_several() {
+        out.note(
+            "Layer",
+            &agent.site().layers.list[usize::from(agent.layer())].name,
+            "It changes at the middle of a flight",
+        );
+    }
+    if agent.site().elevation.is_some() || agent.site().layers.are_several() {
         let ground = agent.ground();
         let text = format!("{:.2} m, slope {:.0}%", ground.height, 100.0 * ground.gradient.length());
         out.note("Ground", text, "Its height here, and its steepest slope");
@@ -117,7 +124,7 @@ fn behaviour(steering: &mut Steering, out: &mut Explanation) {
         format!("{:.2} m", goal.distance(agent.position())),
         "In a straight line, to its edge",
     );
-    out.layer(Overlay::Goal).region(goal, agent.site().height(goal.centroid()), theme::OWN_GOAL);
+    out.layer(Overlay::Goal).region(goal, agent.site().height_on(goal.centroid(), agent.goal_layer()), theme::OWN_GOAL);
     for blended in &agent.state().components {
         out.note("Steering", blended.name, "The type of velocity component");
         blended.component.explain(steering, out);

@@ -4,12 +4,15 @@ use super::agents::{Hindrance, Intent};
 use super::behavior::{Ledger, Machine};
 use super::loader::Loader;
 use super::memory::Memory;
+use super::obstacles::Obstacles;
+use super::routing::{Needs, Routing};
 use super::scene::{self, Origins, Scene};
 use super::world::{Plan, World};
 use super::{Crowd, Elements, behavior};
 use crate::frame::StateInfo;
 use crate::geom::Bounds;
 use crate::input::{Document, Node, NodeId, Place, Report, limits};
+use crate::nav::{Outline, Spot};
 use crate::sim::{About, Clock};
 use crate::spatial::lanes::Level;
 use std::sync::Arc;
@@ -42,12 +45,18 @@ pub(crate) fn load(
         Some((document, root)) => behavior::declare_states(document.node(root), &mut loader),
         None => loader.states.unknowable = true,
     }
+    loader.scene_failed = scene.is_none();
     let scene = scene.and_then(|root| scene::read(root, conditions, &mut loader));
     let machine = behavior.map(|(document, root)| Machine::read(document, root, &mut loader));
     *report = std::mem::take(&mut loader.report);
     let (scene, machine) = scene.zip(machine).filter(|_| !report.has_failed())?;
 
-    let (mut crowd, origins) = assemble(scene, machine, conditions, loader);
+    let needs = loader.routing.take();
+    let (mut crowd, origins) = assemble(scene, machine, conditions, loader, needs.as_ref());
+    crowd.world.place_obstacles();
+    if let Some(needs) = needs {
+        crowd.world.routing = Some(Routing::new(&crowd.world, &needs, report)?);
+    }
     origins.bind_floors(&mut crowd.world, report);
     crowd.index();
     scene::audit(&crowd.world, &origins, report);
@@ -62,6 +71,7 @@ fn assemble<'a>(
     machine: Machine,
     conditions: Conditions,
     mut loader: Loader,
+    needs: Option<&Needs>,
 ) -> (Crowd, Origins<'a>) {
     let Scene { mut site, mut agents, origins, time_step, model, model_spec, integrator, profiles } = scene;
     let manner = model.manner();
@@ -70,9 +80,17 @@ fn assemble<'a>(
     let starts = || agents.motion.iter().map(|motion| motion.position);
     let polygons = meshes.iter().map(|mesh| starts().map(|start| mesh.highest_at(start)).collect()).collect();
     site.meshes = meshes;
+    if needs.is_some() {
+        let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
+        let starts: Vec<Spot> = starts().zip(layers).map(|(point, layer)| Spot { point, layer }).collect();
+        let centre = |goal| Spot { point: goals.shape(goal, 0.0).centroid(), layer: goals.layer(goal) };
+        site.settle_windings(&starts, &goals.indices().map(centre).collect::<Vec<_>>(), machine.teleports);
+    }
     let bounds = Bounds::of(starts()).union(site.bounds()).union(goals.bounds());
     (agents.polygons, agents.variables) = (polygons, vec![vec![0.0; agents.len()]; variables.len()]);
 
+    let standing =
+        site.loose.iter().filter(|set| set.starts_present && set.motion.is_none()).flat_map(|set| &set.outlines);
     let about = Arc::new(About {
         model: model_spec.name,
         seed: conditions.seed,
@@ -86,11 +104,9 @@ fn assemble<'a>(
         links: machine.links(),
         triggers: machine.events.external_triggers(),
         bounds,
-        walls: site
-            .outlines
-            .iter()
-            .flat_map(|outline| crate::geom::polygon::edges(&outline.corners).take(outline.edge_count()))
-            .collect(),
+        walls: site.outlines.iter().chain(standing).flat_map(Outline::edges).collect(),
+        dials: needs.map(Needs::dials).unwrap_or_default(),
+        map_layers: needs.map(Needs::map_layers).unwrap_or_default(),
         coloured_by_speed: manner.coloured_by_speed,
         heights: site.heights(bounds),
     });
@@ -106,6 +122,9 @@ fn assemble<'a>(
         agents,
         strips: Default::default(),
         teleported: Vec::new(),
+        walls: site.walls(),
+        obstacles: Obstacles::new(&site),
+        routing: None,
         ledger: Ledger::new(&goals),
         populations: vec![0; machine.states.len()],
         memory: Memory::default(),

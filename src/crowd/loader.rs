@@ -3,10 +3,11 @@
 use super::behavior::{Goals, Task};
 use super::elements::{Elements, Part};
 use super::memory::Key;
+use super::routing::{Census, Needs};
 use super::traits::Property;
 use super::world::TrackedMesh;
 use crate::input::{Attr, Attrs, Names, Node, Report, Reporting, Source, Tokens};
-use crate::nav::Mesh;
+use crate::nav::{Layers, Mesh};
 use crate::sim::{Fingerprint, Random, Stream};
 use std::any::{Any, TypeId};
 use std::path::PathBuf;
@@ -20,13 +21,22 @@ pub(crate) struct Loader {
     pub states: Names,
     pub profiles: Names,
     pub goals: Goals,
+    pub layers: Layers,
+    /// The name of each loose set, which may be empty.
+    pub obstacle_sets: Vec<String>,
+    pub guidance_names: Vec<String>,
+    /// What elements ask of the maps, if any needs them.
+    pub routing: Option<Needs>,
     pub meshes: Vec<Arc<Mesh>>,
     pub tasks: Vec<Box<dyn Task>>,
     pub variables: Vec<String>,
-    /// The running model's per-agent attributes.
+    /// The running model, and its per-agent attributes.
+    pub model: &'static str,
     pub per_agent: &'static [Attr],
     /// Unknown if the scene failed to load.
     pub agent_count: Option<u64>,
+    /// Its file could not be read, so no name in it can be called wrong.
+    pub scene_failed: bool,
     pub seed: u64,
     elements_made: u32,
     /// The part of the files being read, and how many streams each has had.
@@ -51,11 +61,17 @@ impl Loader {
             states: Names::new("state"),
             profiles: Names::new("profile"),
             goals: Goals::default(),
+            layers: Layers::default(),
+            obstacle_sets: Vec::new(),
+            guidance_names: Vec::new(),
+            routing: None,
+            model: "",
             meshes: Vec::new(),
             tasks: Vec::new(),
             variables: Vec::new(),
             per_agent: &[],
             agent_count: None,
+            scene_failed: false,
             seed,
             elements_made: 0,
             scope: 0,
@@ -135,6 +151,31 @@ impl Loader {
 
     pub fn state(&mut self, attrs: Attrs, attribute: &str) -> Option<u32> {
         self.states.find(attrs.text(attribute), attrs.place_of(attribute), &mut self.report)
+    }
+
+    /// The layer that an element is on. If there is no such layer, that is an error, and the ground stands in.
+    pub fn layer(&mut self, attrs: Attrs) -> u8 {
+        self.layer_named(attrs, "layer").unwrap_or(0)
+    }
+
+    pub fn layer_named(&mut self, attrs: Attrs, attribute: &str) -> Option<u8> {
+        let (name, known) = (attrs.text(attribute), self.layers.list.iter().map(|layer| layer.name.as_str()));
+        let found = known.clone().position(|known| known == name);
+        if found.is_none() && !self.scene_failed {
+            self.report
+                .error(attrs.place_of(attribute), format!("no layer is named {name:?}"))
+                .choose_from(name, known);
+        }
+        found.map(|layer| layer as u8)
+    }
+
+    /// Asks for maps to be made of the walls.
+    pub fn routing(&mut self) -> &mut Needs {
+        let needs = self.routing.take().unwrap_or_else(|| {
+            self.tasks.push(Box::new(Census));
+            Needs::new(self.visit_key())
+        });
+        self.routing.insert(needs)
     }
 
     pub fn variable(&mut self, name: &str) -> usize {

@@ -9,7 +9,9 @@ mod load;
 mod loader;
 mod memory;
 mod model;
+mod obstacles;
 pub mod plugin;
+mod routing;
 mod scene;
 mod scenery;
 mod step;
@@ -19,7 +21,7 @@ mod world;
 pub(crate) use elements::Elements;
 pub(crate) use load::{Conditions, load};
 
-use crate::draw::{Canvas, Inspection};
+use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
 use crate::frame::{AgentFrame, AgentId, Command, Frame, Stuck};
 use crate::input::Diagnostic;
 use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Tally};
@@ -103,7 +105,13 @@ impl Simulation for Crowd {
     }
 
     fn draw_props(&self, canvas: &mut Canvas) {
-        scenery::draw_moving_goals(&self.world, canvas);
+        scenery::draw_props(&self.world, canvas);
+    }
+
+    fn map_layer(&self, layer: MapLayer, selected: Option<AgentId>) -> Option<Arc<DrawList>> {
+        let selected = selected.and_then(|id| self.world.agents.slot_of.get(id.0 as usize)).map(|&slot| slot as usize);
+        let mut slots = selected.into_iter().chain(self.slots_by_id());
+        slots.find_map(|slot| routing::draw_layer(layer, self.world.agent(slot), &self.memories[slot]))
     }
 
     fn inspect(&self, focus: Focus) -> Option<Inspection> {
@@ -112,8 +120,13 @@ impl Simulation for Crowd {
     }
 
     fn apply(&mut self, command: &Command) {
-        let Command::Trigger(name) = command;
-        self.world.raised.insert(name.clone());
+        match command {
+            Command::Trigger(name) => _ = self.world.raised.insert(name.clone()),
+            Command::DropObstacle(area) => self.world.drop_obstacle(*area),
+            Command::LiftObstacle(point) => self.world.lift_obstacle(*point),
+            Command::Dial(index, value) => self.world.routing.iter_mut().for_each(|it| it.turn(*index, *value)),
+            Command::Sketch(lines) => self.world.routing.iter_mut().for_each(|it| it.set_sketch(lines)),
+        }
     }
 
     fn snapshot(&self) -> Box<dyn Simulation> {

@@ -1,10 +1,10 @@
-//! Draws what stands still: ground, walls and goals.
+//! Draws what is no agent: ground, walls, goals and strokes.
 
 use super::scene::Site;
 use super::world::World;
 use crate::draw::{Canvas, Color, Primitive, theme};
 use crate::geom::{Bounds, Segment, polygon};
-use crate::nav::Outline;
+use crate::nav::{Flight, Outline};
 use crate::sim::Scenery;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -17,8 +17,6 @@ const WALL_THICKNESS: f64 = 0.14;
 
 pub(super) fn draw(world: &World) -> Scenery {
     let (site, about) = (&world.plan.site, &world.plan.about);
-    let scale =
-        world.agents.traits.first().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
     let record = |draw: &dyn Fn(&mut Canvas)| {
         let mut canvas = Canvas::new(about.bounds.centre().extend(0.0));
         draw(&mut canvas);
@@ -26,18 +24,64 @@ pub(super) fn draw(world: &World) -> Scenery {
     };
     Scenery {
         ground: record(&|canvas| ground(site, about.bounds, about.heights, canvas.lighting(true))),
-        walls: record(&|canvas| walls(site, scale, canvas.lighting(true))),
+        walls: record(&|canvas| {
+            walls(world, &site.outlines, theme::WALL_TOP, canvas.lighting(true));
+            layers(site, canvas);
+        }),
         goals: record(&|canvas| goals(world, false, canvas)),
     }
 }
 
-pub(super) fn draw_moving_goals(world: &World, canvas: &mut Canvas) {
+pub(super) fn draw_props(world: &World, canvas: &mut Canvas) {
+    walls(world, &world.obstacles.placed, theme::LOOSE_WALL, canvas.push().lighting(true));
     goals(world, true, canvas);
+    let (site, sketch) = (&world.plan.site, world.routing.iter().map(|routing| &*routing.sketch));
+    for stroke in site.guidance.iter().map(|(_, guidance)| guidance).chain(sketch).flat_map(|it| &it.strokes) {
+        let lifted = |&point: &DVec2| point.extend(site.height_on(point, stroke.brush.layer) + 0.03);
+        canvas.stroke(&stroke.points.iter().map(lifted).collect::<Vec<_>>());
+    }
+}
+
+/// Floors are see-through, so that they hide nobody below.
+fn layers(site: &Site, canvas: &mut Canvas) {
+    let mut canvas = canvas.push();
+    canvas.lighting(false).depth_mask(false);
+    let mut slab = |corners: Vec<DVec3>, triangles: Vec<DVec3>| {
+        canvas.color(theme::WALL_SIDE.with_alpha(0.3)).begin(Primitive::Triangles).vertices(triangles);
+        canvas.color(theme::WALL_EDGE).line_width(1.5).begin(Primitive::LineLoop).vertices(corners);
+    };
+    for (own, layer) in site.layers.list.iter().zip(0..) {
+        let level = |point: &DVec2| {
+            point.extend(site.height_on(*point, layer) - site.layers.ground(*point, layer).0 + own.height - 0.02)
+        };
+        own.outline.iter().for_each(|ring| {
+            slab(ring.iter().map(level).collect(), polygon::triangulate(ring).iter().map(level).collect())
+        });
+    }
+    let on = |flight: &Flight, point: DVec2| {
+        point.extend(site.height_on(point.move_towards(flight.run.at(0.5), 1e-3), flight.layers[0]) - 0.02)
+    };
+    for flight in &site.layers.flights {
+        let corners: Vec<DVec3> = flight.footprint().into_iter().map(|corner| on(flight, corner)).collect();
+        slab(corners.clone(), [0, 1, 2, 0, 2, 3].map(|index| corners[index]).to_vec());
+    }
+    for flight in &site.layers.flights {
+        let (rails, treads): (Vec<Segment>, _) =
+            (flight.rails().collect(), (flight.run.length() / 0.3).round().min(500.0));
+        let tread = |index: u32| [rails[0], rails[rails.len() - 1]].map(|rail| rail.at(f64::from(index) / treads));
+        let lines = (1..treads as u32).flat_map(tread).chain(rails.iter().flat_map(|rail| [rail.start, rail.end]));
+        canvas
+            .color(theme::WALL_EDGE.with_alpha(0.4))
+            .line_width(1.0)
+            .begin(Primitive::Lines)
+            .vertices(lines.map(|point| on(flight, point)));
+    }
 }
 
 fn goals(world: &World, moving: bool, canvas: &mut Canvas) {
-    let lifted = |point: DVec2| point.extend(world.plan.site.height(point) + 0.03);
-    for goal in world.plan.goals.iter() {
+    for (goal, index) in world.plan.goals.iter().zip(0..) {
+        let lifted =
+            |point: DVec2| point.extend(world.plan.site.height_on(point, world.plan.goals.layer(index)) + 0.03);
         if goal.moves() == moving {
             let shape = goal.shape(world.clock.now());
             canvas.region(shape, lifted(shape.centroid()).z, theme::GOAL);
@@ -77,26 +121,27 @@ fn ground(site: &Site, bounds: Bounds, [low, high]: [f64; 2], canvas: &mut Canva
     }
 }
 
-fn walls(site: &Site, scale: f64, canvas: &mut Canvas) {
-    let rise = DVec3::Z * WALL_HEIGHT * scale;
-    let enclosures: Vec<DVec2> = site
-        .outlines
+fn walls(world: &World, outlines: &[Outline], top: Color, canvas: &mut Canvas) {
+    let scale =
+        world.agents.traits.first().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
+    let (site, rise) = (&world.plan.site, DVec3::Z * WALL_HEIGHT * scale);
+    let enclosures: Vec<DVec2> = outlines
         .iter()
         .filter(|outline| outline.is_one_sided() && !outline.is_solid())
         .map(|outline| outline.corners[0])
         .collect();
-    for outline in &site.outlines {
+    for outline in outlines {
         let feet = feet(site, outline);
         let level = feet.iter().all(|foot| foot.z == feet[0].z);
-        let bounds = Bounds::of(outline.corners.iter().copied());
+        let bounds = outline.bounds();
         let hollow =
             enclosures.iter().any(|&corner| bounds.contains(corner) && polygon::contains(&outline.corners, corner));
         // A cap would hide a courtyard, or another floor.
         if outline.is_solid() && level && !hollow && outline.floor.is_none() {
-            canvas.color(theme::WALL_TOP).filled_shape(&outline.corners, feet[0].z + rise.z);
+            canvas.color(top).filled_shape(&outline.corners, feet[0].z + rise.z);
             prism(&feet, rise, canvas);
         } else {
-            thin_wall(outline, &feet, rise, WALL_THICKNESS * scale, canvas);
+            thin_wall(outline, &feet, rise, WALL_THICKNESS * scale, canvas.color(top));
         }
     }
 }
@@ -104,7 +149,7 @@ fn walls(site: &Site, scale: f64, canvas: &mut Canvas) {
 fn feet(site: &Site, outline: &Outline) -> Vec<DVec3> {
     let own_floor = outline.floor.as_ref().filter(|_| site.elevation.as_ref().is_some_and(|it| it.mesh().is_some()));
     let foot = |(index, &corner): (usize, &DVec2)| {
-        corner.extend(own_floor.map_or_else(|| site.height(corner), |floor| floor[index]))
+        corner.extend(own_floor.map_or_else(|| site.height_on(corner, outline.layer), |floor| floor[index]))
     };
     outline.corners.iter().enumerate().map(foot).collect()
 }
@@ -141,7 +186,7 @@ fn thin_wall(outline: &Outline, feet: &[DVec3], rise: DVec3, thickness: f64, can
     let [front, back] =
         shares.map(|share| (0..count).map(|index| feet[index] + mitre(index) * share).collect::<Vec<_>>());
     let tops = (0..count).chain(closed.then_some(0)).flat_map(|index| [front[index] + rise, back[index] + rise]);
-    canvas.color(theme::WALL_TOP).begin(Primitive::QuadStrip).vertices(tops);
+    canvas.begin(Primitive::QuadStrip).vertices(tops);
     if closed {
         sides(back.iter().chain(back.first()).copied(), rise, canvas);
         prism(&front, rise, canvas);

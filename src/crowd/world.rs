@@ -4,12 +4,14 @@ use super::agents::{Agents, Aim, Mind, Motion};
 use super::behavior::{Goals, Ledger, Machine, State, Task, VelModifier};
 use super::memory::Memory;
 use super::model::{Manner, Model};
+use super::obstacles::Obstacles;
+use super::routing::Routing;
 use super::scene::{Ground, Site};
 use super::step::Integrator;
 use super::traits::Traits;
 use crate::geom::{Bounds, Segment, Shape};
 use crate::input::{Diagnostic, Spec};
-use crate::nav::{Mesh, PolygonId, STOREY, Wall};
+use crate::nav::{Mesh, PolygonId, STOREY, Spot, Tenure, Wall, Walls};
 use crate::sim::{About, Clock, Random, Stream};
 use crate::spatial::{Found, Strips};
 use glam::DVec2;
@@ -58,6 +60,11 @@ pub(crate) struct World {
     /// Follows everyone but those in `teleported`.
     pub strips: Strips,
     pub teleported: Vec<usize>,
+    /// Those that are there now.
+    pub walls: Walls,
+    pub obstacles: Obstacles,
+    /// Only if some element finds its way from the walls.
+    pub routing: Option<Routing>,
     pub ledger: Ledger,
     /// By state.
     pub populations: Vec<u32>,
@@ -156,6 +163,22 @@ impl<'a> Agent<'a> {
         }
     }
 
+    #[inline]
+    pub fn layer(self) -> u8 {
+        self.world.agents.layers.get(self.slot).copied().unwrap_or(0)
+    }
+
+    pub fn spot(self) -> Spot {
+        Spot { point: self.position(), layer: self.layer() }
+    }
+
+    pub fn goal_layer(self) -> u8 {
+        match self.mind().aim {
+            Aim::Listed(index) => self.world.plan.goals.layer(index),
+            _ => self.mind().layer,
+        }
+    }
+
     pub fn goal_moves(self) -> bool {
         matches!(self.mind().aim, Aim::Listed(index) if self.world.plan.goals.get(index).moves())
     }
@@ -179,13 +202,16 @@ impl<'a> Agent<'a> {
     }
 
     fn ground_at(self, point: DVec2) -> Ground {
-        let Some(elevation) = &self.site().elevation else { return Ground::default() };
-        elevation.ground(point, elevation.mesh().and_then(|mesh| self.polygon(mesh)))
+        let mesh = self.site().elevation.as_ref().and_then(|elevation| elevation.mesh());
+        self.site().ground(point, self.layer(), mesh.and_then(|mesh| self.polygon(mesh)))
     }
 
     /// The height of its floor, in a scene where floors can lie above one another.
     #[inline]
     pub fn floor(self) -> Option<f64> {
+        if self.site().layers.are_several() {
+            return Some(self.site().layers.ground(self.position(), self.layer()).0);
+        }
         let floors = self.site().floors()?;
         Some(floors.mesh.polygon(self.polygon(floors)?).height(self.position()))
     }
@@ -195,19 +221,27 @@ impl<'a> Agent<'a> {
     pub fn heeds(self, wall: &Wall) -> bool {
         let listed = |mesh: &TrackedMesh| self.polygon(mesh).is_none_or(|id| mesh.mesh.polygon(id).lists_wall(wall.id));
         wall.mask & self.traits().wall_mask != 0
-            && self.site().query.mesh.as_ref().is_none_or(listed)
+            && (self.site().query.mesh.as_ref().is_none_or(listed) || wall.tenure != Tenure::Fixed)
             && self.is_level_with(wall)
     }
 
     #[inline]
     pub fn is_level_with(self, wall: &Wall) -> bool {
-        self.floor().is_none_or(|height| wall.is_level_with(self.position(), height))
+        match self.site().floors() {
+            Some(_) => self.floor().is_none_or(|height| wall.is_level_with(self.position(), height)),
+            None => wall.layer == self.layer(),
+        }
     }
 
     /// Whether a line runs into a wall that this agent cannot pass.
     pub fn is_walled_off(self, line: Segment) -> bool {
+        self.meets_wall(line, 0.0, |wall| wall.cuts(line))
+    }
+
+    /// Whether `test` holds for a wall that this agent cannot pass, within about `margin` of a line.
+    pub fn meets_wall(self, line: Segment, margin: f64, test: impl Fn(&Wall) -> bool) -> bool {
         let solid = |wall: &Wall| wall.mask & self.traits().wall_mask != 0 && self.is_level_with(wall);
-        self.site().walls.any_along(line, 0.0, |wall| wall.cuts(line) && solid(wall))
+        self.world.walls.any_along(line, margin, |wall| test(wall) && solid(wall))
     }
 
     /// Whether the two are on one floor, and the spatial query lets this one sense the other.
@@ -234,7 +268,7 @@ impl<'a> Agent<'a> {
 
     /// Visits the walls that face it from within `range`, in no fixed order.
     pub fn walls_within(self, range: f64, mut visit: impl FnMut(&'a Wall)) {
-        let (walls, position) = (&self.site().walls, self.position());
+        let (walls, position) = (&self.world.walls, self.position());
         walls.in_area(Bounds::at(position).grown(range), |index| {
             let wall = walls.get(index);
             if wall.faces(position) && wall.segment.distance(position) < range && self.heeds(wall) {

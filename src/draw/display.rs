@@ -10,6 +10,22 @@ pub(crate) enum Colouring {
     Speed,
 }
 
+/// What a simulation knows of its ground, in the order in which they are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum MapLayer {
+    /// Each region's level of service
+    Density,
+    /// The medial axis and its clearance
+    Axis,
+    /// The navigation field
+    Field,
+}
+
+impl MapLayer {
+    /// The clearance at the top of the axis's colour ramp, in metres.
+    pub const WIDEST_CLEARANCE: f64 = 4.0;
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Display {
     pub colouring: Colouring,
@@ -19,12 +35,22 @@ pub(crate) struct Display {
     pub legend: bool,
     pub status: bool,
     pub overlays: BTreeSet<Overlay>,
+    pub map_layers: BTreeSet<MapLayer>,
 }
 
 impl Default for Display {
     fn default() -> Self {
         use Overlay::{Goal, Model, Neighbours, Network, Path, Preferred, Velocity};
         let overlays = [Network, Goal, Path, Neighbours, Model, Preferred, Velocity].into();
-        Self { colouring: Colouring::Class, grid: true, goals: true, axes: false, legend: true, status: true, overlays }
+        Self {
+            colouring: Colouring::Class,
+            grid: true,
+            goals: true,
+            axes: false,
+            legend: true,
+            status: true,
+            overlays,
+            map_layers: BTreeSet::new(),
+        }
     }
 }

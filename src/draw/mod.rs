@@ -17,7 +17,7 @@ pub(crate) use camera::{Camera, Projection};
 pub use canvas::{Blend, Canvas, Scope};
 pub use color::Color;
 pub use context::{Context, Input, InputEvent, Pass, Selection};
-pub(crate) use display::{Colouring, Display};
+pub(crate) use display::{Colouring, Display, MapLayer};
 pub(crate) use inspection::{Inspection, Overlay};
 pub use list::Body;
 pub(crate) use list::DrawList;

@@ -58,6 +58,27 @@ impl Canvas {
         canvas.color(color.with_alpha(0.75)).line_width(1.5).begin(Primitive::LineLoop).vertices(corners());
     }
 
+    /// A line of guidance, with an arrowhead every two metres or so.
+    pub(crate) fn stroke(&mut self, points: &[DVec3]) {
+        let mut canvas = self.push();
+        canvas.depth_mask(false).color(super::theme::STROKE.with_alpha(0.75)).line_width(2.5);
+        canvas.begin(Primitive::LineStrip).vertices(points.iter().copied());
+        let (length, mut next) = (points.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f64>(), 1.0);
+        for pair in points.windows(2) {
+            let along = (pair[1] - pair[0]).normalize_or_zero();
+            while next < pair[0].distance(pair[1]) {
+                let (tip, across) = (pair[0] + along * next, along.cross(DVec3::Z) * 0.2);
+                canvas.begin(Primitive::Triangles).vertices([
+                    tip + along * 0.25,
+                    tip - along * 0.25 + across,
+                    tip - along * 0.25 - across,
+                ]);
+                next += (length / 500.0).max(2.0);
+            }
+            next -= pair[0].distance(pair[1]);
+        }
+    }
+
     pub(crate) fn rectangle(&mut self, primitive: Primitive, corner: DVec2, size: DVec2) {
         self.begin(primitive)
             .vertices([DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| (corner + unit * size).extend(0.0)));

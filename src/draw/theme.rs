@@ -21,6 +21,17 @@ pub(crate) const WALL_TOP: Color = Color::hex(0x3c4452);
 pub(crate) const WALL_SIDE: Color = Color::hex(0x535d6f);
 pub(crate) const WALL_EDGE: Color = Color::hex(0x98a3b5);
 pub(crate) const GOAL: Color = Color::hex(0x58c49a);
+pub(crate) const LOOSE_WALL: Color = Color::hex(0xa8763e);
+pub(crate) const STROKE: Color = Color::hex(0x5fe3f0);
+/// Levels of service, from A to F.
+pub(crate) const SERVICE: [Color; 6] = [
+    Color::hex(0x3d6fd1),
+    Color::hex(0x35b8d4),
+    Color::hex(0x4fc46a),
+    Color::hex(0xeadb4a),
+    Color::hex(0xf2933a),
+    Color::hex(0xe8433f),
+];
 pub(crate) const AXES: [Color; 3] = [Color::hex(0xf05555), Color::hex(0x62d26a), Color::hex(0x5b8dff)];
 
 pub(crate) const SELECTED: Color = Color::WHITE;

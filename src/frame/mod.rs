@@ -4,7 +4,8 @@ mod readings;
 
 pub(crate) use readings::{Exit, Link, Section, StateInfo, Stuck, counted};
 
-use glam::{DVec3, Vec2, Vec3};
+use crate::geom::Bounds;
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use std::fmt;
 
 /// Names an agent for a whole run. Ids count from 0 and are never reused.
@@ -102,4 +103,12 @@ impl Frame {
 pub(crate) enum Command {
     /// Raises the external trigger of this name.
     Trigger(String),
+    /// Puts a solid box among the agents.
+    DropObstacle(Bounds),
+    /// Takes away a box that was dropped on this point.
+    LiftObstacle(DVec2),
+    /// Sets one of the simulation's dials, by its place among them.
+    Dial(usize, f64),
+    /// Replaces the strokes that the user has drawn to guide the agents.
+    Sketch(Vec<Vec<DVec2>>),
 }

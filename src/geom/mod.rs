@@ -1,11 +1,15 @@
 //! Plane geometry in metres, at the precision that map coordinates need.
 
 mod bounds;
+mod circuit;
 pub(crate) mod polygon;
+mod rigid;
 mod segment;
 mod shape;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use circuit::Circuit;
+pub(crate) use rigid::{Pose, Rigid};
 pub(crate) use segment::Segment;
 pub(crate) use shape::Shape;
 

@@ -14,6 +14,7 @@ mod picture;
 mod setting;
 mod source;
 mod tokens;
+mod tracks;
 mod xml;
 
 pub(crate) use attrs::Attrs;
@@ -28,6 +29,7 @@ pub(crate) use picture::read_picture;
 pub(crate) use setting::Setting;
 pub(crate) use source::{Source, Span};
 pub(crate) use tokens::Tokens;
+pub(crate) use tracks::Tracks;
 
 #[cfg(test)]
 mod tests;

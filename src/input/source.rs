@@ -72,7 +72,7 @@ impl Source {
 
     /// Whether some number here, such as `0,25`, can only have a decimal comma.
     pub fn has_decimal_commas(&self) -> bool {
-        let words = || self.text.split(|c: char| c.is_whitespace() || "\"'=".contains(c));
+        let words = || self.text.split(|c: char| c.is_whitespace() || "\"'=;".contains(c));
         *self.decimal_commas.get_or_init(|| words().any(number::proves_decimal_comma))
     }
 }

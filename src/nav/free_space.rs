@@ -16,7 +16,7 @@ use std::f64::consts::TAU;
 /// Half the thickness that a wall of no width is given, in metres.
 pub(super) const SKIN: f64 = 0.002;
 /// The widest plan, in metres. The libraries need coordinates below 2³⁰ millimetres.
-pub(crate) const WIDEST_PLAN: f64 = 1e6;
+pub(crate) const WIDEST_PLAN: f64 = 5e5;
 
 /// A closed outline, anticlockwise.
 pub(crate) type Ring = Vec<DVec2>;

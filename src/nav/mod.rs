@@ -1,8 +1,10 @@
 //! Where one can walk: walls, roadmaps, meshes, fields and terrain.
 
 mod corridor;
+mod field;
 mod free_space;
 mod height_field;
+mod layers;
 mod mesh;
 #[cfg(test)]
 pub(crate) mod plans;
@@ -14,16 +16,18 @@ mod vector_field;
 mod walls;
 
 pub(crate) use corridor::{
-    Berth, CorridorMap, Cost, Guide, Leg, Loads, Occupant, Path, Prices, Query, Seam, SpeedLaw, Spot, Stretch, Toll,
-    Tree,
+    Berth, CorridorMap, Cost, Guide, Heading, Leg, Loads, Occupant, Path, Prices, Query, Seam, SpeedLaw, Spot, Stretch,
+    Toll, Tree,
 };
+pub(crate) use field::{Brush, Grid, Guidance, NavigationField, Recording, Stroke, Terrain};
 pub(crate) use free_space::{FreeSpace, Lattice, Ring, WIDEST_PLAN, disc, solids_of};
 pub(crate) use height_field::HeightField;
-pub(crate) use mesh::{Crossing, Mesh, Polygon, PolygonId, Route};
+pub(crate) use layers::{Flight, Layer, Layers};
+pub(crate) use mesh::{Crossing, Mesh, Polygon, PolygonId, Portal, Route, line_through};
 pub(crate) use roadmap::Roadmap;
 pub(crate) use tile::Tile;
 pub(crate) use vector_field::VectorField;
-pub(crate) use walls::{Outline, Wall, Walls};
+pub(crate) use walls::{Outline, Tenure, Wall, Walls};
 
 /// Things on different floors meet only within this many metres of height.
 pub(crate) const STOREY: f64 = 1.5;

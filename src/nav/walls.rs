@@ -5,6 +5,15 @@ use crate::spatial::{BoxIndex, Bvh, Structure};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tenure {
+    #[default]
+    Fixed,
+    /// Events or the user add and remove it.
+    Passing,
+    Moving,
+}
+
 /// Walls as a file draws them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {
@@ -19,9 +28,15 @@ pub(crate) struct Outline {
     /// The floor's height at each corner, if the walls belong to one floor of a mesh.
     pub floor: Option<Vec<f64>>,
     pub layer: u8,
+    pub tenure: Tenure,
 }
 
 impl Outline {
+    /// Of every class, and no part of any mesh.
+    pub fn for_everyone(corners: Vec<DVec2>, closed: bool) -> Self {
+        Self { ids: vec![u32::MAX; corners.len()], corners, closed, mask: u32::MAX, ..Self::default() }
+    }
+
     pub fn is_one_sided(&self) -> bool {
         self.closed && self.corners.len() > 2
     }
@@ -76,6 +91,7 @@ impl Outline {
                 id: self.ids[if is_back { end } else { start }],
                 is_back,
                 layer: self.layer,
+                tenure: self.tenure,
                 floor: self.floor.as_ref().map(|heights| [heights[start], heights[end]]),
             }
         })
@@ -93,6 +109,7 @@ pub(crate) struct Wall {
     /// Both faces of a two-sided wall have the same id.
     pub id: u32,
     pub layer: u8,
+    pub tenure: Tenure,
     is_back: bool,
     floor: Option<[f64; 2]>,
 }

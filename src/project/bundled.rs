@@ -31,6 +31,11 @@ pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("museum", 45.0, "Visitors tour rooms on a roadmap, and linger at exhibits"),
     scene!("robots", 9.0, "Two-wheeled robots with noisy sensors swap places"),
     scene!("hills", 20.0, "Walkers find their way over rolling ground"),
+    scene!("two-routes", 55.0, "A short, narrow way jams, and people take the long one"),
+    scene!("revolving-door", 17.0, "A door that turns, and one that an event opens"),
+    scene!("footbridge", 18.0, "Stairs lead over a road to another layer"),
+    scene!("directed", 16.0, "A stroke bends a crowd's way to its goal"),
+    scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
 ];
 
 /// The files that scenes name.

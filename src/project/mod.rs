@@ -7,10 +7,12 @@ mod open;
 mod parts;
 pub(crate) mod reference;
 mod registry;
+mod scene_file;
 mod view;
 
 pub(crate) use bundled::{BUNDLED, Bundled};
 pub use registry::Registry;
+pub(crate) use scene_file::SceneFile;
 
 use crate::draw::Staging;
 use crate::input::{Diagnostic, Setting};
@@ -42,6 +44,7 @@ pub(crate) struct Project {
     pub simulation: Box<dyn Simulation>,
     pub staging: Staging,
     pub has_view: bool,
+    pub scene_file: SceneFile,
     /// The trajectory file that it asks for.
     pub output: Option<PathBuf>,
     pub scb_version: ScbVersion,

@@ -1,7 +1,7 @@
 //! The project file, and the way from a request to a simulation.
 
 use super::parts::Parts;
-use super::{Opened, Project, Registry, Request, legacy, view};
+use super::{Opened, Project, Registry, Request, SceneFile, legacy, view};
 use crate::crowd::{self, Conditions};
 use crate::draw::Staging;
 use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits};
@@ -76,10 +76,12 @@ impl Registry {
             setting.check_taken(number, matched, report);
         }
         let path = |name| attrs.has(name).then(|| attrs.path(name));
+        let scene = &documents[parts.scene?.0].source;
         Some(Project {
             name: documents.first()?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             simulation: Box::new(crowd),
             staging: Staging { dump_folder: path("dumpPath"), ..staging },
+            scene_file: SceneFile { files: scene.files.clone(), path: scene.path.clone() },
             has_view: parts.view.is_some(),
             output: path("output"),
             scb_version: ScbVersion::from_str(attrs.choice("scbVersion"), true).unwrap_or_default(),

@@ -8,7 +8,7 @@ pub(crate) use clock::Clock;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use random::{Draws, Random, Stream};
 
-use crate::draw::{Canvas, DrawList, Inspection};
+use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
 use crate::frame::{AgentId, Command, Frame, Link, StateInfo, Stuck};
 use crate::geom::{Bounds, Segment};
 use crate::input::Diagnostic;
@@ -29,9 +29,25 @@ pub(crate) struct About {
     /// Holds the walls, the goals and everyone's start.
     pub bounds: Bounds,
     pub walls: Vec<Segment>,
+    pub dials: Vec<Dial>,
+    pub map_layers: Vec<MapLayer>,
     pub coloured_by_speed: bool,
     /// The lowest and the highest ground.
     pub heights: [f64; 2],
+}
+
+/// A value that [`Command::Dial`] can change during a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Dial {
+    pub label: &'static str,
+    pub help: &'static str,
+    pub unit: &'static str,
+    /// From 0 to this.
+    pub top: f64,
+    /// What the files say.
+    pub value: f64,
+    /// What one end of its range means, if not that number: 0, or infinity for the top.
+    pub special: Option<(f64, &'static str)>,
 }
 
 /// The parts of a scene that do not move.
@@ -80,9 +96,12 @@ pub(crate) trait Simulation: Send {
     /// Draws what moves but is no agent.
     fn draw_props(&self, canvas: &mut Canvas);
 
+    /// One of [`About::map_layers`]. Where agents differ, it is as the `selected` one has it.
+    fn map_layer(&self, layer: MapLayer, selected: Option<AgentId>) -> Option<Arc<DrawList>>;
+
     fn inspect(&self, focus: Focus) -> Option<Inspection>;
 
-    /// Takes effect in the next step.
+    /// Takes effect by the next step.
     fn apply(&mut self, command: &Command);
 
     /// An independent copy, which continues exactly as this one would.

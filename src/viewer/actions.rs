@@ -48,6 +48,7 @@ impl App {
                     false,
                 );
             }
+            Action::SaveStrokes => self.save_strokes(),
             Action::PrintCamera => {
                 let Some(stage) = self.session.as_ref().map(|session| &session.stage) else { return };
                 let tag = camera_tag(&stage.camera);
@@ -70,6 +71,9 @@ impl App {
         match action {
             Browse | TypePath | Gallery | Quit | Timings | Panels | Help | Problems => true,
             Follow | Deselect | Neighbour(_) => session.is_some_and(|session| session.stage.selected.is_some()),
+            MapLayer(layer) => session.is_some_and(|session| session.about.map_layers.contains(&layer)),
+            Tool(super::tools::Tool::Stroke) => self.allows(MapLayer(crate::draw::MapLayer::Field)),
+            UndoStroke | SaveStrokes => session.is_some_and(|session| !session.sketch.is_empty()),
             _ => session.is_some(),
         }
     }
@@ -84,6 +88,8 @@ impl App {
             Action::Follow => Some(stage.following),
             Action::Orthographic(on) => Some(stage.camera.ortho_scale.is_some() == on),
             Action::Overlay(overlay) => Some(stage.display.overlays.contains(&overlay)),
+            Action::MapLayer(layer) => Some(stage.display.map_layers.contains(&layer)),
+            Action::Tool(tool) => Some(stage.tool == Some(tool)),
             _ => switch(&mut stage.display, action).copied(),
         }
     }
@@ -143,6 +149,12 @@ impl Session {
             Action::Overlay(overlay) => {
                 _ = stage.display.overlays.remove(&overlay) || stage.display.overlays.insert(overlay)
             }
+            Action::MapLayer(layer) => {
+                let layers = &stage.display.map_layers ^ &[layer].into();
+                self.show_map_layers(layers);
+            }
+            Action::Tool(tool) => stage.tool = Some(tool).filter(|_| stage.tool != Some(tool)),
+            Action::UndoStroke => self.edit_sketch(|sketch| _ = sketch.pop()),
             Action::Neighbour(change) => self.pick_neighbour(change),
             _ => switch(&mut stage.display, action).into_iter().for_each(|on| *on ^= true),
         }

@@ -111,7 +111,8 @@ impl App {
         for event in self.context.input(|input| input.events.clone()) {
             let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
             if key == egui::Key::Escape
-                && (std::mem::take(&mut self.dialogs.help) | std::mem::take(&mut self.dialogs.problems))
+                && (std::mem::take(&mut self.dialogs.help) | std::mem::take(&mut self.dialogs.problems)
+                    || self.session.as_mut().and_then(|session| session.stage.tool.take()).is_some())
             {
                 continue;
             }

@@ -1,6 +1,7 @@
 //! The one list of commands, which feeds the menus, the keys and the help panel.
 
-use crate::draw::{Colouring, Overlay};
+use super::tools::Tool;
+use crate::draw::{Colouring, MapLayer, Overlay};
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +34,10 @@ pub(super) enum Action {
     Axes,
     Legend,
     Status,
+    MapLayer(MapLayer),
+    Tool(Tool),
+    UndoStroke,
+    SaveStrokes,
     Timings,
     Panels,
     Find,
@@ -91,6 +96,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry(Menu::File, Action::Screenshot, "Save a screenshot", &[key(Key::S), key(Key::F12)]),
     entry(Menu::File, Action::WindowScreenshot, "Save a screenshot with panels", &[shift(Key::S)]),
     entry(Menu::File, Action::Film, "Save every frame", &[ctrl(Key::O)]),
+    entry(Menu::File, Action::SaveStrokes, "Save the strokes into the scene", &[ctrl(Key::S)]),
     entry(Menu::File, Action::Quit, "Quit", &[ctrl(Key::Q)]),
     entry(Menu::Run, Action::Play, "Play or pause", &[key(Key::Space)]),
     entry(Menu::Run, Action::Step, "One step", &[key(Key::ArrowRight)]),
@@ -98,9 +104,15 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry(Menu::Run, Action::Faster, "Faster", &[key(Key::Plus), key(Key::Equals)]),
     entry(Menu::Run, Action::Slower, "Slower", &[key(Key::Minus)]),
     entry(Menu::Run, Action::Find, "Find an agent by id", &[key(Key::Enter)]),
+    entry(Menu::Run, Action::Tool(Tool::Obstacle), "Drop obstacles", &[key(Key::B)]),
+    entry(Menu::Run, Action::Tool(Tool::Stroke), "Sketch strokes", &[key(Key::E)]),
+    entry(Menu::Run, Action::UndoStroke, "Take back a stroke", &[ctrl(Key::Z)]),
     entry(Menu::View, Action::NextColouring, "Next colouring", &[key(Key::K)]),
     entry(Menu::View, Action::Grid, "Grid and scale", &[key(Key::G)]),
     entry(Menu::View, Action::Goals, "Goals", &[]),
+    entry(Menu::View, Action::MapLayer(MapLayer::Axis), "Medial axis and clearance", &[shift(Key::M)]),
+    entry(Menu::View, Action::MapLayer(MapLayer::Density), "Level of service", &[key(Key::D)]),
+    entry(Menu::View, Action::MapLayer(MapLayer::Field), "Navigation field", &[shift(Key::F)]),
     entry(Menu::View, Action::Axes, "Axes", &[key(Key::A)]),
     entry(Menu::View, Action::Legend, "Legend", &[]),
     entry(Menu::View, Action::Status, "Time and population", &[]),

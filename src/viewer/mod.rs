@@ -13,6 +13,7 @@ mod runner;
 mod session;
 mod stage;
 mod style;
+mod tools;
 mod window;
 
 pub(crate) use offscreen::{Framing, Viewpoint, photograph};

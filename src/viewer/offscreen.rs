@@ -4,11 +4,12 @@ use super::app::App;
 use super::compositor::Compositor;
 use super::recent::Recent;
 use super::session::Start;
-use crate::draw::{Camera, Colouring};
+use crate::draw::{Camera, Colouring, MapLayer};
 use crate::frame::AgentId;
 use crate::project::{Project, Registry};
 use crate::render::{Headless, Target};
 use image::RgbaImage;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Viewpoint {
@@ -26,6 +27,7 @@ pub(crate) struct Framing {
     pub selected: Option<AgentId>,
     pub viewpoint: Option<Viewpoint>,
     pub colouring: Option<Colouring>,
+    pub map_layers: BTreeSet<MapLayer>,
 }
 
 /// The project as it stands.
@@ -36,7 +38,10 @@ pub(crate) fn photograph(
     framing: &Framing,
 ) -> Result<RgbaImage, String> {
     let mut app = App::new(&egui::Context::default(), registry, Recent::default());
-    app.present(project, Start { selected: framing.selected, ..Start::default() });
+    app.present(
+        project,
+        Start { selected: framing.selected, map_layers: framing.map_layers.clone(), ..Start::default() },
+    );
     (app.panels, app.dialogs.bare) = (framing.panels, !framing.panels);
     let mut studio = Studio::new(headless)?;
     // Panels take a few passes to find their sizes, and the camera needs the view's.

@@ -102,6 +102,10 @@ impl App {
         {
             (session.stage.camera, session.stage.unframed) = (old.stage.camera, false);
             session.stage.display = old.stage.display.clone();
+            session.show_map_layers(old.stage.display.map_layers.clone());
+            if !old.sketch.is_empty() {
+                session.edit_sketch(|sketch| *sketch = old.sketch.clone());
+            }
             session.select(old.stage.selected);
             session.set_speed(old.speed);
             session.play(old.playing);

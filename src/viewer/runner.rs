@@ -1,10 +1,11 @@
 //! Steps a simulation on its own thread, paced against the wall clock.
 
-use crate::draw::{Canvas, DrawList, Inspection};
+use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
 use crate::frame::{Command, Frame, Stuck};
 use crate::input::{Diagnostic, Severity};
 use crate::record::Recorder;
 use crate::sim::{Ending, Focus, Simulation, Tally};
+use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
@@ -22,6 +23,7 @@ pub(super) enum Order {
     /// Wait for each frame to be taken before making the next.
     Lockstep(bool),
     Focus(Option<Focus>),
+    MapLayers(BTreeSet<MapLayer>),
     Apply(Command),
 }
 
@@ -61,6 +63,7 @@ impl Runner {
         simulation: Box<dyn Simulation>,
         recorder: Option<Recorder>,
         focus: Option<Focus>,
+        map_layers: BTreeSet<MapLayer>,
         wake: impl Fn() + Send + 'static,
     ) -> (Self, Moment) {
         let ((orders, inbox), mailbox, records) =
@@ -72,6 +75,7 @@ impl Runner {
             mailbox: Arc::clone(&mailbox),
             wake: Box::new(wake),
             focus,
+            map_layers,
             playing: false,
             lockstep: false,
             speed: 1.0,
@@ -118,6 +122,7 @@ struct Worker {
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
     focus: Option<Focus>,
+    map_layers: BTreeSet<MapLayer>,
     playing: bool,
     lockstep: bool,
     speed: f64,
@@ -167,6 +172,7 @@ impl Worker {
             Order::Speed(speed) => (self.speed, self.due) = (speed, Instant::now()),
             Order::Lockstep(lockstep) => self.lockstep = lockstep,
             Order::Focus(focus) => self.focus = focus,
+            Order::MapLayers(layers) => self.map_layers = layers,
             Order::Apply(command) => self.simulation.apply(&command),
         }
     }
@@ -221,6 +227,9 @@ impl Worker {
         let (simulation, now) = (&*self.simulation, Instant::now());
         let (frame, mut props) =
             (Arc::new(simulation.frame()), Canvas::new(simulation.about().bounds.centre().extend(0.0)));
+        let layers =
+            self.map_layers.iter().filter_map(|&layer| simulation.map_layer(layer, self.focus.map(|it| it.id)));
+        layers.for_each(|list| props.retained(&list));
         simulation.draw_props(&mut props);
         let mut populations = vec![0; simulation.about().states.len()];
         frame.agents.iter().for_each(|agent| populations[agent.state as usize] += 1);

@@ -2,12 +2,15 @@
 
 use super::runner::{Moment, Order, Runner};
 use super::stage::Stage;
+use crate::draw::MapLayer;
 use crate::frame::{AgentFrame, AgentId, Command, Frame};
 use crate::input::Diagnostic;
-use crate::project::{Project, Registry, Request};
+use crate::project::{Project, Registry, Request, SceneFile};
 use crate::record::Recorder;
 use crate::render::Picture;
 use crate::sim::{About, Focus};
+use glam::DVec2;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) struct Session {
@@ -20,6 +23,11 @@ pub(super) struct Session {
     pub shown: Arc<Frame>,
     pub playing: bool,
     pub speed: f64,
+    /// The value of each dial, and the strokes that have been sketched. Both outlast a restart.
+    pub dials: Vec<f64>,
+    pub sketch: Vec<Vec<DVec2>>,
+    /// The file that holds the scene.
+    pub scene_file: SceneFile,
     neighbour: isize,
     runner: Runner,
 }
@@ -30,19 +38,29 @@ pub(super) struct Start {
     pub request: Request,
     pub recorder: Option<Recorder>,
     pub selected: Option<AgentId>,
+    pub map_layers: BTreeSet<MapLayer>,
 }
 
 impl Session {
     pub fn new(project: Project, start: Start, registry: &Registry, wake: impl Fn() + Send + 'static) -> Self {
-        let Project { name, simulation, staging, .. } = project;
+        let Project { name, simulation, staging, scene_file, .. } = project;
         let (about, scenery) = (Arc::clone(simulation.about()), simulation.scenery());
-        let (runner, moment) =
-            Runner::start(simulation, start.recorder, start.selected.map(|id| Focus { id, neighbour: 0 }), wake);
+        let (runner, moment) = Runner::start(
+            simulation,
+            start.recorder,
+            start.selected.map(|id| Focus { id, neighbour: 0 }),
+            start.map_layers.clone(),
+            wake,
+        );
         let mut stage = Stage::new(&about, scenery, staging, &moment.frame, registry);
         stage.select(start.selected);
+        stage.display.map_layers = start.map_layers;
         Self {
             name,
             request: start.request,
+            dials: about.dials.iter().map(|dial| dial.value).collect(),
+            sketch: Vec::new(),
+            scene_file,
             about,
             stage,
             shown: Arc::clone(&moment.frame),
@@ -94,6 +112,30 @@ impl Session {
     pub fn restart(&mut self) {
         self.play(false);
         self.runner.order(Order::Restart);
+        for (index, dial) in Arc::clone(&self.about).dials.iter().enumerate() {
+            if self.dials[index] != dial.value {
+                self.set_dial(index, self.dials[index]);
+            }
+        }
+        if !self.sketch.is_empty() {
+            self.edit_sketch(|_| {});
+        }
+    }
+
+    pub fn set_dial(&mut self, index: usize, value: f64) {
+        self.dials[index] = value;
+        self.apply(Command::Dial(index, value));
+    }
+
+    pub fn edit_sketch(&mut self, edit: impl FnOnce(&mut Vec<Vec<DVec2>>)) {
+        edit(&mut self.sketch);
+        self.apply(Command::Sketch(self.sketch.clone()));
+    }
+
+    pub fn show_map_layers(&mut self, mut layers: BTreeSet<MapLayer>) {
+        layers.retain(|layer| self.about.map_layers.contains(layer));
+        self.stage.display.map_layers = layers.clone();
+        self.runner.order(Order::MapLayers(layers));
     }
 
     pub fn set_speed(&mut self, speed: f64) {

@@ -2,6 +2,7 @@
 
 use super::layers;
 use super::runner::Moment;
+use super::tools::Tool;
 use crate::draw::{
     Body, Camera, Canvas, Colouring, Context, Display, Input, InputEvent, Pass, Selection, Staging, theme,
 };
@@ -25,6 +26,9 @@ pub(super) struct Stage {
     pub selected: Option<AgentId>,
     pub hovered: Option<AgentId>,
     pub following: bool,
+    /// What the pointer does in place of selecting and panning, and the places that it has been dragged over.
+    pub tool: Option<Tool>,
+    pub trace: Vec<DVec3>,
     /// The camera is to frame the scene, once the view's size is known.
     pub unframed: bool,
     about: Arc<About>,
@@ -44,6 +48,8 @@ impl Stage {
             selected: None,
             hovered: None,
             following: false,
+            tool: None,
+            trace: Vec::new(),
             unframed: staging.cameras.is_empty(),
             about: Arc::clone(about),
             contexts: layers::built_in(about, scenery, &staging).into_iter().chain(registry.contexts()).collect(),
@@ -148,8 +154,9 @@ impl Stage {
             };
             self.contexts.iter_mut().map(each).collect()
         };
-        let world = record(&|| Canvas::new(view.camera.target), |context, pass| context.draw_3d(pass));
+        let mut world: Vec<_> = record(&|| Canvas::new(view.camera.target), |context, pass| context.draw_3d(pass));
         let in_front = record(&|| Canvas::without_depth(DVec3::ZERO), |context, pass| context.draw_ui(pass));
+        world.extend(self.tool.map(|tool| tool.preview(&self.trace)));
         let mut backdrop = Canvas::without_depth(DVec3::ZERO);
         self.staging.backdrop.iter().for_each(|image| backdrop.image(image, DVec2::ZERO, self.size));
         let Staging { lights, font, .. } = self.staging.clone();

@@ -171,7 +171,7 @@ impl Host {
         if let Some((request, (project, warnings), output)) = self.first.take() {
             let recorder = output.map(|output| Recorder::start(&[output], &*project.simulation)).transpose()?;
             self.app.problems = warnings;
-            self.app.present(project, Start { request, recorder, selected: None });
+            self.app.present(project, Start { request, recorder, ..Start::default() });
         }
         self.due = Some(Instant::now());
         Ok(())

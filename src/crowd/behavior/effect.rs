@@ -1,21 +1,30 @@
-//! What an event does to each agent of its target. Effects are never undone.
+//! What an event does to each agent of its target, or to the place. Effects are never undone.
 
 use super::quantity::{ADD, Change, MULTIPLY, OPERAND, Operation, PROPERTY, SET, VARIABLE};
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
 use crate::crowd::scene::StateSelector;
-use crate::crowd::world::Actor;
+use crate::crowd::world::{Actor, World};
 use crate::input::{Attr, Attrs, Spec};
 
 pub(crate) trait Effect: Send + Sync {
     /// `occasion` is different each time that it reaches one agent.
-    fn apply(&self, actor: &mut Actor, occasion: u64);
+    fn apply(&self, _actor: &mut Actor, _occasion: u64) {}
+
+    /// Whether it works by [`Self::change`], and so needs no target.
+    fn is_on_world(&self) -> bool {
+        false
+    }
+
+    fn change(&self, _world: &mut World) {}
 }
 
 pub(super) const NAME: Attr = Attr::text("name", "What responses call it");
 const AGAIN: Attr = Attr::flag("force_reentry", "Whether agents already there leave and enter again").or("0");
 const OF_PROPERTY: &[Attr] = &[NAME, PROPERTY, OPERAND];
 const OF_VARIABLE: &[Attr] = &[NAME, VARIABLE, OPERAND];
+
+const OF_OBSTACLES: &[Attr] = &[NAME, Attr::text("obstacle_set", "The name of one or more ObstacleSets")];
 
 const fn spec(name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Spec {
     Spec::typed("Effect", name, help, attrs)
@@ -56,6 +65,22 @@ pub(crate) const EFFECTS: &[Maker<dyn Effect>] = &[
             Some(Box::new(MoveTo { state: selector.0, again: attrs.flag("reenter") }))
         },
     },
+    Maker {
+        spec: spec(
+            "add_obstacles",
+            "Puts walls in place, and moves aside whoever is there. It needs no target",
+            OF_OBSTACLES,
+        ),
+        read: |attrs, loader| Switch::read(attrs, loader, |_| true),
+    },
+    Maker {
+        spec: spec("remove_obstacles", "Takes walls away. It needs no target", OF_OBSTACLES),
+        read: |attrs, loader| Switch::read(attrs, loader, |_| false),
+    },
+    Maker {
+        spec: spec("toggle_obstacles", "Takes walls away if they are there, and otherwise adds them", OF_OBSTACLES),
+        read: |attrs, loader| Switch::read(attrs, loader, |present| !present),
+    },
 ];
 
 fn change(attrs: Attrs, loader: &mut Loader, operation: Operation) -> Option<Box<dyn Effect>> {
@@ -78,5 +103,34 @@ impl Effect for MoveTo {
         if self.again || actor.agent().mind().state != self.state {
             actor.change_state(self.state);
         }
+    }
+}
+
+struct Switch {
+    sets: Vec<usize>,
+    change: fn(bool) -> bool,
+}
+
+impl Switch {
+    fn read(attrs: Attrs, loader: &mut Loader, change: fn(bool) -> bool) -> Option<Box<dyn Effect>> {
+        let (name, known) = (attrs.text("obstacle_set"), &loader.obstacle_sets);
+        let sets: Vec<usize> = (0..known.len()).filter(|&set| known[set] == name).collect();
+        if sets.is_empty() && !loader.scene_failed {
+            let problem =
+                loader.report.error(attrs.place_of("obstacle_set"), format!("no obstacle set is named {name:?}"));
+            problem.choose_from(name, known.iter().map(String::as_str).filter(|known| !known.is_empty()));
+            return None;
+        }
+        Some(Box::new(Self { sets, change }))
+    }
+}
+
+impl Effect for Switch {
+    fn is_on_world(&self) -> bool {
+        true
+    }
+
+    fn change(&self, world: &mut World) {
+        world.switch_obstacles(&self.sets, self.change);
     }
 }

@@ -21,7 +21,10 @@ pub(super) const EVENT: Spec =
 pub(super) const RESPONSE: Spec = Spec::tag(
     "Response",
     "Applies an effect to a target",
-    &[Attr::text("effect", "The name of an Effect"), Attr::text("target", "The name of a Target")],
+    &[
+        Attr::text("effect", "The name of an Effect"),
+        Attr::text("target", "The name of a Target, for an effect on agents").optional(),
+    ],
 );
 
 pub(crate) trait EventTarget: Send + Sync {
@@ -82,7 +85,7 @@ impl EventTarget for One {
 struct Event {
     trigger: Box<dyn Trigger>,
     /// Effect and target.
-    responses: Vec<[usize; 2]>,
+    responses: Vec<(usize, Option<usize>)>,
 }
 
 /// A part that is `None` was faulty, and responses that name it do nothing.
@@ -106,7 +109,7 @@ impl Events {
         }
         for &(system, lenient) in &systems {
             loader.report.lenient = lenient;
-            all.events.extend(system.all(EVENT.tag).filter_map(|node| read_event(node, &names, loader)));
+            all.events.extend(system.all(EVENT.tag).filter_map(|node| read_event(node, &names, &all.effects, loader)));
         }
         loader.report.lenient = false;
         all
@@ -129,8 +132,12 @@ impl Events {
         let mut occasion = Fingerprint::default().with(world.clock.tick);
         for event in &self.events {
             let responses = if event.trigger.fires(world) { &event.responses[..] } else { &[] };
-            for &[effect, target] in responses {
-                let (Some(effect), Some(members)) = (&self.effects[effect], &self.targets[target]) else { continue };
+            for &(effect, target) in responses {
+                let Some(effect) = &self.effects[effect] else { continue };
+                effect.change(world);
+                let Some((target, Some(members))) = target.map(|target| (target, &self.targets[target])) else {
+                    continue;
+                };
                 occasion = occasion.with(1);
                 for &id in listed.entry(target).or_insert_with(|| members.ids(world)).iter() {
                     let slot = world.agents.slot_of[id as usize] as usize;
@@ -155,14 +162,27 @@ fn read_named<T: Part + ?Sized>(
     system.all(tag).filter_map(read).collect()
 }
 
-fn read_event(node: Node, [effects, targets]: &[Names; 2], loader: &mut Loader) -> Option<Event> {
+fn read_event(
+    node: Node,
+    [effects, targets]: &[Names; 2],
+    made: &[Option<Box<dyn Effect>>],
+    loader: &mut Loader,
+) -> Option<Event> {
     EVENT.read(node, &mut loader.report);
     let trigger = loader.read_only(node, "Trigger");
     node.first(RESPONSE.tag).or_else(|| node.lacks(RESPONSE.tag, &mut loader.report))?;
     let response = |node| {
         let attrs = RESPONSE.read(node, &mut loader.report)?;
-        let mut find = |names: &Names, name| names.find(attrs.text(name), attrs.place_of(name), &mut loader.report);
-        find(effects, "effect").zip(find(targets, "target")).map(|(effect, target)| [effect as usize, target as usize])
+        let mut find = |names: &Names, name| {
+            Some(names.find(attrs.text(name), attrs.place_of(name), &mut loader.report)? as usize)
+        };
+        let (effect, target) = (find(effects, "effect"), attrs.has("target").then(|| find(targets, "target")));
+        if target.is_none() && made[effect?].as_ref().is_some_and(|effect| !effect.is_on_world()) {
+            let problem = loader.report.error(attrs.place(), "<Response> needs the attribute target");
+            problem.hint("add target=\"…\": the name of a Target");
+            return None;
+        }
+        Some((effect?, target.map_or(Some(None), |found| found.map(Some))?))
     };
     Some(Event { responses: node.all(RESPONSE.tag).filter_map(response).collect(), trigger: trigger? })
 }

@@ -3,8 +3,8 @@
 use super::shapes;
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
-use crate::geom::Shape;
-use crate::input::{Attr, Attrs, Spec};
+use crate::geom::{Circuit, Shape};
+use crate::input::{Attr, Attrs, Node, Report, Spec};
 use glam::DVec2;
 
 pub(crate) trait Goal: Send + Sync {
@@ -24,9 +24,10 @@ pub(super) const LISTED: Attr = Attr::group(&[
     Attr::whole("id", "Its number within the set"),
     Attr::whole("capacity", "How many agents may hold it at once; without it, any number").optional(),
     Attr::number("weight", "", "Its relative odds under the weighted selector").or("1").at_least(0.0),
+    crate::crowd::scene::LAYER,
 ]);
 
-pub(super) const POINT: Spec = Spec::tag("Point", "A corner of a moving goal's path", shapes::POINT);
+pub(super) const POINT: Spec = Spec::tag("Point", "A point of a path or a stroke", shapes::POINT);
 
 pub(crate) const GOALS: &[Maker<dyn Goal>] = &[
     Maker {
@@ -72,41 +73,37 @@ struct Travelling {
     /// With its centroid on the origin.
     shape: Shape,
     speed: f64,
-    /// One whole round, and the distance to each of its points.
-    track: Vec<DVec2>,
-    distances: Vec<f64>,
+    circuit: Circuit,
+}
+
+/// The `Point`s in an element, of which there must be two.
+pub(in crate::crowd) fn read_points(node: Node, what: &str, report: &mut Report) -> Option<Vec<DVec2>> {
+    if node.all("Point").count() < 2 {
+        report.error(node.place(), format!("{what} needs at least two points")).hint("add <Point x=\"…\" y=\"…\"/>");
+        return None;
+    }
+    Some(node.all("Point").filter_map(|node| Some(POINT.read(node, report)?.point("x", "y"))).collect())
 }
 
 impl Travelling {
     fn read(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn Goal>> {
         let shape = shapes::any(attrs, &mut loader.report)?;
-        if attrs.node.all("Point").count() < 2 {
-            loader.report.error(attrs.place(), "a path needs at least two points").hint("add <Point x=\"…\" y=\"…\"/>");
-            return None;
-        }
-        let point = |node| Some(POINT.read(node, &mut loader.report)?.point("x", "y") + shape.centroid());
-        let points: Vec<DVec2> = attrs.node.all("Point").filter_map(point).collect();
-        let way_back = if attrs.flag("closed") { 1 } else { points.len() };
-        let mut track: Vec<DVec2> = points.iter().chain(points.iter().take(way_back).rev()).copied().collect();
-        track.dedup();
+        let points = read_points(attrs.node, "a path", &mut loader.report)?;
+        let points: Vec<DVec2> = points.iter().map(|&point| point + shape.centroid()).collect();
         let shape = shape.moved(-shape.centroid());
-        if track.len() < 2 {
-            return Some(Box::new(shape.moved(*track.first()?)));
-        }
-        let mut distances = vec![0.0];
-        track.windows(2).for_each(|leg| distances.push(distances[distances.len() - 1] + leg[0].distance(leg[1])));
-        Some(Box::new(Self { shape, speed: attrs.number("speed"), track, distances }))
+        Some(match Circuit::new(&points, attrs.flag("closed")) {
+            Some(circuit) => Box::new(Self { shape, speed: attrs.number("speed"), circuit }),
+            None => Box::new(shape.moved(*points.first()?)),
+        })
     }
 }
 
 impl Goal for Travelling {
     fn shape(&self, time: f64) -> Shape {
-        let distance = (self.speed * time) % self.distances[self.distances.len() - 1].max(f64::MIN_POSITIVE);
-        let next = self.distances.partition_point(|&reached| reached <= distance).clamp(1, self.track.len() - 1);
-        self.shape.moved(self.track[next - 1].move_towards(self.track[next], distance - self.distances[next - 1]))
+        self.shape.moved(self.circuit.after(self.speed * time))
     }
 
     fn track(&self) -> &[DVec2] {
-        &self.track
+        self.circuit.points()
     }
 }

@@ -19,6 +19,7 @@ struct Listed {
     id: u32,
     capacity: u32,
     weight: f64,
+    layer: u8,
 }
 
 #[derive(Default)]
@@ -55,6 +56,7 @@ impl Goals {
                 loader.goals.sets[set].damaged = true;
                 continue;
             };
+            let layer = if attrs.declares("layer") { loader.layer(attrs) } else { 0 };
             let (goals, own_id) = (&mut loader.goals, attrs.whole("id"));
             if goals.sets[set].indices.insert(own_id, goals.listed.len() as u32).is_some() {
                 loader
@@ -63,7 +65,7 @@ impl Goals {
                     .hint("give each its own id");
             }
             let capacity = if attrs.has("capacity") { attrs.whole("capacity") } else { u32::MAX };
-            goals.listed.push(Listed { goal, set, id: own_id, capacity, weight: attrs.number("weight") });
+            goals.listed.push(Listed { goal, set, id: own_id, capacity, weight: attrs.number("weight"), layer });
         }
         Some(())
     }
@@ -105,6 +107,19 @@ impl Goals {
 
     pub fn weight(&self, index: u32) -> f64 {
         self.listed[index as usize].weight
+    }
+
+    pub fn layer(&self, index: u32) -> u8 {
+        self.listed[index as usize].layer
+    }
+
+    pub fn indices(&self) -> std::ops::Range<u32> {
+        0..self.listed.len() as u32
+    }
+
+    /// How many agents hold it.
+    pub fn holders(&self, index: u32, ledger: &Ledger) -> u32 {
+        self.listed[index as usize].capacity - ledger.room[index as usize]
     }
 
     pub fn name(&self, index: u32) -> String {

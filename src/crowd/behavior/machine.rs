@@ -96,6 +96,12 @@ impl Machine {
 
     #[inline(always)]
     pub fn steer(&self, steering: &mut Steering) -> Intent {
+        let (intent, agent) = (self.wish(steering), steering.agent);
+        if agent.world.obstacles.any_move { crate::crowd::obstacles::dodge(agent, intent) } else { intent }
+    }
+
+    #[inline(always)]
+    fn wish(&self, steering: &mut Steering) -> Intent {
         let (agent, plan) = (steering.agent, &*steering.agent.world.plan);
         let state = agent.state();
         let mut intent = match (agent.mind().aim, &state.components[..]) {
@@ -176,9 +182,10 @@ impl Actor<'_> {
     }
 
     pub fn enter(&mut self, state: u32, previous: u32) {
-        let (entered_at, aim) = (self.world.clock.tick, Aim::Spot(self.agent().position()));
+        let (entered_at, aim, layer) =
+            (self.world.clock.tick, Aim::Spot(self.agent().position()), self.agent().layer());
         let mind = self.mind_mut();
-        *mind = Mind { state, previous, entries: mind.entries.wrapping_add(1), entered_at, aim };
+        *mind = Mind { state, previous, entries: mind.entries.wrapping_add(1), entered_at, aim, layer };
         self.world.populations[state as usize] += 1;
         self.plan.machine.states[state as usize].actions.iter().for_each(|action| action.enter(self));
         self.choose_goal();

@@ -18,11 +18,11 @@ mod target;
 mod trigger;
 
 pub(super) use action::{ACTIONS, Action};
-pub(super) use component::{COMPONENTS, VelComponent};
+pub(super) use component::{Attempt, COMPONENTS, VelComponent, arrive};
 pub(super) use condition::{CONDITIONS, Condition};
 pub(super) use effect::{EFFECTS, Effect};
 pub(super) use event::{EVENT_TARGETS, EventTarget};
-pub(super) use goal::{GOALS, Goal};
+pub(super) use goal::{GOALS, Goal, read_points};
 pub(super) use goal_set::{Goals, Ledger};
 pub(super) use machine::{Machine, State};
 pub(super) use modifier::{MODIFIERS, Stride, VelModifier};

@@ -4,6 +4,7 @@ use super::component::plan_on_roadmap;
 use crate::crowd::agents::{Aim, Hindrance};
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
+use crate::crowd::routing::{Destination, Router};
 use crate::crowd::world::{Agent, TrackedMesh};
 use crate::input::{Attr, Attrs, Spec};
 use crate::nav::Roadmap;
@@ -28,7 +29,10 @@ pub(super) const SHARED: Attr = Attr::group(&[
 ]);
 const SET: Attr = Attr::whole("goal_set", "The id of a GoalSet");
 const FROM_SET: &[Attr] = &[SET, SHARED, Attr::ignored("goal"), Attr::ignored("dist")];
-const ON_MESH: &[Attr] = &[Attr::group(FROM_SET), Attr::file("file_name", "The navigation mesh")];
+const ON_MESH: &[Attr] = &[
+    Attr::group(FROM_SET),
+    Attr::file("file_name", "The navigation mesh; without it, routes are found from the walls").optional(),
+];
 const ON_ROADMAP: &[Attr] = &[Attr::group(FROM_SET), Attr::file("file_name", "The roadmap")];
 
 const fn spec(name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Spec {
@@ -88,6 +92,22 @@ pub(crate) const GOAL_SELECTORS: &[Maker<dyn GoalSelector>] = &[
     Maker {
         spec: spec("farthest_road_map", "The goal with the longest route on a roadmap", ON_ROADMAP),
         read: Ranked::on_roadmap::<-1>,
+    },
+    Maker {
+        spec: spec("nearest_route", "The goal with the shortest way round the walls", FROM_SET),
+        read: |attrs, loader| Routed::read(attrs, loader, 1, 0.0),
+    },
+    Maker {
+        spec: spec("farthest_route", "The goal with the longest way round the walls", FROM_SET),
+        read: |attrs, loader| Routed::read(attrs, loader, -1, 0.0),
+    },
+    Maker {
+        spec: spec(
+            "quickest_route",
+            "The goal that it expects to reach soonest, with the crowds as they are",
+            FROM_SET,
+        ),
+        read: |attrs, loader| Routed::read(attrs, loader, 1, 1.0),
     },
     Maker {
         spec: spec(
@@ -191,6 +211,9 @@ impl Ranked {
     }
 
     fn on_mesh<const SIGN: i8>(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn GoalSelector>> {
+        if !attrs.has("file_name") {
+            return Routed::read(attrs, loader, SIGN, 0.0);
+        }
         let measure = loader.mesh(attrs).map(Measure::Mesh);
         Self::read(attrs, loader, SIGN, measure)
     }
@@ -225,5 +248,42 @@ impl GoalSelector for Ranked {
             None if available.is_empty() => Aim::Denied(Hindrance::GoalFull),
             None => Aim::Denied(Hindrance::NoRoute),
         }
+    }
+}
+
+/// The goal whose way on the corridor map costs least, times `sign`.
+struct Routed {
+    set: usize,
+    sign: f64,
+    router: Router,
+}
+
+impl Routed {
+    /// For a set no larger, each goal's search is kept for the next agent.
+    const FEW_GOALS: usize = 32;
+
+    fn read(attrs: Attrs, loader: &mut Loader, sign: i8, weight: f64) -> Option<Box<dyn GoalSelector>> {
+        let router = Router { weight, ..Router::plain(loader.routing().trip) };
+        Some(Box::new(Self { set: loader.goals.find_set(attrs, &mut loader.report)?, sign: sign.into(), router }))
+    }
+}
+
+impl GoalSelector for Routed {
+    fn select(&self, agent: Agent) -> Aim {
+        let available = agent.world.ledger.available(self.set);
+        let listed =
+            available.iter().map(|&goal| (goal, Destination::listed(agent, goal, available.len() <= Self::FEW_GOALS)));
+        let mut goals: Vec<_> = listed.map(|(goal, to)| (to.shape.distance(agent.position()), goal, to)).collect();
+        goals.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let none = Aim::Denied(if goals.is_empty() { Hindrance::GoalFull } else { Hindrance::NoRoute });
+        let mut best = (f64::INFINITY, none);
+        for (straight, goal, to) in goals {
+            if self.sign > 0.0 && straight >= best.0 {
+                break;
+            }
+            let cost = self.router.search(agent, to, None).map_or(f64::INFINITY, |path| self.sign * path.cost);
+            best = if cost < best.0 { (cost, Aim::Listed(goal)) } else { best };
+        }
+        best.1
     }
 }

@@ -56,6 +56,21 @@ pub(crate) const TRIGGERS: &[Maker<dyn Trigger>] = &[
         ),
         read: |attrs, loader| Population::read(attrs, loader, "on_increase"),
     },
+    Maker {
+        spec: Spec::typed(
+            "Trigger",
+            "time",
+            "Fires at a time of the run",
+            &[
+                LABEL,
+                Attr::number("at", "s", "When it fires first").at_least(0.0),
+                Attr::number("every", "s", "It fires again after each such time; without it, never")
+                    .optional()
+                    .at_least(1e-6),
+            ],
+        ),
+        read: |attrs, _| Some(Box::new(Alarm { at: attrs.number("at"), every: attrs.optional_number("every") })),
+    },
 ];
 
 struct External(String);
@@ -67,6 +82,21 @@ impl Trigger for External {
 
     fn external_name(&self) -> Option<&str> {
         Some(&self.0)
+    }
+}
+
+struct Alarm {
+    at: f64,
+    every: Option<f64>,
+}
+
+impl Trigger for Alarm {
+    fn fires(&self, world: &mut World) -> bool {
+        let count_by = |time: f64| match time - self.at + 1e-6 * world.clock.dt {
+            ..0.0 => 0.0,
+            late => 1.0 + self.every.map_or(0.0, |every| (late / every).floor()),
+        };
+        count_by(world.clock.now()) > count_by(world.clock.now() - world.clock.dt)
     }
 }
 

@@ -107,8 +107,7 @@ impl Model for Aggregate {
                 *sum = (sum.0 + share, sum.1 + intents[agent.slot].velocity() * share);
             }
         }
-        let (old, walls) =
-            (world.memory.get::<Arc<Field>>(self.key).cloned().unwrap_or_default(), &world.plan.site.walls);
+        let (old, walls) = (world.memory.get::<Arc<Field>>(self.key).cloned().unwrap_or_default(), &world.walls);
         let mut field = Field { tiles: sums.keys().copied().collect(), ..Field::default() };
         for (&tile, &(count, momentum)) in &sums {
             let centre = tile.centre(self.size);

@@ -98,7 +98,7 @@ impl Cellular {
             wall.faces(centre) && agent.heeds(wall) && wall.segment.distance(centre) < clearance
         };
         !agent.is_walled_off(Segment::new(from, centre))
-            && !agent.site().walls.any_along(Segment::new(centre, centre), clearance, grazes)
+            && !agent.world.walls.any_along(Segment::new(centre, centre), clearance, grazes)
     }
 
     /// Gives a cell to each agent that has none or was teleported: its own, or the nearest that is free.
@@ -193,8 +193,7 @@ impl Cellular {
                 self.streams[2].draws(0, Fingerprint(lattice.rounds).with(tile.x as u64).with(tile.y as u64).0);
             for _ in 0..count {
                 let next = if draws.uniform() < self.diffusion { tile.moved(STEPS[draws.below(4)]) } else { tile };
-                let stays =
-                    next == tile || world.plan.site.walls.separate(tile.centre(self.size), next.centre(self.size));
+                let stays = next == tile || world.walls.separate(tile.centre(self.size), next.centre(self.size));
                 if draws.uniform() >= self.decay {
                     *lattice.traces.entry(if stays { tile } else { next }).or_default() += 1;
                 }

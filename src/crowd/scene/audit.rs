@@ -2,7 +2,7 @@
 
 use super::Origins;
 use crate::crowd::world::{Agent, World};
-use crate::geom::{Bounds, Segment, polygon};
+use crate::geom::{Bounds, polygon};
 use crate::input::Report;
 use crate::nav::Outline;
 use crate::spatial::{Bvh, Found, Wanted};
@@ -12,7 +12,7 @@ pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Rep
     let outlines = world.plan.site.outlines.iter().zip(&origins.outlines);
     let mut simple = Vec::new();
     for (outline, node) in outlines.filter(|(outline, _)| outline.is_one_sided() && outline.floor.is_none()) {
-        if crosses_itself(outline) {
+        if outline.crosses_itself() {
             let problem = report.warning(node.place(), "the edges of this obstacle cross, so part of it is inside out");
             problem.hint("list the vertices in order round the outline");
         } else {
@@ -22,7 +22,7 @@ pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Rep
 
     let rooms: Vec<&Outline> =
         simple.iter().map(|&(outline, _)| outline).filter(|outline| !outline.is_solid()).collect();
-    let room_index = Bvh::new(rooms.iter().map(|room| bounds(room)));
+    let room_index = Bvh::new(rooms.iter().map(|room| room.bounds()));
     let mut buried = Vec::new();
     for &(outline, node) in &simple {
         let area = polygon::signed_area(&outline.corners).abs();
@@ -60,34 +60,36 @@ pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Rep
             .also(buried.len() - 1);
     }
     warn_of_overlaps(world, origins, report);
-}
-
-fn bounds(outline: &Outline) -> Bounds {
-    Bounds::of(outline.corners.iter().copied())
+    refuse_starts_off_layers(world, origins, report);
 }
 
 fn inside<'a>(world: &'a World, outline: &'a Outline) -> impl Iterator<Item = Agent<'a>> {
     let senses = |agent: &Agent| agent.traits().wall_mask & outline.mask != 0 || !outline.is_solid();
-    world
-        .agents_in(bounds(outline))
-        .filter(move |agent| senses(agent) && polygon::contains(&outline.corners, agent.position()))
+    world.agents_in(outline.bounds()).filter(move |agent| {
+        agent.layer() == outline.layer && senses(agent) && polygon::contains(&outline.corners, agent.position())
+    })
 }
 
 /// Agents may be meant to walk or be teleported into such a room.
 fn holds_goal(world: &World, outline: &Outline) -> bool {
-    let area = bounds(outline);
+    let area = outline.bounds();
     let mut centres = world.plan.goals.iter().map(|goal| goal.shape(0.0).centroid());
     centres.any(|centre| area.contains(centre) && polygon::contains(&outline.corners, centre))
 }
 
-fn crosses_itself(outline: &Outline) -> bool {
-    let edges: Vec<Segment> = polygon::edges(&outline.corners).collect();
-    let index = Bvh::new(edges.iter().map(|edge| edge.bounds()));
-    edges.iter().any(|edge| {
-        let mut crossed = false;
-        index.in_area(edge.bounds(), |other| crossed |= edge.crosses(edges[other as usize]));
-        crossed
-    })
+fn refuse_starts_off_layers(world: &World, origins: &Origins, report: &mut Report) {
+    let layers = &world.plan.site.layers;
+    let is_off = |agent: &Agent| {
+        let outline = &layers.list[usize::from(agent.layer())].outline;
+        outline.as_ref().is_some_and(|ring| !polygon::contains(ring, agent.position()))
+            && layers.flight_at(agent.position(), agent.layer()).is_none()
+    };
+    let mut strays = world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize)).filter(is_off);
+    if let Some(agent) = strays.next() {
+        let (id, name) = (agent.id(), &layers.list[usize::from(agent.layer())].name);
+        let problem = report.error(origins.agent(id), format!("agent {id} starts outside its layer {name:?}"));
+        problem.hint("move it inside that outline, or name another layer in its group").also(strays.count());
+    }
 }
 
 /// Only deep overlaps: tightly packed starts are common, and sort themselves out.

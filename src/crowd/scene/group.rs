@@ -14,7 +14,7 @@ use glam::DVec2;
 pub(super) const GROUP: Spec = Spec::tag(
     "AgentGroup",
     "Agents that start in one state",
-    &[Attr::flag("moving", "Whether they start at their preferred velocity").or("0")],
+    &[Attr::flag("moving", "Whether they start at their preferred velocity").or("0"), super::LAYER],
 )
 .holding(&["ProfileSelector", "StateSelector", "Generator"]);
 pub(super) const CHOICE: Spec = Spec::tag(
@@ -72,10 +72,12 @@ struct Group<'a> {
     selectors: Option<(Box<ProfileSelector>, Box<StateSelector>)>,
     generators: Vec<(Box<dyn Generator>, Random, Node<'a>)>,
     moving: bool,
+    layer: u8,
 }
 
 fn read_group<'a>(node: Node<'a>, loader: &mut Loader) -> Group<'a> {
-    let moving = GROUP.read(node, &mut loader.report).is_some_and(|attrs| attrs.flag("moving"));
+    let (moving, layer) =
+        GROUP.read(node, &mut loader.report).map_or((false, 0), |attrs| (attrs.flag("moving"), loader.layer(attrs)));
     if node.first("Generator").is_none() {
         loader.report.warning(node.place(), "this group has no <Generator>, and so no agents");
     }
@@ -85,7 +87,7 @@ fn read_group<'a>(node: Node<'a>, loader: &mut Loader) -> Group<'a> {
         let (generator, attrs) = loader.read_with_attrs(node)?;
         Some((generator, loader.enter(&["generators"]).random(attrs, "displace_"), node))
     };
-    Group { selectors, generators: node.all("Generator").filter_map(generator).collect(), moving }
+    Group { selectors, generators: node.all("Generator").filter_map(generator).collect(), moving, layer }
 }
 
 pub(super) fn read_all<'a>(
@@ -118,7 +120,7 @@ pub(super) fn read_all<'a>(
 
     let (mut agents, mut birthplaces, directions) =
         (Agents::with_capacity(count as usize), Vec::new(), loader.enter(&["directions"]).stream());
-    for Group { selectors, generators, moving } in groups {
+    for Group { selectors, generators, moving, layer } in groups {
         let (choice, state) = selectors?;
         for (generator, displacement, node) in generators {
             let first = agents.len() as u32;
@@ -140,6 +142,7 @@ pub(super) fn read_all<'a>(
                 }
                 let profile = choice.stream.draws(id, 0).weighted(choice.weights.iter().copied())?;
                 agents.push(position, profiles[profile as usize].draw(id), state.0);
+                agents.layers.extend(loader.layers.are_several().then_some(layer));
             }
             birthplaces.push(Birthplace { ids: first..agents.len() as u32, node, floor: generator.floor(), moving });
         }

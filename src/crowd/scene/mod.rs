@@ -4,18 +4,23 @@ mod audit;
 mod elevation;
 mod generator;
 mod group;
+mod guidance;
+mod layers;
 mod obstacles;
 mod origins;
 mod profile;
 mod query;
 mod site;
 mod terrain;
+mod windings;
 
 pub(super) use audit::audit;
 pub(super) use elevation::{ELEVATIONS, Elevation, Ground};
 pub(super) use generator::{DISPLACE, GENERATORS, Generator};
 pub(super) use group::{PROFILE_SELECTORS, ProfileSelector, STATE_SELECTORS, StateSelector};
-pub(super) use obstacles::{CLASS, OBSTACLE_SETS, ObstacleSet};
+pub(super) use guidance::SKETCH_BRUSH;
+pub(super) use layers::LAYER;
+pub(super) use obstacles::{CLASS, LooseSet, OBSTACLE_SETS, ObstacleSet};
 pub(super) use origins::Origins;
 pub(super) use query::{QUERIES, Query, VISIBILITY};
 pub(super) use site::Site;
@@ -31,8 +36,18 @@ use super::step::Integrator;
 use crate::input::{Attr, Attrs, Document, Node, Severity, Spec};
 use std::sync::Arc;
 
-const PARTS: &[&str] =
-    &["Common", "Integrator", "SpatialQuery", "Elevation", "AgentProfile", "AgentGroup", "ObstacleSet"];
+const PARTS: &[&str] = &[
+    "Common",
+    "Integrator",
+    "SpatialQuery",
+    "Elevation",
+    "AgentProfile",
+    "AgentGroup",
+    "ObstacleSet",
+    "Layer",
+    "Stairs",
+    "Guidance",
+];
 const EXPERIMENT: Spec = Spec::tag(
     "Experiment",
     "The root of a scene. It may also hold the tag of each model",
@@ -54,6 +69,11 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     generator::AGENT,
     obstacles::OBSTACLE,
     obstacles::VERTEX,
+    layers::STOREY,
+    layers::STAIRS,
+    guidance::GUIDANCE,
+    guidance::STROKE,
+    guidance::RECORDING,
     terrain::HEIGHT_FIELD,
 ];
 
@@ -84,10 +104,17 @@ pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Load
     let elevation = root.single("Elevation", &mut loader.report).and_then(|node| loader.read::<dyn Elevation>(node));
     let integrator = read_integrator(root, conditions, model.as_deref(), loader);
     let profiles = profile::read_all(root, model_spec.as_ref(), loader);
-    let (outlines, outline_nodes) = obstacles::read_all(root, loader);
+    layers::read_all(root, loader);
+    let (outlines, outline_nodes, loose) = obstacles::read_all(root, loader);
+    let guidance = guidance::read_all(root, loader);
     let (agents, generators) = group::read_all(root, &profiles, loader)?;
+    let site = Site { loose, guidance, ..Site::new(outlines, *query?, elevation, loader.layers.clone()) };
+    if let Some(layer) = root.first("Layer").filter(|_| site.floors().is_some()) {
+        let problem = loader.report.error(layer.place(), "a scene cannot have both layers and the floors of a mesh");
+        problem.hint("remove the nav_mesh SpatialQuery and Elevation, or the layers");
+    }
     Some(Scene {
-        site: Site::new(outlines, *query?, elevation),
+        site,
         agents,
         origins: Origins { generators, outlines: outline_nodes },
         time_step: time_step?,
@@ -116,7 +143,7 @@ fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option
             .choose_from(name, catalog.names());
         return None;
     };
-    loader.per_agent = maker.spec.per_agent;
+    (loader.model, loader.per_agent) = (maker.spec.name, maker.spec.per_agent);
     let is_global = |&(name, _): &(&str, &str)| maker.spec.per_agent.iter().all(|attr| attr.name != name);
     let absent =
         Document::of_tag(maker.spec.tag, &maker.spec.if_absent.iter().copied().filter(is_global).collect::<Vec<_>>());

@@ -1,9 +1,12 @@
 //! Obstacle sets.
 
+use super::LAYER;
+use crate::crowd::behavior::read_points;
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
+use crate::geom::{Circuit, Rigid};
 use crate::input::{Attr, Attrs, Node, NodeId, Report, Spec};
-use crate::nav::Outline;
+use crate::nav::{Outline, Tenure};
 use glam::DVec2;
 
 /// Corners nearer than this many metres are one.
@@ -11,6 +14,13 @@ const SAME_CORNER: f64 = 1e-6;
 
 pub(crate) const CLASS: Attr =
     Attr::mask("class", "Agents avoid these walls if their obstacleSet shares a bit with this").or("1");
+
+const PLACED: Attr = Attr::group(&[
+    CLASS,
+    LAYER,
+    Attr::text("name", "What effects call it, to add and remove it").optional(),
+    Attr::flag("present", "Whether it is there at the start").or("1"),
+]);
 
 pub(super) const OBSTACLE: Spec = Spec::tag(
     "Obstacle",
@@ -20,12 +30,20 @@ pub(super) const OBSTACLE: Spec = Spec::tag(
 .holding(&["Vertex"]);
 pub(super) const VERTEX: Spec = Spec::tag(
     "Vertex",
-    "A corner of an obstacle",
+    "A corner of an outline",
     &[Attr::number("p_x", "m", "Its x"), Attr::number("p_y", "m", "Its y")],
 );
 
 /// Outlines, each with the element that drew it.
-pub(crate) struct ObstacleSet(Vec<(Outline, NodeId)>);
+pub(crate) struct ObstacleSet(Vec<(Outline, NodeId)>, Option<Rigid>);
+
+/// Walls that come and go, or move.
+pub(crate) struct LooseSet {
+    /// Where they are at time 0.
+    pub outlines: Vec<Outline>,
+    pub motion: Option<Rigid>,
+    pub starts_present: bool,
+}
 
 impl ObstacleSet {
     /// Closed outlines, except that two corners make a thin wall.
@@ -34,23 +52,56 @@ impl ObstacleSet {
             let closed = corners.len() > 2;
             outline(corners, closed, attrs.whole("class"))
         });
-        Self(outlines.map(|outline| (outline, attrs.node.id)).collect())
+        Self(outlines.map(|outline| (outline, attrs.node.id)).collect(), None)
+    }
+
+    fn listed(attrs: Attrs, report: &mut Report) -> Self {
+        if attrs.whole("class") == 0 {
+            let problem = report.warning(attrs.place_of("class"), "no agent avoids walls of class 0");
+            problem.hint("the class is a bit mask; 1 is usual");
+        }
+        let read = |node: Node| Some((read_outline(node, attrs.whole("class"), report)?, node.id));
+        Self(attrs.node.all("Obstacle").filter_map(read).collect(), None)
+    }
+
+    fn moving(attrs: Attrs, report: &mut Report) -> Option<Self> {
+        let (Self(mut outlines, _), speed) = (Self::listed(attrs, report), attrs.number("speed"));
+        // A body is solid, whichever way it was drawn.
+        for (outline, _) in outlines.iter_mut().filter(|(outline, _)| outline.is_one_sided() && !outline.is_solid()) {
+            outline.corners.reverse();
+        }
+        let travels = speed > 0.0 || attrs.node.first("Point").is_some();
+        let way = if travels { read_points(attrs.node, "a body that travels", report)? } else { Vec::new() };
+        let middle = crate::geom::Bounds::of(outlines.iter().flat_map(|(outline, _)| outline.corners.clone())).centre();
+        let pivot = [0, 1].map(|axis| attrs.optional_number(["pivot_x", "pivot_y"][axis]).unwrap_or(middle[axis]));
+        let travel = Circuit::new(&way, attrs.flag("closed")).map(|circuit| (circuit, speed));
+        let motion = Rigid { pivot: pivot.into(), spin: attrs.number("spin").to_radians(), travel };
+        let motion = Some(motion).filter(|_| !outlines.is_empty());
+        Some(Self(outlines, motion))
     }
 }
 
 pub(crate) const OBSTACLE_SETS: &[Maker<ObstacleSet>] = &[
     Maker {
-        spec: Spec::typed("ObstacleSet", "explicit", "Walls listed vertex by vertex", &[CLASS]).holding(&["Obstacle"]),
-        read: |attrs, loader| {
-            if attrs.whole("class") == 0 {
-                loader
-                    .report
-                    .warning(attrs.place_of("class"), "no agent avoids walls of class 0")
-                    .hint("the class is a bit mask; 1 is usual");
-            }
-            let read = |node: Node| Some((read_outline(node, attrs.whole("class"), &mut loader.report)?, node.id));
-            Some(Box::new(ObstacleSet(attrs.node.all("Obstacle").filter_map(read).collect())))
-        },
+        spec: Spec::typed("ObstacleSet", "explicit", "Walls listed vertex by vertex", &[PLACED]).holding(&["Obstacle"]),
+        read: |attrs, loader| Some(Box::new(ObstacleSet::listed(attrs, &mut loader.report))),
+    },
+    Maker {
+        spec: Spec::typed(
+            "ObstacleSet",
+            "moving",
+            "A rigid body, drawn where it is at the start. It spins, and moves as a point on its path would",
+            &[
+                PLACED,
+                Attr::number("spin", "°/s", "Anticlockwise").or("0").within(-3600.0, 3600.0),
+                Attr::number("pivot_x", "m", "What it spins about; without it, its middle").optional(),
+                Attr::number("pivot_y", "m", "What it spins about; without it, its middle").optional(),
+                Attr::number("speed", "m/s", "Along its path").or("0").within(0.0, 100.0),
+                Attr::flag("closed", "Whether its path loops; otherwise it goes to and fro").or("0"),
+            ],
+        )
+        .holding(&["Obstacle", "Point"]),
+        read: |attrs, loader| Some(Box::new(ObstacleSet::moving(attrs, &mut loader.report)?)),
     },
     Maker {
         spec: Spec::typed(
@@ -63,19 +114,42 @@ pub(crate) const OBSTACLE_SETS: &[Maker<ObstacleSet>] = &[
             let mesh = loader.resource(attrs, crate::nav::Mesh::read)?;
             let classed =
                 |outline: &Outline| (Outline { mask: attrs.whole("class"), ..outline.clone() }, attrs.node.id);
-            Some(Box::new(ObstacleSet(mesh.outlines.iter().map(classed).collect())))
+            Some(Box::new(ObstacleSet(mesh.outlines.iter().map(classed).collect(), None)))
         },
     },
 ];
 
-/// Edges are numbered across all sets, in the order of the file.
-pub(super) fn read_all<'a>(root: Node<'a>, loader: &mut Loader) -> (Vec<Outline>, Vec<Node<'a>>) {
-    let mut numbers = 0..;
-    let outlines = loader.read_all::<ObstacleSet>(root, "ObstacleSet").into_iter().flat_map(|set| set.0);
-    let numbered = |(outline, node): (Outline, NodeId)| {
-        (Outline { ids: numbers.by_ref().take(outline.edge_count()).collect(), ..outline }, root.document.node(node))
-    };
-    outlines.map(numbered).unzip()
+/// The fixed outlines with their elements, and the other sets. Edges are numbered across all, in the order of the file.
+pub(super) fn read_all<'a>(root: Node<'a>, loader: &mut Loader) -> (Vec<Outline>, Vec<Node<'a>>, Vec<LooseSet>) {
+    let (mut numbers, mut fixed, mut nodes, mut loose) = (0.., Vec::new(), Vec::new(), Vec::new());
+    for node in root.all("ObstacleSet") {
+        let Some((set, attrs)) = loader.read_with_attrs::<ObstacleSet>(node) else { continue };
+        let (ObstacleSet(outlines, motion), is_own) = (*set, attrs.declares("present") && attrs.declares("layer"));
+        let (name, starts_present, layer) =
+            if is_own { (attrs.text("name"), attrs.flag("present"), loader.layer(attrs)) } else { ("", true, 0) };
+        let tenure = match motion {
+            Some(_) => Tenure::Moving,
+            None if name.is_empty() && starts_present => Tenure::Fixed,
+            None => Tenure::Passing,
+        };
+        let place = |(outline, origin): (Outline, NodeId)| {
+            let ids = numbers.by_ref().take(outline.edge_count()).collect();
+            (Outline { ids, layer, tenure, ..outline }, root.document.node(origin))
+        };
+        let (outlines, origins): (Vec<Outline>, Vec<Node>) = outlines.into_iter().map(place).unzip();
+        if tenure == Tenure::Fixed {
+            fixed.extend(outlines);
+            nodes.extend(origins);
+        } else {
+            loader.obstacle_sets.push(name.to_owned());
+            loose.push(LooseSet { outlines, motion, starts_present });
+        }
+    }
+    (fixed, nodes, loose)
+}
+
+pub(super) fn read_corners(node: Node, report: &mut Report) -> Vec<DVec2> {
+    node.all("Vertex").filter_map(|vertex| Some(VERTEX.read(vertex, report)?.point("p_x", "p_y"))).collect()
 }
 
 fn read_outline(node: Node, mask: u32, report: &mut Report) -> Option<Outline> {
@@ -84,9 +158,7 @@ fn read_outline(node: Node, mask: u32, report: &mut Report) -> Option<Outline> {
         report.error(node.place(), "an obstacle needs at least two vertices").hint("add <Vertex p_x=\"…\" p_y=\"…\"/>");
         return None;
     }
-    let corners =
-        node.all("Vertex").filter_map(|vertex| Some(VERTEX.read(vertex, report)?.point("p_x", "p_y"))).collect();
-    outline(corners, closed, mask)
+    outline(read_corners(node, report), closed, mask)
 }
 
 fn outline(mut corners: Vec<DVec2>, closed: bool, mask: u32) -> Option<Outline> {

@@ -1,36 +1,53 @@
 //! The place that a crowd moves in.
 
-use super::{Elevation, Query};
+use super::{Elevation, Ground, LooseSet, Query};
 use crate::crowd::world::TrackedMesh;
 use crate::geom::Bounds;
-use crate::nav::{Mesh, Outline, Walls};
+use crate::nav::{Guidance, Layers, Mesh, Outline, PolygonId, Walls};
 use crate::spatial::Structure;
 use glam::DVec2;
 use std::sync::Arc;
 
 pub(crate) struct Site {
-    /// What is drawn.
+    /// The fixed walls that are drawn.
     pub outlines: Vec<Outline>,
-    /// What is avoided: under the mesh query, the mesh's own walls.
-    pub walls: Walls,
+    pub loose: Vec<LooseSet>,
+    pub layers: Layers,
+    /// The edges of layers and the rails of stairs.
+    pub railings: Vec<Outline>,
+    /// Each with its name, which may be empty.
+    pub guidance: Vec<(String, Guidance)>,
     pub query: Query,
     /// `None` is flat.
     pub elevation: Option<Box<dyn Elevation>>,
     /// Every mesh that agents are tracked on, by column.
     pub meshes: Vec<Arc<Mesh>>,
-    floors: Option<TrackedMesh>,
+    pub(super) floors: Option<TrackedMesh>,
 }
 
 impl Site {
-    pub(super) fn new(mut outlines: Vec<Outline>, query: Query, elevation: Option<Box<dyn Elevation>>) -> Self {
+    pub(super) fn new(
+        mut outlines: Vec<Outline>,
+        query: Query,
+        elevation: Option<Box<dyn Elevation>>,
+        layers: Layers,
+    ) -> Self {
         let elevation = elevation.filter(|elevation| !elevation.is_flat());
         let floors = query.mesh.as_ref().or(elevation.as_ref().and_then(|elevation| elevation.mesh())).cloned();
-        let avoided = query.mesh.as_ref().map_or(&outlines, |tracked| &tracked.mesh.outlines);
-        let walls = Walls::new(avoided, query.forced.unwrap_or(Structure::Bvh));
         if outlines.iter().all(|outline| outline.floor.is_none()) {
             outlines.extend(query.mesh.iter().flat_map(|tracked| tracked.mesh.outlines.iter().cloned()));
         }
-        Self { outlines, walls, query, elevation, meshes: Vec::new(), floors }
+        let (loose, railings, guidance) = (Vec::new(), layers.walls(), Vec::new());
+        Self { outlines, loose, layers, railings, guidance, query, elevation, meshes: Vec::new(), floors }
+    }
+
+    /// The fixed walls that are avoided: under the mesh query, the mesh's own.
+    pub fn avoided(&self) -> impl Iterator<Item = &Outline> {
+        self.query.mesh.as_ref().map_or(&self.outlines, |tracked| &tracked.mesh.outlines).iter().chain(&self.railings)
+    }
+
+    pub fn walls(&self) -> Walls {
+        Walls::new(self.avoided(), self.query.forced.unwrap_or(Structure::Bvh))
     }
 
     /// The mesh that says which floor an agent is on.
@@ -42,23 +59,35 @@ impl Site {
     /// Whether an agent may fail to sense one that is near and behind no wall.
     #[inline]
     pub fn is_selective(&self) -> bool {
-        self.floors.is_some() || self.query.senses.is_some()
+        self.floors.is_some() || self.layers.are_several() || self.query.senses.is_some()
     }
 
-    /// Of the highest ground at a point.
+    /// `near` is a polygon of the elevation's mesh on the floor that is meant. Without one, it is the highest.
+    pub fn ground(&self, point: DVec2, layer: u8, near: Option<PolygonId>) -> Ground {
+        let terrain = self.elevation.as_ref().map_or_else(Ground::default, |elevation| elevation.ground(point, near));
+        let (height, gradient) = self.layers.ground(point, layer);
+        Ground { height: terrain.height + height, gradient: terrain.gradient + gradient }
+    }
+
+    pub fn height_on(&self, point: DVec2, layer: u8) -> f64 {
+        self.ground(point, layer, None).height
+    }
+
+    /// Of the ground layer.
     pub fn height(&self, point: DVec2) -> f64 {
-        self.elevation.as_ref().map_or(0.0, |elevation| elevation.ground(point, None).height)
+        self.height_on(point, 0)
     }
 
     pub fn bounds(&self) -> Bounds {
         let floors = self.floors.iter().flat_map(|floors| &floors.mesh.polygons).flat_map(|polygon| &polygon.corners);
-        Bounds::of(self.outlines.iter().flat_map(|outline| &outline.corners).chain(floors).copied())
+        let outlines = self.outlines.iter().chain(self.loose.iter().flat_map(|set| &set.outlines));
+        Bounds::of(outlines.flat_map(|outline| &outline.corners).chain(floors).copied()).union(self.layers.bounds())
     }
 
     /// About the lowest and the highest ground in an area.
     pub fn heights(&self, area: Bounds) -> [f64; 2] {
         let heights: Vec<f64> = match self.elevation.as_ref().map(|elevation| (elevation.mesh(), elevation.extent())) {
-            None => vec![0.0],
+            None => vec![self.layers.list[0].height],
             Some((Some(floors), _)) => floors
                 .mesh
                 .polygons
@@ -73,6 +102,7 @@ impl Site {
                 (0..64 * 64).map(|index| self.height(sample(index))).collect()
             }
         };
-        [f64::min, f64::max].map(|pick| heights.iter().copied().fold(heights[0], pick))
+        let layers = || self.layers.list.iter().map(|layer| layer.height);
+        [f64::min, f64::max].map(|pick| heights.iter().copied().chain(layers().skip(1)).fold(heights[0], pick))
     }
 }

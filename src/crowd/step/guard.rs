@@ -30,7 +30,7 @@ pub(super) fn slide(agent: Agent, walls: &[NearWall], velocity: Vec2, dt: f64) -
     }
     let from = agent.position();
     let first_contact = |step: DVec2| {
-        let walls = walls.iter().map(|near| agent.site().walls.get(near.index));
+        let walls = walls.iter().map(|near| agent.world.walls.get(near.index));
         walls.filter_map(|wall| Some((contact(wall, from, step)?, wall))).min_by(|a, b| a.0.total_cmp(&b.0))
     };
     let step = velocity.as_dvec2() * dt;

@@ -38,6 +38,9 @@ impl Crowd {
     /// Puts everyone into their first state, facing the way that they want to go.
     pub(super) fn start(&mut self, moving: impl Iterator<Item = u32>) {
         let plan = Arc::clone(&self.world.plan);
+        self.track_floors();
+        self.world.evict();
+        self.world.count_crowds(None);
         self.enter_first_states(&plan);
         self.follow_positions();
         self.steer_all();
@@ -70,11 +73,15 @@ impl Crowd {
             self.follow_positions();
         }
         self.world.clock.tick += 1;
+        self.world.move_obstacles();
+        if !self.world.teleported.is_empty() {
+            self.follow_positions();
+        }
         if self.world.clock.tick.is_multiple_of(TIDY_PERIOD) {
             self.keep_vigil();
             self.tidy();
         }
-        self.track_polygons();
+        self.track_floors();
         self.run_tasks(self.world.clock.dt);
     }
 
@@ -100,8 +107,11 @@ impl Crowd {
         }
     }
 
-    fn track_polygons(&mut self) {
-        let agents = &mut self.world.agents;
+    fn track_floors(&mut self) {
+        let (agents, layers) = (&mut self.world.agents, &self.world.plan.site.layers);
+        for (layer, motion) in agents.layers.iter_mut().zip(&agents.motion) {
+            *layer = layers.track(*layer, motion.position);
+        }
         for (column, mesh) in agents.polygons.iter_mut().zip(&self.world.plan.site.meshes) {
             column.par_iter_mut().zip(&agents.motion).with_min_len(CHUNK / 4).for_each(|(polygon, motion)| {
                 *polygon =

@@ -114,7 +114,7 @@ impl Sensor {
         }
         group.near_walls.clear();
         group.wall_ends = [0; LANES];
-        if !site.walls.is_empty() {
+        if !around.world.walls.is_empty() {
             self.find_walls(around, group);
         }
         gather_others(simd, around, group);
@@ -136,7 +136,7 @@ impl Sensor {
 
     fn find_walls(&mut self, around: &Surroundings, group: &mut Group) {
         let (plan, dt) = (&*around.world.plan, around.seconds as f32);
-        let (walls, screening) = (&plan.site.walls, plan.site.query.test_visibility);
+        let (walls, screening) = (&around.world.walls, plan.site.query.test_visibility);
         let (mut ranges, mut area) = ([[0.0; 2]; LANES], Bounds::EMPTY);
         for (lane, ranges) in ranges.iter_mut().enumerate().take(group.len) {
             let agent = around.world.agent(group.slots[lane] as usize);

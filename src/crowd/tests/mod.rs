@@ -2,7 +2,9 @@
 
 mod behavior;
 mod guarantees;
+mod obstacles;
 mod repeatable;
+mod routes;
 mod scene;
 mod steering;
 
@@ -22,6 +24,7 @@ pub(super) struct Lab {
     files: Vec<(&'static str, Vec<u8>)>,
     model: &'static str,
     groups: usize,
+    seed: u64,
 }
 
 pub(super) fn lab(behavior: &str) -> Lab {
@@ -31,6 +34,7 @@ pub(super) fn lab(behavior: &str) -> Lab {
         files: vec![("floor.nav", MESH.into())],
         model: "orca",
         groups: 0,
+        seed: 1,
     }
 }
 
@@ -49,6 +53,18 @@ pub(super) fn swap_sides() -> Lab {
     lab(&format!(
         "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>{ARRIVE}"
     ))
+}
+
+/// Anticlockwise.
+pub(super) fn rectangle((left, bottom): (f64, f64), (right, top): (f64, f64)) -> [(f64, f64); 4] {
+    [(left, bottom), (right, bottom), (right, top), (left, top)]
+}
+
+/// Columns and rows that lie `spacing` apart, from a corner.
+pub(super) fn block((x, y): (f64, f64), [columns, rows]: [u32; 2], spacing: f64) -> Vec<(f64, f64)> {
+    (0..columns * rows)
+        .map(|at| (x + f64::from(at % columns) * spacing, y + f64::from(at / columns) * spacing))
+        .collect()
 }
 
 fn listed(tag: &str, points: &[(f64, f64)]) -> String {
@@ -99,6 +115,17 @@ impl Lab {
         ))
     }
 
+    pub fn fence(self, corners: &[(f64, f64)]) -> Self {
+        self.scene(&format!(
+            "<ObstacleSet type='explicit'><Obstacle>{}</Obstacle></ObstacleSet>",
+            listed("Vertex", corners)
+        ))
+    }
+
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Also returns every message.
     pub fn try_load(&self) -> (Option<Crowd>, String) {
         let (files, mut report) = (in_memory(&self.files), Report::default());
@@ -114,7 +141,7 @@ impl Lab {
             duration: 1e6,
             time_step: None,
             sub_steps: 0,
-            seed: 1,
+            seed: self.seed,
         };
         let crowd = super::load(
             &Arc::new(Elements::default()),

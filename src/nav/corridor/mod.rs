@@ -14,7 +14,7 @@ mod voronoi;
 
 pub(crate) use density::{Cost, Loads, Occupant, SpeedLaw, Toll};
 pub(crate) use graph::Leg;
-pub(crate) use path::{Berth, Path};
+pub(crate) use path::{Berth, Heading, Path};
 pub(crate) use search::{Guide, Prices, Query, Tree};
 pub(crate) use stretch::Stretch;
 

@@ -56,6 +56,11 @@ impl Path {
         &self.legs[self.at..]
     }
 
+    pub fn forget_the_past(&mut self) {
+        self.legs.drain(..self.at);
+        (self.seen, self.at) = (self.seen.saturating_sub(self.at), 0);
+    }
+
     /// The nodes that were out of sight, sorted, each with the place of the leg that leaves it.
     pub(super) fn unseen_nodes(&self, map: &CorridorMap) -> Vec<(u32, usize)> {
         let places = self.seen.max(self.at) + 1..self.legs.len();

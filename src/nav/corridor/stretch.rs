@@ -112,6 +112,14 @@ impl Stretch {
         self.share_of(if distance.is_finite() { nearest + away * distance } else { point }).clamp(0.0, 1.0)
     }
 
+    /// A point of the cell that is near one outside it, and up to `room` from the wall.
+    pub fn foothold(&self, outside: DVec2, room: f64) -> DVec2 {
+        let centre = self.at(self.share_of(outside).clamp(0.01, 0.99));
+        let gate = self.gate_at(centre);
+        let foot = if gate.start.distance(outside) <= gate.end.distance(outside) { gate.start } else { gate.end };
+        foot + ((centre - foot) * 0.99).clamp_length_max(room)
+    }
+
     /// Whether a segment may enter any of the empty discs along it.
     pub(super) fn may_meet(&self, segment: Segment) -> bool {
         let chord = Segment::new(self.ends[0], self.ends[1]);

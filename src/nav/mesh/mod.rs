@@ -1,8 +1,10 @@
 //! Navigation meshes: convex polygons joined by portals. Polygons may lie above one another.
 
+mod automatic;
 mod read;
 mod route;
 
+pub(crate) use automatic::line_through;
 pub(crate) use route::{Crossing, Route};
 
 use super::Outline;
@@ -59,6 +61,11 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
+    fn new(polygons: Vec<Polygon>, groups: Vec<(String, Range<PolygonId>)>, outlines: Vec<Outline>) -> Self {
+        let boxes = polygons.iter().map(|polygon| Bounds::of(polygon.corners.iter().copied()).grown(EDGE_TOLERANCE));
+        Self { index: Bvh::new(boxes), polygons, groups, outlines }
+    }
+
     pub fn polygon(&self, id: PolygonId) -> &Polygon {
         &self.polygons[id as usize]
     }

@@ -1,10 +1,9 @@
 //! Reads `.nav` files, whose winding is not to be trusted.
 
-use super::{EDGE_TOLERANCE, Mesh, Polygon, PolygonId, Portal};
-use crate::geom::{Bounds, Segment, polygon};
+use super::{Mesh, Polygon, PolygonId, Portal};
+use crate::geom::{Segment, polygon};
 use crate::input::{Span, Tokens};
 use crate::nav::Outline;
-use crate::spatial::Bvh;
 use glam::DVec2;
 use std::collections::BTreeSet;
 
@@ -76,9 +75,8 @@ impl Mesh {
             adjacent.into_iter().chain([owner]).for_each(|polygon| polygons[polygon].walls.push(id));
         }
         polygons.iter_mut().for_each(|polygon| polygon.walls.sort_unstable());
-        let index =
-            Bvh::new(polygons.iter().map(|polygon| Bounds::of(polygon.corners.iter().copied()).grown(EDGE_TOLERANCE)));
-        Some(Self { outlines: chain_walls(&walls, &polygons), polygons, groups, index })
+        let outlines = chain_walls(&walls, &polygons);
+        Some(Self::new(polygons, groups, outlines))
     }
 }
 
@@ -148,7 +146,7 @@ fn chain_walls(walls: &[Edge], polygons: &[Polygon]) -> Vec<Outline> {
             ids.reverse();
         }
         corners.truncate(chain.len() + usize::from(!closed));
-        outlines.push(Outline { corners, closed, mask: 1, ids, floor: Some(floor), layer: 0 });
+        outlines.push(Outline { corners, closed, mask: 1, ids, floor: Some(floor), ..Outline::default() });
     }
     outlines
 }

@@ -2,14 +2,14 @@
 
 use super::agents::Colours;
 use super::ground::grid_spacing;
-use crate::draw::{Align, Anchor, Canvas, Color, Colouring, Context, Pass, Primitive, Staging, Watermark, theme};
+use super::legends::{Legends, MARGIN};
+use crate::draw::{Color, Colouring, Context, MapLayer, Pass, Primitive, Staging, Watermark, theme};
+use crate::measure::SERVICE_LEVELS;
 use crate::sim::About;
-use glam::{DVec2, dvec2, dvec3};
+use glam::{dvec2, dvec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const MARGIN: f64 = 14.0;
-const ROW: f64 = 19.0;
 const MOST_ROWS: usize = 12;
 
 pub(super) struct Captions {
@@ -32,10 +32,8 @@ impl Context for Captions {
         if pass.display.grid {
             self.scale(pass);
         }
-        match pass.display.colouring {
-            _ if !pass.display.legend => {}
-            Colouring::Speed => self.ramp(pass),
-            colouring => self.categories(pass, colouring),
+        if pass.display.legend {
+            self.legends(pass);
         }
     }
 }
@@ -82,19 +80,29 @@ impl Captions {
         );
     }
 
-    /// Returns the top left of its first row.
-    fn plate(&self, canvas: &mut Canvas, view: DVec2, size: DVec2, title: &str) -> DVec2 {
-        let corner = dvec2(view.x - MARGIN - size.x - 20.0, MARGIN);
-        canvas.color(theme::PANEL.with_alpha(0.85)).rectangle(
-            Primitive::Polygon,
-            corner,
-            size + dvec2(20.0, ROW + 14.0),
-        );
-        canvas.color(theme::FAINT_TEXT).text_size(11.0).write_text(title, (corner + dvec2(10.0, 21.0)).extend(0.0));
-        corner + dvec2(10.0, ROW + 8.0)
+    fn legends(&mut self, pass: &mut Pass) {
+        let (mut legends, colouring) = (Legends::default(), pass.display.colouring);
+        if colouring == Colouring::Speed {
+            self.colours.update(pass.frame);
+            legends.ramp(pass, "Speed, m/s", self.colours.top_speed);
+        } else {
+            self.categories(pass, colouring, &mut legends);
+        }
+        if pass.display.map_layers.contains(&MapLayer::Density) {
+            let range = |level: usize| match SERVICE_LEVELS.get(level) {
+                Some(top) => format!("under {top}"),
+                None => "more".into(),
+            };
+            let rows = theme::SERVICE.into_iter().zip('A'..).enumerate();
+            let rows: Vec<_> = rows.map(|(level, (color, letter))| (color, letter.to_string(), range(level))).collect();
+            legends.list(pass, "Level, persons/m²", &rows);
+        }
+        if pass.display.map_layers.contains(&MapLayer::Axis) {
+            legends.ramp(pass, "Clearance, m", MapLayer::WIDEST_CLEARANCE as f32);
+        }
     }
 
-    fn categories(&self, pass: &mut Pass, colouring: Colouring) {
+    fn categories(&self, pass: &mut Pass, colouring: Colouring, legends: &mut Legends) {
         let mut counts = BTreeMap::<u32, usize>::new();
         for agent in &pass.frame.agents {
             *counts.entry(if colouring == Colouring::State { agent.state } else { agent.class }).or_default() += 1;
@@ -103,49 +111,11 @@ impl Captions {
             Some(state) => state.name.chars().take(26).collect(),
             None => index.to_string(),
         };
-        let rows: Vec<(u32, String, String)> =
-            counts.iter().take(MOST_ROWS).map(|(&index, count)| (index, name(index), count.to_string())).collect();
-        let width = 30.0
-            + 7.2
-                * rows.iter().map(|(_, name, count)| name.chars().count() + count.len()).max().unwrap_or(0).max(5)
-                    as f64;
+        let row = |(&index, count): (&u32, &usize)| (theme::category(index), name(index), count.to_string());
+        let rows: Vec<_> = counts.iter().take(MOST_ROWS).map(row).collect();
         let more =
             if counts.len() > rows.len() { format!(", {} of {}", rows.len(), counts.len()) } else { String::new() };
-        let title = format!("{}{more}", if colouring == Colouring::State { "State" } else { "Class" });
-        let corner = self.plate(pass.canvas, pass.view.size, dvec2(width, ROW * rows.len() as f64), &title);
-        let middle = |row: usize, x: f64| (corner + dvec2(x, ROW * (row as f64 + 0.5))).extend(0.0);
-        for (row, &(index, ..)) in rows.iter().enumerate() {
-            pass.canvas.color(theme::category(index)).dot(middle(row, 5.0), 10.0);
-        }
-        for (row, (_, name, count)) in rows.iter().enumerate() {
-            pass.canvas.color(theme::TEXT).text_size(12.0).write_aligned_text(
-                name,
-                middle(row, 17.0),
-                Align::Left,
-                Anchor::Middle,
-            );
-            pass.canvas.color(theme::FAINT_TEXT).write_aligned_text(
-                count,
-                middle(row, width),
-                Align::Right,
-                Anchor::Middle,
-            );
-        }
-    }
-
-    fn ramp(&mut self, pass: &mut Pass) {
-        self.colours.update(pass.frame);
-        let corner = self.plate(pass.canvas, pass.view.size, dvec2(120.0, 30.0), "Speed, m/s");
-        let at = |share: f64, y: f64| (corner + dvec2(120.0 * share, y)).extend(0.0);
-        let mut bar = pass.canvas.begin(Primitive::QuadStrip);
-        for share in (0..=8).map(|step| f64::from(step) / 8.0) {
-            bar.color(theme::ramp(share as f32)).vertex(at(share, 2.0)).vertex(at(share, 12.0));
-        }
-        drop(bar);
-        for (share, align) in [(0.0, Align::Left), (0.5, Align::Center), (1.0, Align::Right)] {
-            let text = (self.colours.top_speed * share as f32).to_string();
-            pass.canvas.color(theme::TEXT).write_aligned_text(&text, at(share, 16.0), align, Anchor::Top);
-        }
+        legends.list(pass, &format!("{}{more}", if colouring == Colouring::State { "State" } else { "Class" }), &rows);
     }
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 mod captions;
 mod ground;
+mod legends;
 mod triggers;
 
 use crate::draw::{Context, Overlay, Pass, Staging};

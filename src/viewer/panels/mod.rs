@@ -6,6 +6,7 @@ mod inspector;
 mod menus;
 mod scene;
 mod state_graph;
+mod steering;
 mod transport;
 mod view;
 mod widgets;

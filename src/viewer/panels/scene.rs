@@ -38,6 +38,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
             command_button(app, ui, text, action);
         }
     });
+    super::steering::show(app, ui);
     let Some(session) = &mut app.session else { return };
     triggers(session, ui);
     stuck(session, ui);

@@ -87,7 +87,7 @@ pub(super) fn target(agent: Agent) -> DVec2 {
 }
 
 /// At the preferred speed, but never further in one tick than the target lies.
-pub(super) fn arrive(agent: Agent, target: DVec2) -> Intent {
+pub(in crate::crowd) fn arrive(agent: Agent, target: DVec2) -> Intent {
     let offset = target - agent.position();
     match offset.length() {
         ..=ARRIVED => Intent::default(),

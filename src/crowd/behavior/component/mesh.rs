@@ -1,6 +1,7 @@
 //! Follows a route through the portals of a navigation mesh.
 
 use super::direct::{Beeline, arrive, target};
+use super::own_mesh::FollowOwnMesh;
 use super::planned::Planner;
 use super::{VelComponent, WEIGHT};
 use crate::crowd::agents::{Hindrance, Intent};
@@ -11,7 +12,7 @@ use crate::crowd::world::{Agent, Steering, TrackedMesh};
 use crate::draw::{Align, Anchor, Canvas, DrawList, Overlay, Primitive, theme};
 use crate::geom::{Segment, Shape, tangents, unit_at};
 use crate::input::{Attr, Spec};
-use crate::nav::{Crossing, Polygon, Route};
+use crate::nav::{Crossing, Mesh, Polygon, Route};
 use glam::{DVec2, DVec3};
 use std::sync::{Arc, OnceLock};
 
@@ -21,13 +22,17 @@ pub(super) const MESH: Maker<dyn VelComponent> = Maker {
         "nav_mesh",
         "The shortest route on a navigation mesh",
         &[
-            Attr::file("file_name", "The navigation mesh"),
+            Attr::file("file_name", "The navigation mesh; without it, one is made from the walls").optional(),
             Attr::number("heading_threshold", "°", "The path is pulled taut again when the agent is this far off it")
                 .or("180"),
             WEIGHT,
         ],
     ),
     read: |attrs, loader| {
+        if !attrs.has("file_name") {
+            loader.routing();
+            return Some(Box::new(FollowOwnMesh(loader.visit_key())));
+        }
         let threshold = attrs.number("heading_threshold");
         let least_cosine = if threshold < 180.0 { unit_at(threshold.to_radians()).x } else { -2.0 };
         Some(Box::new(FollowMesh {
@@ -74,15 +79,7 @@ impl FollowMesh {
     }
 
     fn draw(&self, raised: bool, canvas: &mut Canvas) {
-        for polygon in &self.on.mesh.polygons {
-            let corners = || polygon.corners.iter().map(|&corner| lifted(polygon, corner, raised));
-            canvas.color(theme::NETWORK.with_alpha(0.09)).begin(Primitive::Polygon).vertices(corners());
-            let portals = polygon.portals.iter().flat_map(|portal| [portal.span.start, portal.span.end]);
-            canvas
-                .color(theme::NETWORK.with_alpha(0.3))
-                .begin(Primitive::Lines)
-                .vertices(portals.map(|end| lifted(polygon, end, raised)));
-        }
+        draw_polygons(&self.on.mesh, raised, canvas);
         for outline in &self.on.mesh.outlines {
             let heights = outline.floor.iter().flatten().map(|&height| if raised { height } else { 0.0 });
             let primitive = if outline.closed { Primitive::LineLoop } else { Primitive::LineStrip };
@@ -91,6 +88,18 @@ impl FollowMesh {
                 .begin(primitive)
                 .vertices(outline.corners.iter().zip(heights).map(|(corner, z)| corner.extend(z)));
         }
+    }
+}
+
+pub(super) fn draw_polygons(mesh: &Mesh, raised: bool, canvas: &mut Canvas) {
+    for polygon in &mesh.polygons {
+        let corners = || polygon.corners.iter().map(|&corner| lifted(polygon, corner, raised));
+        canvas.color(theme::NETWORK.with_alpha(0.09)).begin(Primitive::Polygon).vertices(corners());
+        let portals = polygon.portals.iter().flat_map(|portal| [portal.span.start, portal.span.end]);
+        canvas
+            .color(theme::NETWORK.with_alpha(0.3))
+            .begin(Primitive::Lines)
+            .vertices(portals.map(|end| lifted(polygon, end, raised)));
     }
 }
 

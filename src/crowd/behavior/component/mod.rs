@@ -2,11 +2,16 @@
 
 mod direct;
 mod field;
+mod guided;
 mod mesh;
+mod own_mesh;
 mod planned;
 mod roadmap;
+mod route;
 
 pub(super) use direct::ARRIVED;
+pub(in crate::crowd) use direct::arrive;
+pub(in crate::crowd) use planned::Attempt;
 pub(super) use roadmap::plan_on_roadmap;
 
 use crate::crowd::agents::Intent;
@@ -22,8 +27,17 @@ pub(crate) trait VelComponent: Send + Sync {
     fn explain(&self, _steering: &mut Steering, _out: &mut Explanation) {}
 }
 
-pub(crate) const COMPONENTS: &[Maker<dyn VelComponent>] =
-    &[direct::ZERO, direct::CONST, direct::CONST_DIR, direct::GOAL, field::FIELD, roadmap::ROADMAP, mesh::MESH];
+pub(crate) const COMPONENTS: &[Maker<dyn VelComponent>] = &[
+    direct::ZERO,
+    direct::CONST,
+    direct::CONST_DIR,
+    direct::GOAL,
+    field::FIELD,
+    roadmap::ROADMAP,
+    mesh::MESH,
+    route::ROUTE,
+    guided::GUIDED,
+];
 
 /// Every component takes this.
 pub(super) const WEIGHT: Attr = Attr::group(&[

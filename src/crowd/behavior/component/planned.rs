@@ -42,4 +42,4 @@ pub(super) trait Planner {
 }
 
 /// A path, or why and in which tick planning failed.
-type Attempt<Path> = Result<Path, (Hindrance, u64)>;
+pub(in crate::crowd) type Attempt<Path> = Result<Path, (Hindrance, u64)>;

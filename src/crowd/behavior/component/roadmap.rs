@@ -53,7 +53,7 @@ struct Path {
 /// Whether the agent's body can travel along a link. As in Menge, walls of every class count.
 fn has_room(agent: Agent, link: Segment, lenient: bool) -> bool {
     let radius = agent.radius();
-    !agent.site().walls.any_along(link, radius, |wall| wall.bars(link, radius, lenient) && agent.is_level_with(wall))
+    !agent.world.walls.any_along(link, radius, |wall| wall.bars(link, radius, lenient) && agent.is_level_with(wall))
 }
 
 /// The waypoints to a place, and the length of the way.

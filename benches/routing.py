@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Print the tables of docs/navigation.md.
+
+    benches/routing.py [--rounds N] [two-routes] [city] [queries]
+
+`city` times throng beside RVO2, which it builds as benches/speed.py does.
+"""
+
+import argparse
+import csv
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from speed import ROOT, time_peer, time_throng
+
+SEEDS = range(1, 6)
+# In two-routes: the long way runs north of this, and ways are counted as they pass this x.
+LONG_WAY_Y, COUNTED_AT_X, ARRIVED = 10, 12, "2"
+WAVE_S = 20
+CITY_AGENTS, CITY_S = 50_000, "60"
+
+
+def journeys(throng: Path, weight: float, period: float, seed: int) -> list[float]:
+    """Mean seconds and metres, the share that went the long way, and how that share spreads from wave to wave."""
+    settings = [f"--set=State[Choosing].VelComponent.{it}" for it in (f"delay_weight={weight}", f"replan_period={period}")]
+    last: dict[str, complex] = {}
+    seconds: dict[str, float] = {}
+    choices: dict[str, tuple[float, bool]] = {}
+    metres = 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "run.csv"
+        subprocess.check_output([str(throng), "run", "two-routes", f"--seed={seed}", "-o", str(output), *settings])
+        with output.open() as rows:
+            for row in csv.DictReader(rows):
+                who, place = row["id"], complex(float(row["x"]), float(row["y"]))
+                if who in seconds:
+                    continue
+                metres += abs(place - last.get(who, place))
+                last[who] = place
+                if who not in choices and (place.imag > LONG_WAY_Y or place.real > 2 * COUNTED_AT_X):
+                    choices[who] = (float(row["time"]), place.imag > LONG_WAY_Y)
+                if row["state"] == ARRIVED:
+                    seconds[who] = float(row["time"])
+    assert len(seconds) == len(last), "not everyone arrived"
+    waves: dict[int, list[bool]] = {}
+    for time, is_long in choices.values():
+        waves.setdefault(int(time // WAVE_S), []).append(is_long)
+    shares = [statistics.mean(wave) for wave in waves.values()]
+    print(f"w={weight} period={period}:", *(f"{100 * statistics.mean(waves[k]):.0f}/{len(waves[k])}" for k in sorted(waves)))
+    long_share = statistics.mean(is_long for _, is_long in choices.values())
+    return [statistics.mean(seconds.values()), metres / len(last), long_share, statistics.pstdev(shares)]
+
+
+def two_routes(throng: Path, rounds: int) -> None:
+    print("| w | Replanning | Travel time | Path | Long way | Swing |\n|---|---|---|---|---|---|")
+    for weight, period in [(0, 0), (1, 0), (1, 5), (4, 5)]:
+        runs = [journeys(throng, weight, period, seed) for seed in SEEDS[:rounds]]
+        seconds, metres, share, swing = map(statistics.mean, zip(*runs))
+        replanning = f"every {period} s" if period else "never"
+        print(f"| {weight} | {replanning} | {seconds:.0f} s | {metres:.0f} m | {share:.0%} | {swing:.0%} |", flush=True)
+
+
+def city(throng: Path, rounds: int) -> None:
+    print("| Threads | RVO2 | throng | Share | Seeing 350 m |\n|---|---|---|---|---|")
+    for threads in (1, 2):
+
+        def own(*more: str) -> float:
+            return time_throng(throng, Path("city"), threads, "--duration", CITY_S, *more)
+
+        runs = [(time_peer("blocks", CITY_AGENTS, threads)[0], own()) for _ in range(rounds)]
+        peer, unlimited = map(min, zip(*runs))
+        limited = own("--set=VelComponent.view_distance=350")
+        print(f"| {threads} | {peer:.1f} ms | {unlimited:.1f} ms | {unlimited / peer:.2f} | {limited:.0f} ms |", flush=True)
+
+
+def queries(_throng: Path, _rounds: int) -> None:
+    command = "cargo test -q --release --locked --no-default-features --lib print_timings -- --ignored --nocapture"
+    lines = subprocess.check_output(command.split(), cwd=ROOT, text=True).splitlines()
+    print("| Work | Cost |\n|---|---|", *(line for line in lines if line.startswith("|")), sep="\n")
+
+
+def main() -> None:
+    tables = {"two-routes": two_routes, "city": city, "queries": queries}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tables", nargs="*", default=list(tables))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--throng", type=Path, help="a binary to use, in place of a fresh release build")
+    arguments = parser.parse_args()
+    if not arguments.throng:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    for name in arguments.tables:
+        tables[name](arguments.throng or ROOT / "target" / "release" / "throng", arguments.rounds)
+        print()
+
+
+if __name__ == "__main__":
+    main()

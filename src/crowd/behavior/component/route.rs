@@ -1,0 +1,128 @@
+//! Follows a route on the corridor map, which needs nothing but the walls.
+
+use super::direct::Beeline;
+use super::planned::Planner;
+use super::{VelComponent, WEIGHT};
+use crate::crowd::agents::{Hindrance, Intent};
+use crate::crowd::behavior::goal::POINT;
+use crate::crowd::elements::Maker;
+use crate::crowd::explanation::Explanation;
+use crate::crowd::loader::Loader;
+use crate::crowd::memory::Key;
+use crate::crowd::routing::{Destination, Pricing, Router, Trip, explain_trip, is_clear};
+use crate::crowd::world::{Agent, Steering};
+use crate::geom::Shape;
+use crate::input::{Attr, Attrs, Spec};
+use crate::nav::SpeedLaw;
+use glam::DVec2;
+
+/// A point of a sketch is passed from within this many metres.
+const PASSED: f64 = 1.5;
+
+pub(super) const ROUTE: Maker<dyn VelComponent> = Maker {
+    spec: Spec::typed(
+        "VelComponent",
+        "route",
+        "The quickest way round walls and crowds, found from the walls alone. Any points in it are passed first, in order",
+        &[
+            Attr::number("delay_weight", "", "How much delay counts: 0 takes the shortest way, 1 the quickest").or("1").within(0.0, 1e3),
+            Attr::number("replan_period", "s", "How often each agent thinks again; 0 for never").or("5").at_least(0.0),
+            Attr::number("view_distance", "m", "Crowds further along the way are not seen; without it, all are").optional().at_least(0.0),
+            Attr::choice("cost", &["time", "effort"], "What is saved; without it, effort under ple and otherwise time").optional(),
+            Attr::choice("speed_law", &["linear", "weidmann"], "How a crowd is expected to slow it").or("linear"),
+            Attr::number("wall_gap", "m", "The air that it keeps between body and wall, where there is room").or("0.2").at_least(0.0),
+            Attr::number("side", "", "In passages it keeps to the left at -1, and to the right at 1").or("0").within(-1.0, 1.0),
+            WEIGHT,
+        ],
+    )
+    .holding(&["Point"]),
+    read: read_route,
+};
+
+fn read_route(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn VelComponent>> {
+    let pricing = match (attrs.choice("cost"), attrs.choice("speed_law")) {
+        (cost, _) if cost == "effort" || (cost.is_empty() && loader.model == "ple") => Pricing::Effort,
+        (_, "weidmann") => Pricing::Time(SpeedLaw::Weidmann),
+        _ => Pricing::Time(SpeedLaw::Linear),
+    };
+    let router = Router {
+        key: loader.routing().trip,
+        pricing,
+        weight: attrs.number("delay_weight"),
+        period: attrs.number("replan_period"),
+        sight: attrs.optional_number("view_distance").unwrap_or(f64::INFINITY),
+        gap: attrs.number("wall_gap"),
+        side: attrs.number("side"),
+    };
+    loader.routing().router.get_or_insert(router);
+    let point = |node| Some(POINT.read(node, &mut loader.report)?.point("x", "y"));
+    let points: Vec<DVec2> = attrs.node.all("Point").filter_map(point).collect();
+    Some(if points.is_empty() {
+        Box::new(router)
+    } else {
+        Box::new(Sketched { router, points, passed: loader.visit_key() })
+    })
+}
+
+/// A router, and where it is going if not to the agent's goal.
+struct Bound<'a>(&'a Router, Option<Destination>);
+
+impl Planner for Bound<'_> {
+    type Path = Trip;
+
+    fn key(&self) -> Key {
+        self.0.key
+    }
+
+    fn plan(&self, agent: Agent, _: Shape) -> Result<Trip, Hindrance> {
+        self.1.or_else(|| Destination::of(agent)).and_then(|to| self.0.set_out(agent, to)).ok_or(Hindrance::NoRoute)
+    }
+
+    #[inline]
+    fn follow(&self, trip: &mut Trip, agent: Agent, _: Shape) -> Option<Intent> {
+        self.0.follow(trip, agent, || self.1.or_else(|| Destination::of(agent)))
+    }
+}
+
+impl VelComponent for Router {
+    fn steer(&self, steering: &mut Steering) -> Intent {
+        Bound(self, None).steer_along(steering)
+    }
+
+    fn explain(&self, steering: &mut Steering, out: &mut Explanation) {
+        let Some(trip) = Bound(self, None).path(steering) else { return };
+        explain_trip(self, trip, steering.agent, out);
+        if trip.is_direct {
+            Beeline.explain(steering, out);
+        }
+    }
+}
+
+struct Sketched {
+    router: Router,
+    points: Vec<DVec2>,
+    /// Where each agent keeps how many it has passed.
+    passed: Key,
+}
+
+impl VelComponent for Sketched {
+    fn steer(&self, steering: &mut Steering) -> Intent {
+        let agent = steering.agent;
+        let passed = steering.memory.get::<usize>(self.passed).copied().unwrap_or(0);
+        let Some(&point) = self.points.get(passed) else { return self.router.steer(steering) };
+        let to = Destination { shape: Shape::Point(point), layer: agent.mind().layer, shared: None };
+        let intent = Bound(&self.router, Some(to)).steer_along(steering);
+        // A point that cannot be reached is left out.
+        if intent.hindrance.is_some() || (agent.position().distance(point) < PASSED && is_clear(agent, point)) {
+            steering.memory.set(self.passed, passed + 1);
+            steering.memory.forget(self.router.key);
+        }
+        Intent { hindrance: None, ..intent }
+    }
+
+    fn explain(&self, steering: &mut Steering, out: &mut Explanation) {
+        let passed = steering.memory.get::<usize>(self.passed).copied().unwrap_or(0);
+        out.note("Points passed", format!("{passed} of {}", self.points.len()), "Of those that the component lists");
+        self.router.explain(steering, out);
+    }
+}

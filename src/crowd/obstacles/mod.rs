@@ -1,0 +1,113 @@
+//! Walls that come, go and move. Nobody is ever left inside one.
+
+mod dodge;
+mod shove;
+
+pub(super) use dodge::dodge;
+
+use super::scene::{LooseSet, Site};
+use super::world::{Agent, World};
+use crate::geom::{Bounds, Rigid, Shape};
+use crate::nav::{Outline, Tenure};
+use glam::DVec2;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Obstacles {
+    /// By loose set.
+    present: Vec<bool>,
+    dropped: Vec<Outline>,
+    /// All that are there, where they now are.
+    pub placed: Arc<Vec<Outline>>,
+    pub any_move: bool,
+}
+
+/// A moving set that is there.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    /// Where they are at time 0.
+    pub outlines: &'a [Outline],
+    pub motion: &'a Rigid,
+    /// From the pivot to the furthest corner.
+    pub reach: f64,
+}
+
+impl Body<'_> {
+    pub fn concerns(&self, agent: Agent) -> bool {
+        self.outlines[0].layer == agent.layer() && self.outlines[0].mask & agent.traits().wall_mask != 0
+    }
+
+    pub fn placed(&self, time: f64) -> impl Iterator<Item = Outline> {
+        let pose = self.motion.pose(time);
+        let corners = move |outline: &Outline| outline.corners.iter().map(|&corner| pose.place(corner)).collect();
+        self.outlines.iter().map(move |outline| Outline { corners: corners(outline), ..outline.clone() })
+    }
+}
+
+impl Obstacles {
+    pub fn new(site: &Site) -> Self {
+        let present = site.loose.iter().map(|set| set.starts_present).collect();
+        Self { present, dropped: Vec::new(), placed: Arc::default(), any_move: false }
+    }
+}
+
+impl World {
+    fn present_sets(&self) -> impl Iterator<Item = &LooseSet> {
+        self.plan.site.loose.iter().zip(&self.obstacles.present).filter_map(|(set, &present)| present.then_some(set))
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.present_sets().filter_map(|set| {
+            let (motion, corners) = (set.motion.as_ref()?, set.outlines.iter().flat_map(|outline| &outline.corners));
+            let reach = corners.map(|corner| corner.distance_squared(motion.pivot)).fold(0.0, f64::max).sqrt();
+            Some(Body { outlines: &set.outlines, motion, reach })
+        })
+    }
+
+    pub fn place_obstacles(&mut self) {
+        let still = self.present_sets().filter(|set| set.motion.is_none()).flat_map(|set| &set.outlines);
+        let mut placed: Vec<Outline> = still.chain(&self.obstacles.dropped).cloned().collect();
+        self.bodies().for_each(|body| placed.extend(body.placed(self.clock.now())));
+        self.walls.set_loose(&placed);
+        self.obstacles.any_move = placed.iter().any(|outline| outline.tenure == Tenure::Moving);
+        self.obstacles.placed = Arc::new(placed);
+    }
+
+    /// Brings the bodies to where they are after the tick that has just ended.
+    pub fn move_obstacles(&mut self) {
+        if self.obstacles.any_move {
+            self.place_obstacles();
+            self.shove();
+            self.evict();
+        }
+    }
+
+    /// `change` gives each set's presence from what it was.
+    pub fn switch_obstacles(&mut self, sets: &[usize], change: fn(bool) -> bool) {
+        let before = self.obstacles.present.clone();
+        sets.iter().for_each(|&set| self.obstacles.present[set] = change(before[set]));
+        if self.obstacles.present != before {
+            self.walls_changed();
+        }
+    }
+
+    pub fn drop_obstacle(&mut self, area: Bounds) {
+        let corners = Shape::aligned_box(area.min, area.max).outline();
+        let layer = self.plan.site.layers.highest_at(area.centre());
+        self.obstacles.dropped.push(Outline { layer, tenure: Tenure::Passing, ..Outline::for_everyone(corners, true) });
+        self.walls_changed();
+    }
+
+    pub fn lift_obstacle(&mut self, point: DVec2) {
+        if let Some(index) = self.obstacles.dropped.iter().rposition(|outline| outline.encloses(point)) {
+            self.obstacles.dropped.remove(index);
+            self.walls_changed();
+        }
+    }
+
+    fn walls_changed(&mut self) {
+        self.place_obstacles();
+        self.evict();
+        self.update_maps();
+    }
+}

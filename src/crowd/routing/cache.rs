@@ -1,0 +1,22 @@
+//! Results that many agents need, computed by whoever asks first.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// A value must follow from its key and from what holds the cache, so that it cannot matter who asks.
+pub(super) struct Cache<K, V>(Mutex<BTreeMap<K, Slot<V>>>);
+
+type Slot<V> = Arc<OnceLock<Arc<V>>>;
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Ord, V> Cache<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        Arc::clone(slot.get_or_init(|| Arc::new(make())))
+    }
+}

@@ -1,0 +1,184 @@
+//! One agent on its way: following its corridor, and thinking again when it is time or the way is barred.
+
+use super::router::{footing, shortest};
+use super::{Destination, Router, bypass};
+use crate::crowd::agents::Intent;
+use crate::crowd::behavior::arrive;
+use crate::crowd::world::Agent;
+use crate::geom::Segment;
+use crate::nav::{Berth, CorridorMap, Heading, Leg, Path, Tenure};
+use crate::sim::Clock;
+use glam::DVec2;
+use std::sync::Arc;
+
+/// Seconds for which an aim is kept, unless it is reached.
+const GLANCE_PERIOD: f64 = 0.5;
+/// Another way is taken only if it costs no more than this share of the present one.
+const WORTH_SWITCHING: f64 = 0.95;
+
+#[derive(Clone)]
+pub(crate) struct Trip {
+    aim: DVec2,
+    /// The tick at which it looks at its corridor again.
+    next_glance: u64,
+    /// The version of the maps at its last glance.
+    version: u64,
+    /// Nothing stands between it and the goal.
+    pub is_direct: bool,
+    /// It has met something that only the bypass knows of; and it is on a way round, whose map is the bypass.
+    pub(super) is_obstructed: bool,
+    pub is_detour: bool,
+    pub(super) narrows: Option<Leg>,
+    pub(super) map: Arc<CorridorMap>,
+    pub(super) path: Path,
+    /// Where the goal was then, and the second of the last plan.
+    goal_at: DVec2,
+    pub(super) planned_at: f64,
+}
+
+/// Whether the agent can walk straight to a point, coming no nearer to a wall than its radius or than either end is.
+pub(crate) fn is_clear(agent: Agent, to: DVec2) -> bool {
+    let (way, radius) = (Segment::new(agent.position(), to), agent.radius());
+    !agent.meets_wall(way, radius, |wall| {
+        let room = radius.min(wall.segment.distance(way.start)).min(wall.segment.distance(to));
+        wall.tenure != Tenure::Moving && (wall.segment.separation(way) < 0.95 * room || wall.cuts(way))
+    })
+}
+
+impl Router {
+    pub(super) fn berth(&self, agent: Agent) -> Berth {
+        Berth { radius: agent.radius(), preferred: agent.radius() + self.gap, side: self.side }
+    }
+
+    pub fn set_out(&self, agent: Agent, to: Destination) -> Option<Trip> {
+        let routing = agent.world.routing();
+        Some(Trip {
+            path: self.dialled(agent).search(agent, to, None)?,
+            map: Arc::clone(&routing.atlas(agent).charts.map),
+            aim: agent.position(),
+            next_glance: 0,
+            version: routing.version,
+            is_direct: false,
+            is_obstructed: false,
+            is_detour: false,
+            narrows: None,
+            goal_at: to.shape.centroid(),
+            planned_at: agent.world.clock.now(),
+        })
+    }
+
+    /// `None` if there is no longer a way.
+    #[inline]
+    pub fn follow(&self, trip: &mut Trip, agent: Agent, to: impl Fn() -> Option<Destination>) -> Option<Intent> {
+        let (clock, position, speed) = (agent.world.clock, agent.position(), agent.traits().pref_speed);
+        let is_reached = !trip.is_direct && position.distance(trip.aim) < f64::from(speed) * clock.dt + 0.1;
+        if clock.tick >= trip.next_glance || is_reached || trip.version != agent.world.routing().version {
+            self.dialled(agent).glance(trip, agent, to()?)?;
+        }
+        Some(match (trip.is_direct, trip.aim == trip.path.end) {
+            (true, _) => arrive(agent, to()?.shape.target(position, agent.radius())),
+            (_, true) => arrive(agent, trip.aim),
+            _ => Intent::along(trip.aim - position, speed).onward(position.distance(trip.path.end).max(2.0)),
+        })
+    }
+
+    fn glance(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
+        let (clock, routing) = (agent.world.clock, agent.world.routing());
+        let period = Clock::steps_in(GLANCE_PERIOD, clock.dt).max(1);
+        (trip.next_glance, trip.version) =
+            (clock.tick + period - (clock.tick + u64::from(agent.id())) % period, routing.version);
+
+        self.keep_current(trip, agent, to)?;
+        let mut heading = self.heading(trip, agent);
+        if heading.is_some() && self.think_again(trip, agent, to) {
+            heading = self.heading(trip, agent);
+        }
+        let target = to.shape.target(agent.position(), agent.radius());
+        let is_near = trip.is_direct || heading.is_some_and(|it| it.is_last) || target.distance(agent.position()) < 1.0;
+        trip.is_direct = is_near && !trip.is_detour && agent.layer() == to.layer && is_clear(agent, target);
+        if heading.is_none() && !trip.is_direct {
+            let detour = trip.is_detour.then(|| shortest(agent, &trip.map, to)).flatten();
+            match detour {
+                Some(path) => trip.path = path,
+                None => self.restart(trip, agent, to)?,
+            }
+            heading = self.heading(trip, agent);
+        }
+        let fallback = if trip.is_direct { target } else { trip.map.stretch(trip.path.ahead()[0].stretch()).at(0.5) };
+        trip.aim = heading.filter(|_| !trip.is_direct).map_or(fallback, |heading| heading.aim);
+        trip.narrows = heading.map(|heading| heading.narrows);
+        trip.is_obstructed = bypass::is_obstructed(agent, trip.aim);
+        Some(())
+    }
+
+    pub(super) fn heading(&self, trip: &mut Trip, agent: Agent) -> Option<Heading> {
+        let (Trip { path, map, .. }, berth) = (trip, self.berth(agent));
+        path.heading(map, agent.spot(), berth).or_else(|| {
+            let (spot, _) = footing(agent, map).filter(|&(spot, _)| spot != agent.spot())?;
+            path.heading(map, spot, berth)
+        })
+    }
+
+    fn restart(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
+        *trip = Trip { next_glance: trip.next_glance, ..self.set_out(agent, to)? };
+        Some(())
+    }
+
+    /// Plans anew if the goal has moved far, or the walls have changed where the corridor runs.
+    fn keep_current(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
+        let (map, goal_at) = (&agent.world.routing().atlas(agent).charts.map, to.shape.centroid());
+        let has_moved = goal_at.distance(trip.goal_at) > (0.1 * goal_at.distance(agent.position())).max(0.3);
+        let is_outdated = !trip.is_detour && !Arc::ptr_eq(map, &trip.map);
+        if has_moved || (is_outdated && !map.keeps(&trip.map, trip.path.ahead())) {
+            return self.restart(trip, agent, to);
+        }
+        if is_outdated {
+            // The legs behind it may be gone.
+            trip.path.forget_the_past();
+            trip.map = Arc::clone(map);
+        }
+        Some(())
+    }
+
+    /// Returns whether it has taken another way.
+    fn think_again(&self, trip: &mut Trip, agent: Agent, to: Destination) -> bool {
+        let (atlas, now) = (agent.world.routing().atlas(agent), agent.world.clock.now());
+        // Each has its own moment, or all would swap ways together.
+        let phase = f64::from(agent.id()) * 0.618_033_988_749_895;
+        let is_due =
+            |period: f64| period > 0.0 && (now / period + phase).floor() > (trip.planned_at / period + phase).floor();
+        if (trip.is_obstructed || trip.is_detour) && is_due(1.0) {
+            trip.planned_at = now;
+            let round = atlas.bypass.map.as_ref().and_then(|map| Some((map, shortest(agent, map, to)?)));
+            let is_needed = |path: &Path| {
+                trip.is_obstructed
+                    || shortest(agent, &atlas.charts.map, to).is_some_and(|free| path.cost > free.cost + 0.02)
+            };
+            if let Some((map, path)) = round.filter(|(_, path)| is_needed(path)) {
+                (trip.map, trip.path, trip.is_detour) = (Arc::clone(map), path, true);
+                return true;
+            } else if trip.is_detour {
+                return self.restart(trip, agent, to).is_some();
+            }
+        } else if trip.is_detour || trip.is_direct || !is_due(self.period) {
+            return false;
+        }
+        trip.planned_at = now;
+        let Some(new) = (self.period > 0.0).then(|| self.search(agent, to, Some(&trip.path))).flatten() else {
+            return false;
+        };
+        if new.legs == trip.path.ahead() {
+            trip.path = new;
+            return false;
+        }
+        let tolls = atlas.tolls(self.cost(agent));
+        let (cost, seen) = trip.map.price(agent.position(), trip.path.ahead(), trip.path.end, self.prices(&tolls));
+        let switches = new.cost < WORTH_SWITCHING * cost;
+        if switches {
+            trip.path = new;
+        } else {
+            (trip.path.cost, trip.path.seen) = (cost, trip.path.at + seen);
+        }
+        switches
+    }
+}

@@ -1,0 +1,97 @@
+//! Reads layers and the stairs between them.
+
+use super::obstacles::read_corners;
+use crate::crowd::loader::Loader;
+use crate::geom::{Segment, polygon};
+use crate::input::{Attr, Attrs, Node, Spec};
+use crate::nav::{Flight, Layer};
+
+const MOST_LAYERS: usize = 255;
+
+pub(crate) const LAYER: Attr = Attr::text("layer", "The Layer that it is on").or("ground");
+
+pub(super) const STOREY: Spec = Spec::tag(
+    "Layer",
+    "A storey, with its outline. The one named ground is always there, and has no edge unless it is given one",
+    &[Attr::text("name", "What others call it"), Attr::number("height", "m", "The height of its floor").or("0")],
+)
+.holding(&["Vertex"]);
+
+pub(super) const STAIRS: Spec = Spec::tag(
+    "Stairs",
+    "A straight flight or ramp between two layers, with a rail on each side. It takes up room on both",
+    &[
+        Attr::text("from", "The layer at its one end").or("ground"),
+        Attr::number("from_x", "m", "The middle of that end"),
+        Attr::number("from_y", "m", "The middle of that end"),
+        Attr::text("to", "The layer at its other end"),
+        Attr::number("to_x", "m", "The middle of that end"),
+        Attr::number("to_y", "m", "The middle of that end"),
+        Attr::number("width", "m", "Between its rails").within(0.1, 1000.0),
+    ],
+);
+
+pub(super) fn read_all(root: Node, loader: &mut Loader) {
+    let mut declared = crate::input::Names::new("layer");
+    for node in root.all(STOREY.tag) {
+        let Some(attrs) = STOREY.read(node, &mut loader.report) else { continue };
+        let layer = read_layer(attrs, loader);
+        if declared.declare(&layer.name, attrs.place_of("name"), &mut loader.report).is_none() {
+            continue;
+        }
+        match &mut loader.layers.list {
+            list if list[0].name == layer.name => list[0] = layer,
+            list if list.len() < MOST_LAYERS => list.push(layer),
+            _ => _ = loader.report.error(node.place(), format!("this is past the limit of {MOST_LAYERS} layers")),
+        }
+    }
+    for node in root.all(STAIRS.tag) {
+        let flight = STAIRS.read(node, &mut loader.report).and_then(|attrs| read_flight(attrs, loader));
+        loader.layers.flights.extend(flight);
+    }
+}
+
+fn read_layer(attrs: Attrs, loader: &mut Loader) -> Layer {
+    let (name, mut corners) = (attrs.text("name").to_owned(), read_corners(attrs.node, &mut loader.report));
+    let area = if corners.is_empty() { 0.0 } else { polygon::signed_area(&corners) };
+    if area < 0.0 {
+        corners.reverse();
+    }
+    if area == 0.0 && (name != "ground" || !corners.is_empty()) {
+        let problem = loader.report.error(attrs.place(), format!("the layer {name:?} has no area"));
+        problem.hint("give its outline as three or more <Vertex p_x=\"…\" p_y=\"…\"/>");
+    }
+    Layer { name, height: attrs.number("height"), outline: (area != 0.0).then_some(corners) }
+}
+
+fn read_flight(attrs: Attrs, loader: &mut Loader) -> Option<Flight> {
+    let (from, to) = (loader.layer_named(attrs, "from"), loader.layer_named(attrs, "to"));
+    let run = Segment::new(attrs.point("from_x", "from_y"), attrs.point("to_x", "to_y"));
+    let flight = Flight { run, width: attrs.number("width"), layers: [from?, to?] };
+    let lands = |&(layer, end): &(u8, Segment)| {
+        let outline = &loader.layers.list[usize::from(layer)].outline;
+        outline.as_ref().is_none_or(|ring| polygon::contains(ring, end.at(-0.04 / end.length())))
+    };
+    let clashes = |other: &Flight| {
+        let holds = |one: &Flight, other: &Flight| {
+            let inside = other.footprint().into_iter().map(|corner| corner.move_towards(other.run.at(0.5), 0.01));
+            inside.chain([other.run.at(0.5)]).any(|point| one.share(point).is_some())
+        };
+        let meet = holds(&flight, other) || holds(other, &flight) || run.crosses(other.run);
+        meet && other.layers.iter().any(|layer| flight.layers.contains(layer))
+    };
+    let (message, hint) = if from == to {
+        ("these stairs join a layer to itself".into(), "name two different layers")
+    } else if run.length() < 1.0 {
+        ("these stairs are shorter than 1 m".into(), "move their ends apart")
+    } else if let Some((layer, _)) = [(from?, run), (to?, run.reversed())].into_iter().find(|end| !lands(end)) {
+        let name = &loader.layers.list[usize::from(layer)].name;
+        (format!("these stairs do not reach the layer {name:?}"), "their end must lie on its edge or inside it")
+    } else if loader.layers.flights.iter().any(clashes) {
+        ("these stairs overlap others on the same layer".into(), "put them side by side")
+    } else {
+        return Some(flight);
+    };
+    loader.report.error(attrs.place(), message).hint(hint);
+    None
+}

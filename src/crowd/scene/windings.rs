@@ -1,0 +1,56 @@
+//! Tells rooms from pillars by who is in them, for scenes that find routes from their walls.
+
+use super::Site;
+use crate::geom::Bounds;
+use crate::nav::{Outline, Spot};
+use crate::spatial::Bvh;
+
+struct Spots<'a>(&'a [Spot], Bvh);
+
+impl<'a> Spots<'a> {
+    fn new(spots: &'a [Spot]) -> Self {
+        Self(spots, Bvh::new(spots.iter().map(|spot| Bounds::at(spot.point))))
+    }
+
+    fn any_in(&self, outline: &Outline) -> bool {
+        let mut found = false;
+        self.1.in_area(outline.bounds(), |index| {
+            let spot = self.0[index as usize];
+            found = found || (spot.layer == outline.layer && outline.encloses(spot.point));
+        });
+        found
+    }
+}
+
+impl Site {
+    /// A clockwise outline that holds no start and no goal becomes a pillar, unless someone may be teleported there.
+    /// An anticlockwise one becomes a room if it holds both, or everyone where there are no goals.
+    pub(in crate::crowd) fn settle_windings(&mut self, starts: &[Spot], goals: &[Spot], teleports: bool) {
+        let (start_index, goal_index) = (Spots::new(starts), Spots::new(goals));
+        let is_clockwise = |outline: &Outline| outline.is_one_sided() && !outline.is_solid();
+        for outline in self.drawn_outlines().filter(|outline| is_clockwise(outline) && !teleports) {
+            if !start_index.any_in(outline) && !goal_index.any_in(outline) {
+                outline.corners.reverse();
+            }
+        }
+        let rooms = self.room_corners();
+        for outline in self.drawn_outlines().filter(|outline| outline.is_solid()) {
+            let holds_all = || goals.is_empty() && starts.iter().all(|start| outline.encloses(start.point));
+            let has_courtyard = || rooms.iter().any(|room| room.layer == outline.layer && outline.encloses(room.point));
+            if start_index.any_in(outline) && (goal_index.any_in(outline) || holds_all()) && !has_courtyard() {
+                outline.corners.reverse();
+            }
+        }
+    }
+
+    fn drawn_outlines(&mut self) -> impl Iterator<Item = &mut Outline> {
+        let still = self.loose.iter_mut().filter(|set| set.motion.is_none()).flat_map(|set| &mut set.outlines);
+        self.outlines.iter_mut().filter(|outline| outline.floor.is_none()).chain(still)
+    }
+
+    /// One of each room.
+    pub fn room_corners(&self) -> Vec<Spot> {
+        let rooms = self.outlines.iter().filter(|outline| outline.is_one_sided() && !outline.is_solid());
+        rooms.map(|room| Spot { point: room.corners[0], layer: room.layer }).collect()
+    }
+}

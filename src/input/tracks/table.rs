@@ -1,0 +1,182 @@
+//! Trajectories as text: PedPy's and PeTrack's columns, and CSV as programs and spreadsheets save it.
+
+use super::Tracks;
+use crate::geom::WORLD_LIMIT;
+use crate::input::{Place, Report, Source, Span, number};
+use glam::DVec2;
+use std::collections::BTreeMap;
+
+/// Titles and remarks may take up this many lines above the names of the columns.
+const MOST_TITLE_LINES: usize = 50;
+/// A space stands for any run of white space.
+const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
+const COLUMNS_HINT: &str =
+    "name the columns id, frame (or time), x and y; without names, give those four with spaces between";
+
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    separator: char,
+    id: usize,
+    frame: Option<usize>,
+    time: Option<usize>,
+    place: [usize; 2],
+}
+
+const UNNAMED: Layout = Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3] };
+
+fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    let parts = line.split(move |letter: char| {
+        quoted ^= letter == '"';
+        !quoted && (letter == separator || (separator == ' ' && letter.is_whitespace()))
+    });
+    let filled = parts.filter(move |part| separator != ' ' || !part.is_empty());
+    filled.map(|part| part.trim().trim_matches(['"', '\'']).trim())
+}
+
+/// The layout that a line of names gives, and the unit that is written beside x.
+fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
+    let line = line.trim_start_matches('#').to_lowercase();
+    SEPARATORS.into_iter().find_map(|separator| {
+        let split = |cell: &str| {
+            let (name, unit) = cell.split_once(['/', '(', '[']).unwrap_or((cell, ""));
+            (name.replace(|letter: char| !letter.is_alphanumeric(), ""), Tracks::metres_in(unit))
+        };
+        let names: Vec<(String, Option<f64>)> = cells(&line, separator).map(split).collect();
+        let find = |known: &[&str]| known.iter().find_map(|known| names.iter().position(|(name, _)| name == known));
+        let (frame, time) = (find(&["frame", "fr", "step"]), find(&["time", "t"]));
+        let place = [find(&["x", "posx", "px"])?, find(&["y", "posy", "py"])?];
+        let id = find(&["id", "agent", "agentid", "person", "personid", "pedid", "persid"])?;
+        frame.or(time).map(|_| (Layout { separator, id, frame, time, place }, names[place[0]].1))
+    })
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    report: &'a mut Report,
+}
+
+struct Row<'a> {
+    frame: Option<i64>,
+    time: Option<f64>,
+    point: DVec2,
+    line: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    /// `text` is part of the source.
+    fn place(&self, text: &str) -> Place<'a> {
+        let start = text.as_ptr() as usize - self.source.text.as_ptr() as usize;
+        self.source.at(Span::new(start..start + text.len()))
+    }
+
+    fn fail<T>(&mut self, at: &str, message: String, hint: &str) -> Option<T> {
+        self.report.error(self.place(at), message).hint(hint);
+        None
+    }
+
+    fn number(&mut self, line: &str, cell: Option<&str>, name: &str) -> Option<f64> {
+        let Some(cell) = cell.filter(|cell| !cell.is_empty()) else {
+            return self.fail(line, format!("this row has no {name}"), "fill it in, or delete the row");
+        };
+        match number::leading(cell, self.source) {
+            Ok((value, "")) if value.abs() <= if matches!(name, "x" | "y") { WORLD_LIMIT } else { 1e15 } => Some(value),
+            Ok((_, "")) => self.fail(cell, format!("{name} is past the limit"), "look for a slip in it"),
+            unread => {
+                let (complaint, hint) = unread.err().unwrap_or(number::Unreadable::NotANumber).explain(cell);
+                self.fail(cell, format!("{name} {complaint}"), &hint)
+            }
+        }
+    }
+
+    fn row(&mut self, line: &'a str, cells: &[&str], layout: Layout) -> Option<Row<'a>> {
+        let mut read = |column: usize, name| self.number(line, cells.get(column).copied(), name);
+        let point = DVec2::new(read(layout.place[0], "x")?, read(layout.place[1], "y")?);
+        let time = if let Some(column) = layout.time { Some(read(column, "time")?) } else { None };
+        let frame = if let Some(column) = layout.frame { Some(read(column, "frame")?) } else { None };
+        if frame.is_some_and(|frame| frame.fract() != 0.0) {
+            return self.fail(line, "the frame must be a whole number".into(), COLUMNS_HINT);
+        }
+        Some(Row { frame: frame.map(|frame| frame as i64), time, point, line })
+    }
+
+    /// From a remark such as `# framerate: 25 fps` or `# x/cm`.
+    fn remark(&self, line: &str, tracks: &mut Tracks) {
+        let line = line.to_lowercase().replace("frame rate", "framerate");
+        let after = line.split_once("framerate").map(|(_, rest)| rest.trim_start_matches([':', '=', ' ', '\t']));
+        let rate = after.and_then(|text| number::leading(text.split(char::is_whitespace).next()?, self.source).ok());
+        tracks.frames_per_second = rate.map(|(rate, _)| rate).filter(|&rate| rate > 0.0).or(tracks.frames_per_second);
+        let units = line.split("x/").skip(1).chain(line.split("in ").skip(1));
+        let unit = units.filter_map(|rest| Tracks::metres_in(rest.split_whitespace().next()?)).next();
+        tracks.metres_per_unit = unit.or(tracks.metres_per_unit);
+    }
+
+    /// Gives frames to rows that have only times, and finds the frame rate.
+    fn pace(&mut self, rows: &mut [&mut Row]) -> Option<Option<f64>> {
+        let mut times: Vec<(f64, Option<i64>)> = rows.iter().filter_map(|row| Some((row.time?, row.frame))).collect();
+        times.sort_by(|a, b| a.0.total_cmp(&b.0));
+        times.dedup();
+        let (Some(&(start, first)), Some(&(end, last))) = (times.first(), times.last()) else { return Some(None) };
+        let shortest = times.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::MAX, f64::min);
+        // Rounded times make the shortest gap too short, so each gap is counted in it by itself.
+        let counted = times.windows(2).map(|pair| ((pair[1].0 - pair[0].0) / shortest).round()).sum();
+        let rate = first.zip(last).map_or(counted, |(first, last)| (last - first) as f64) / (end - start);
+        let rate = Some((rate * 1e6).round() / 1e6).filter(|rate| rate.is_finite() && *rate > 0.0);
+        for row in rows.iter_mut().filter(|row| row.frame.is_none()) {
+            let frame = (row.time? - start) * rate.unwrap_or(0.0);
+            if (frame - frame.round()).abs() > 0.25 {
+                return self.fail(row.line, "the times are not evenly spaced".into(), "add a column of frame numbers");
+            }
+            row.frame = Some((frame.round() + (start * rate.unwrap_or(0.0)).round()) as i64);
+        }
+        Some(rate)
+    }
+}
+
+pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
+    let (mut reader, mut tracks) = (Reader { source, report }, Tracks::default());
+    let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;|\"".contains(letter));
+    let lines = || source.text.split(['\n', '\r']).filter(|line| !is_blank(line));
+    let is_remark = |line: &str| line.trim_start_matches([' ', '\t', '"']).starts_with('#');
+    let header =
+        lines().take(MOST_TITLE_LINES).enumerate().find_map(|(at, line)| Some((at, line, named_columns(line)?)));
+    let (skipped, layout) = match header {
+        // Names in a remark say nothing of what separates the values below.
+        Some((_, line, (layout, _))) if is_remark(line) && layout.separator == '\t' => {
+            (0, Layout { separator: ' ', ..layout })
+        }
+        Some((at, _, (layout, _))) => (at + 1, layout),
+        None => (0, UNNAMED),
+    };
+    let width = header.map_or(0, |(_, names, _)| cells(names, ',').count());
+    let (mut people, mut row_cells) = (BTreeMap::<(usize, &str), Vec<Row>>::new(), Vec::new());
+    for (index, line) in lines().enumerate() {
+        if index < skipped || is_remark(line) {
+            reader.remark(line, &mut tracks);
+        } else if header.is_none_or(|(_, names, _)| names != line) {
+            row_cells.clear();
+            row_cells.extend(cells(line, layout.separator));
+            let id = row_cells.get(layout.id).copied().filter(|id| !id.is_empty());
+            let Some(id) = id.filter(|_| header.is_some() || row_cells.len() >= 4) else {
+                return reader.fail(line, "this is not a row of a trajectory".into(), COLUMNS_HINT);
+            };
+            if layout.separator == ',' && row_cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+                let hint = "with decimal commas, separate the cells by semicolons";
+                return reader.fail(line, "this row has more cells than there are columns".into(), hint);
+            }
+            people.entry((id.len(), id)).or_default().push(reader.row(line, &row_cells, layout)?);
+        }
+    }
+    let rate = reader.pace(&mut people.values_mut().flatten().collect::<Vec<_>>())?;
+    for ((_, id), rows) in &mut people {
+        rows.sort_by_key(|row| row.frame);
+        rows.dedup_by(|a, b| (a.frame, a.point) == (b.frame, b.point));
+        if let Some(pair) = rows.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
+            return reader.fail(pair[1].line, format!("person {id} is in two places in this frame"), COLUMNS_HINT);
+        }
+        tracks.tracks.push(rows.iter().filter_map(|row| Some((row.frame?, row.point))).collect());
+    }
+    tracks.frames_per_second = rate.or(tracks.frames_per_second);
+    tracks.metres_per_unit = header.and_then(|(.., (_, unit))| unit).or(tracks.metres_per_unit);
+    Some(tracks)
+}

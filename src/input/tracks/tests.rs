@@ -1,0 +1,59 @@
+use super::*;
+use crate::testing::in_memory;
+use glam::dvec2;
+
+fn read(bytes: impl Into<Vec<u8>>) -> Result<Tracks, String> {
+    let mut report = Report::default();
+    let tracks = Tracks::open(&in_memory(&[("t", bytes.into())]), Path::new("t"), None, &mut report);
+    tracks.ok_or_else(|| report.into_diagnostics()[0].to_string())
+}
+
+fn expected() -> Vec<Track> {
+    vec![vec![(0, dvec2(1.5, -2.0)), (1, dvec2(1.75, -2.0))], vec![(1, dvec2(0.0, 3.25))]]
+}
+
+#[test]
+fn tables_read_alike_however_they_were_saved() {
+    for text in [
+        "frame,time,id,x,y\n0,0,2,1.5,-2\n1,0.25,2,1.75,-2\n1,0.25,10,0,3.25\n",
+        "\u{feff}Run 3;;;\r\n;;;\r\nY (m);ID;X (m);Time\r\n3,25;10;0;0,25\r\n-2;2;1,75;0,25\r\n-2;2;1,5;0\r\n;;;\r\n",
+        "\"id\",\"t\",\"x\",\"y\"\n2,0,\"1,5\",-2\n2,\"0,25\",\"1,75\",-2\n10,\"0,25\",0,\"3,25\"",
+        "#Framerate:4fps\n\n#ID\tFR\tX\tY\n2 0 1.5 -2 1.8\n2\t1\t1.75\t-2\t1.8\n  10  1  0  3.25  1.7\n",
+    ] {
+        let tracks = read(text).unwrap();
+        assert_eq!((tracks.tracks, tracks.frames_per_second), (expected(), Some(4.0)), "{text}");
+    }
+}
+
+#[test]
+fn the_unit_is_what_the_file_says_and_never_a_guess() {
+    let unit = |header: &str| read(format!("{header}\n1 0 1 1")).unwrap().metres_per_unit;
+    assert_eq!(unit("# id frame x/cm y/cm"), Some(0.01));
+    assert_eq!(unit("# id frame x/mm y/mm"), Some(0.001));
+    assert_eq!(unit("#X,Y,Z: coordinates (in metres)"), Some(1.0));
+    assert_eq!(unit("# made in menge"), None);
+}
+
+#[test]
+fn what_cannot_be_read_is_named_with_its_line() {
+    for (text, message) in [
+        ("1,0,2.5,3", "t:1:1: this is not a row"),
+        ("id,frame,x,y\n1,0,2,5,3,5", "t:2:1: this row has more cells"),
+        ("1 0 1 1\n1 1 nan 1", "t:2:5: x must be a number"),
+        ("1 0 1 1\n1 0 2 1", "t:2:1: person 1 is in two places"),
+        ("id;frame;x;y\n1;0;1,250;2", "x is ambiguous"),
+        ("id,frame,x,y", "it holds no positions"),
+        ("2.1\0\x7f\x7f\x7f\x7f", "it ends before its first frame does"),
+    ] {
+        assert!(read(text).unwrap_err().contains(message), "{:?}", read(text));
+    }
+}
+
+#[test]
+fn an_scb_file_drops_the_absent_and_an_unfinished_frame() {
+    let frames = [[1.5, -2., 0., 0.], [0., 3.25, 0., -1.], [1.75, -2., 0., 0.], [0., 3.25, 0., 0.], [9., 9., 0., 0.]];
+    let header = [*b"2.1\0", 2u32.to_le_bytes(), 0.1f32.to_le_bytes(), [0; 4], [0; 4]];
+    let words = header.into_iter().chain(frames.into_iter().flatten().map(f32::to_le_bytes));
+    let tracks = read(words.flatten().collect::<Vec<u8>>()).unwrap();
+    assert_eq!((tracks.tracks, tracks.frames_per_second), (expected(), Some(10.0)));
+}

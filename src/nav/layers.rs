@@ -1,0 +1,151 @@
+//! Storeys, and the flights of stairs or ramps between them.
+//!
+//! Everyone is on one layer. A flight belongs to both of its layers, and whoever crosses its middle changes over.
+
+use super::free_space::strip;
+use super::{FreeSpace, Lattice, Outline, Ring, Seam};
+use crate::geom::{Bounds, Segment, Shape};
+use glam::DVec2;
+
+/// A flight reaches this many metres into its layer, so that rounding leaves no crack between them.
+const OVERLAP: f64 = 0.05;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub name: String,
+    pub height: f64,
+    /// Without one, it has no edge.
+    pub outline: Option<Ring>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flight {
+    /// Its middle line, from its first layer to its second.
+    pub run: Segment,
+    pub width: f64,
+    pub layers: [u8; 2],
+}
+
+impl Flight {
+    /// From 0 at its first end to 1 at its second, for a point that is on it.
+    pub fn share(&self, point: DVec2) -> Option<f64> {
+        let share = (point - self.run.start).dot(self.run.vector()) / self.run.vector().length_squared();
+        ((0.0..=1.0).contains(&share) && self.run.side(point).abs() <= self.width / 2.0 * self.run.length())
+            .then_some(share)
+    }
+
+    pub fn footprint(&self) -> Ring {
+        strip(self.run, self.width / 2.0, 0.0)
+    }
+
+    /// Its run as it leaves a layer.
+    fn leaving(&self, layer: u8) -> Option<Segment> {
+        self.layers.contains(&layer).then(|| if self.layers[0] == layer { self.run } else { self.run.reversed() })
+    }
+
+    /// Along both sides, and between them if it is wider than long: the maps of its two layers agree at its middle
+    /// only where a rail is nearer than its ends.
+    pub fn rails(&self) -> impl Iterator<Item = Segment> {
+        let (lanes, across) = ((self.width / self.run.length() * 1.01).ceil(), self.run.vector().normalize().perp());
+        (0..=lanes as u32).map(move |rail| {
+            let offset = across * self.width * (f64::from(rail) / lanes - 0.5);
+            Segment::new(self.run.start + offset, self.run.end + offset)
+        })
+    }
+
+    pub fn seam(&self) -> Seam {
+        let half = self.run.vector().normalize().perp() * self.width / 2.0;
+        Seam { span: Segment::new(self.run.at(0.5) - half, self.run.at(0.5) + half), layers: self.layers }
+    }
+
+    /// The half that belongs to the other layer.
+    pub(super) fn far_half(&self, layer: u8) -> Option<Ring> {
+        self.leaving(layer).map(|run| strip(Segment::new(run.at(0.5), run.end), self.width / 2.0, 0.0))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layers {
+    /// The first is the ground.
+    pub list: Vec<Layer>,
+    pub flights: Vec<Flight>,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self { list: vec![Layer { name: "ground".into(), height: 0.0, outline: None }], flights: Vec::new() }
+    }
+}
+
+impl Layers {
+    #[inline]
+    pub fn are_several(&self) -> bool {
+        self.list.len() > 1
+    }
+
+    /// The flight that someone on a layer stands on, and how far along.
+    pub fn flight_at(&self, point: DVec2, layer: u8) -> Option<(&Flight, f64)> {
+        let own = self.flights.iter().filter(|flight| flight.layers.contains(&layer));
+        own.into_iter().find_map(|flight| Some((flight, flight.share(point)?)))
+    }
+
+    /// The layer of someone who was on `old`, and has come to `point`.
+    pub fn track(&self, old: u8, point: DVec2) -> u8 {
+        self.flight_at(point, old).map_or(old, |(flight, share)| flight.layers[usize::from(share > 0.5)])
+    }
+
+    /// The height, and the gradient.
+    pub fn ground(&self, point: DVec2, layer: u8) -> (f64, DVec2) {
+        let height = |layer: u8| self.list[usize::from(layer)].height;
+        self.flight_at(point, layer).map_or((height(layer), DVec2::ZERO), |(flight, share)| {
+            let ([start, end], along) = (flight.layers.map(height), flight.run.vector());
+            (start + (end - start) * share, along * ((end - start) / along.length_squared()))
+        })
+    }
+
+    pub fn highest_at(&self, point: DVec2) -> u8 {
+        let covers =
+            |layer: &Layer| layer.outline.as_ref().is_none_or(|ring| crate::geom::polygon::contains(ring, point));
+        let above = self.list.iter().zip(0..).filter(|(layer, _)| covers(layer));
+        self.track(above.max_by(|a, b| a.0.height.total_cmp(&b.0.height)).map_or(0, |(_, layer)| layer), point)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let outlines = self.list.iter().filter_map(|layer| layer.outline.clone());
+        Bounds::of(outlines.chain(self.flights.iter().map(Flight::footprint)).flatten())
+    }
+
+    /// A layer and its flights. One without an edge ends at `frame`.
+    pub fn walkable(&self, layer: u8, frame: Bounds) -> Vec<Ring> {
+        let own = self.list[usize::from(layer)].outline.clone();
+        let flights = self.flights.iter().filter_map(|flight| {
+            let run = flight.leaving(layer)?;
+            Some(strip(Segment::new(run.at(-OVERLAP / run.length()), run.end), flight.width / 2.0, 0.0))
+        });
+        flights.chain([own.unwrap_or_else(|| Shape::aligned_box(frame.min, frame.max).outline())]).collect()
+    }
+
+    /// What keeps people on the layers: their edges, the rails, and the far end of each flight.
+    pub fn walls(&self) -> Vec<Outline> {
+        let mut walls = Vec::new();
+        for (own, layer) in self.list.iter().zip(0..) {
+            let mut add = |corners: Vec<DVec2>, closed| {
+                walls.push(Outline { layer, ..Outline::for_everyone(corners, closed) });
+            };
+            if own.outline.is_some() {
+                let space = FreeSpace { walkable: self.walkable(layer, Bounds::EMPTY), solids: Vec::new() };
+                for ring in space.rings(Lattice::around(self.bounds())) {
+                    add(ring.into_iter().rev().collect(), true);
+                }
+            }
+            for flight in self.flights.iter().filter(|flight| flight.layers.contains(&layer)) {
+                let outward = |rail: Segment| if flight.layers[0] == layer { rail } else { rail.reversed() };
+                let rails: Vec<Segment> = flight.rails().map(outward).collect();
+                let [first, between @ .., last] = &rails[..] else { continue };
+                add(vec![first.start, first.end, last.end, last.start], false);
+                between.iter().for_each(|rail| add(vec![rail.start, rail.end], false));
+            }
+        }
+        walls
+    }
+}

@@ -1,0 +1,59 @@
+//! Plates that say what colours mean, stacked down the right of the view.
+
+use crate::draw::{Align, Anchor, Color, Pass, Primitive, theme};
+use glam::{DVec2, dvec2};
+
+pub(super) const MARGIN: f64 = 14.0;
+const ROW: f64 = 19.0;
+const RAMP_WIDTH: f64 = 120.0;
+
+#[derive(Default)]
+pub(super) struct Legends {
+    /// The height that is taken.
+    used: f64,
+}
+
+impl Legends {
+    /// Returns the top left of its first row.
+    fn plate(&mut self, pass: &mut Pass, size: DVec2, title: &str) -> DVec2 {
+        let (corner, whole) =
+            (dvec2(pass.size().x - MARGIN - size.x - 20.0, MARGIN + self.used), size + dvec2(20.0, ROW + 14.0));
+        self.used += whole.y + 6.0;
+        pass.canvas.color(theme::PANEL.with_alpha(0.85)).rectangle(Primitive::Polygon, corner, whole);
+        pass.canvas
+            .color(theme::FAINT_TEXT)
+            .text_size(11.0)
+            .write_text(title, (corner + dvec2(10.0, 21.0)).extend(0.0));
+        corner + dvec2(10.0, ROW + 8.0)
+    }
+
+    /// Each row is a colour, a name and a value.
+    pub fn list(&mut self, pass: &mut Pass, title: &str, rows: &[(Color, String, String)]) {
+        let letters = rows.iter().map(|(_, name, value)| name.chars().count() + value.len()).fold(5, usize::max);
+        let width = 30.0 + 7.2 * letters as f64;
+        let corner = self.plate(pass, dvec2(width, ROW * rows.len() as f64), title);
+        let middle = |row: usize, x: f64| (corner + dvec2(x, ROW * (row as f64 + 0.5))).extend(0.0);
+        for (row, &(color, ..)) in rows.iter().enumerate() {
+            pass.canvas.color(color).dot(middle(row, 5.0), 10.0);
+        }
+        for (row, (_, name, value)) in rows.iter().enumerate() {
+            let canvas = pass.canvas.text_size(12.0);
+            canvas.color(theme::TEXT).write_aligned_text(name, middle(row, 17.0), Align::Left, Anchor::Middle);
+            canvas.color(theme::FAINT_TEXT).write_aligned_text(value, middle(row, width), Align::Right, Anchor::Middle);
+        }
+    }
+
+    pub fn ramp(&mut self, pass: &mut Pass, title: &str, top: f32) {
+        let corner = self.plate(pass, dvec2(RAMP_WIDTH, 30.0), title);
+        let at = |share: f64, y: f64| (corner + dvec2(RAMP_WIDTH * share, y)).extend(0.0);
+        let mut bar = pass.canvas.begin(Primitive::QuadStrip);
+        for share in (0..=8).map(|step| f64::from(step) / 8.0) {
+            bar.color(theme::ramp(share as f32)).vertex(at(share, 2.0)).vertex(at(share, 12.0));
+        }
+        drop(bar);
+        for (share, align) in [(0.0, Align::Left), (0.5, Align::Center), (1.0, Align::Right)] {
+            let text = (top * share as f32).to_string();
+            pass.canvas.color(theme::TEXT).write_aligned_text(&text, at(share, 16.0), align, Anchor::Top);
+        }
+    }
+}
