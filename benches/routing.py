@@ -16,9 +16,10 @@ from pathlib import Path
 from speed import ROOT, time_peer, time_throng
 
 SEEDS = range(1, 6)
-# In two-routes: the long way runs north of this, and ways are counted as they pass this x.
-LONG_WAY_Y, COUNTED_AT_X, ARRIVED = 10, 12, "2"
-WAVE_S = 20
+# In two-routes: the long way runs north of this y, the fork starts at this x, and this is the last state.
+LONG_WAY_Y, FORK_X, ARRIVED = 15, -4, "2"
+# Paths are measured in long strides, so that jostling in a queue is no length.
+WAVE_S, STRIDE_M = 20, 3
 CITY_AGENTS, CITY_S = 50_000, "60"
 
 
@@ -27,7 +28,8 @@ def journeys(throng: Path, weight: float, period: float, seed: int) -> list[floa
     settings = [f"--set=State[Choosing].VelComponent.{it}" for it in (f"delay_weight={weight}", f"replan_period={period}")]
     last: dict[str, complex] = {}
     seconds: dict[str, float] = {}
-    choices: dict[str, tuple[float, bool]] = {}
+    at_fork: dict[str, float] = {}
+    went_long: set[str] = set()
     metres = 0.0
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "run.csv"
@@ -37,20 +39,22 @@ def journeys(throng: Path, weight: float, period: float, seed: int) -> list[floa
                 who, place = row["id"], complex(float(row["x"]), float(row["y"]))
                 if who in seconds:
                     continue
-                metres += abs(place - last.get(who, place))
-                last[who] = place
-                if who not in choices and (place.imag > LONG_WAY_Y or place.real > 2 * COUNTED_AT_X):
-                    choices[who] = (float(row["time"]), place.imag > LONG_WAY_Y)
+                stride = abs(place - last.setdefault(who, place))
+                if stride >= STRIDE_M or row["state"] == ARRIVED:
+                    metres += stride
+                    last[who] = place
+                if place.real > FORK_X:
+                    at_fork.setdefault(who, float(row["time"]))
+                if place.imag > LONG_WAY_Y:
+                    went_long.add(who)
                 if row["state"] == ARRIVED:
                     seconds[who] = float(row["time"])
     assert len(seconds) == len(last), "not everyone arrived"
     waves: dict[int, list[bool]] = {}
-    for time, is_long in choices.values():
-        waves.setdefault(int(time // WAVE_S), []).append(is_long)
-    shares = [statistics.mean(wave) for wave in waves.values()]
-    print(f"w={weight} period={period}:", *(f"{100 * statistics.mean(waves[k]):.0f}/{len(waves[k])}" for k in sorted(waves)))
-    long_share = statistics.mean(is_long for _, is_long in choices.values())
-    return [statistics.mean(seconds.values()), metres / len(last), long_share, statistics.pstdev(shares)]
+    for who, time in at_fork.items():
+        waves.setdefault(int(time // WAVE_S), []).append(who in went_long)
+    shares = [statistics.mean(waves[wave]) for wave in sorted(waves)[1:] if len(waves[wave]) >= 30]
+    return [statistics.mean(seconds.values()), metres / len(last), len(went_long) / len(last), statistics.pstdev(shares)]
 
 
 def two_routes(throng: Path, rounds: int) -> None:

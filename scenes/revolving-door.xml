@@ -1,4 +1,4 @@
-<!-- People enter and leave by a revolving door. After 40 s a side door opens; its button shuts and opens it again. -->
+<!-- People enter and leave by a revolving door. After 15 s a side door opens; its button shuts and opens it again. -->
 <Project model="orca" duration="300">
   <Experiment>
     <AgentProfile name="person">
@@ -54,7 +54,7 @@
     <Transition from="Entering,Leaving" to="Done"><Condition type="goal_reached"/></Transition>
     <EventSystem>
       <Effect type="toggle_obstacles" name="swing" obstacle_set="side door"/>
-      <Event><Trigger type="time" at="40"/><Response effect="swing"/></Event>
+      <Event><Trigger type="time" at="15"/><Response effect="swing"/></Event>
       <Event><Trigger type="external" name="side door"/><Response effect="swing"/></Event>
     </EventSystem>
   </BFSM>

@@ -1,4 +1,4 @@
-<!-- A thousand people come to a fork. The short way is narrow, and the wide way is long.
+<!-- A thousand people choose their way 30 m before a fork. The short way is narrow, and the wide way is long.
      Try the sliders, or set VelComponent.delay_weight and VelComponent.replan_period on the command line. -->
 <Project model="orca" duration="900">
   <Experiment>
@@ -9,18 +9,18 @@
     <AgentGroup>
       <ProfileSelector type="const" name="person"/>
       <StateSelector type="const" name="Approaching"/>
-      <Generator type="rect_grid" anchor_x="-85" anchor_y="-4.4" offset_x="0.95" offset_y="0.8" count_x="84" count_y="12"
+      <Generator type="rect_grid" anchor_x="-205" anchor_y="-4.2" offset_x="0.8" offset_y="2.8" count_x="250" count_y="4"
                  displace_dist="u" displace_min="0" displace_max="0.15"/>
     </AgentGroup>
     <ObstacleSet type="explicit">
       <Obstacle>
-        <Vertex p_x="58" p_y="-8"/><Vertex p_x="40" p_y="-8"/><Vertex p_x="40" p_y="-0.8"/><Vertex p_x="20" p_y="-0.8"/>
-        <Vertex p_x="16" p_y="-5"/><Vertex p_x="-87" p_y="-5"/><Vertex p_x="-87" p_y="5"/><Vertex p_x="0" p_y="5"/>
-        <Vertex p_x="0" p_y="22"/><Vertex p_x="48" p_y="22"/><Vertex p_x="48" p_y="8"/><Vertex p_x="58" p_y="8"/>
+        <Vertex p_x="58" p_y="-8"/><Vertex p_x="40" p_y="-8"/><Vertex p_x="40" p_y="-0.45"/><Vertex p_x="11" p_y="-0.45"/>
+        <Vertex p_x="8" p_y="-5"/><Vertex p_x="-207" p_y="-5"/><Vertex p_x="-207" p_y="5"/><Vertex p_x="0" p_y="5"/>
+        <Vertex p_x="0" p_y="32"/><Vertex p_x="46" p_y="32"/><Vertex p_x="46" p_y="8"/><Vertex p_x="58" p_y="8"/>
       </Obstacle>
       <Obstacle closed="1">
-        <Vertex p_x="6" p_y="5"/><Vertex p_x="16" p_y="5"/><Vertex p_x="20" p_y="0.8"/><Vertex p_x="40" p_y="0.8"/>
-        <Vertex p_x="42" p_y="5"/><Vertex p_x="42" p_y="17"/><Vertex p_x="6" p_y="17"/>
+        <Vertex p_x="4" p_y="5"/><Vertex p_x="8" p_y="5"/><Vertex p_x="11" p_y="0.45"/><Vertex p_x="40" p_y="0.45"/>
+        <Vertex p_x="42" p_y="5"/><Vertex p_x="42" p_y="28"/><Vertex p_x="4" p_y="28"/>
       </Obstacle>
     </ObstacleSet>
   </Experiment>
@@ -33,8 +33,9 @@
     </State>
     <State name="Arrived" final="1"><VelComponent type="const_dir" x="1" y="0"/></State>
     <Transition from="Approaching" to="Choosing">
-      <Condition type="AABB" min_x="-4" max_x="20" min_y="-5" max_y="5"/>
+      <Condition type="AABB" min_x="-30" max_x="20" min_y="-5" max_y="5"/>
     </Transition>
     <Transition from="Choosing" to="Arrived"><Condition type="goal_reached"/></Transition>
   </BFSM>
+  <View z_up="1"><Camera xpos="12" ypos="-55" zpos="95" xtgt="12" ytgt="9" ztgt="0" fov="40"/></View>
 </Project>

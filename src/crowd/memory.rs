@@ -1,5 +1,6 @@
 //! Elements never change after loading, so whatever they must remember is kept here, where a snapshot copies it.
 
+use crate::spatial::lanes::{prefetch, prefetch_bytes};
 use std::any::Any;
 
 /// Names what one element remembers.
@@ -48,6 +49,18 @@ impl Memory {
                 self.0.push((key, Box::new(value)));
             }
         }
+    }
+
+    /// Starts loading the list of what it holds.
+    #[inline]
+    pub fn prefetch_list(&self) {
+        self.0.first().into_iter().for_each(prefetch);
+    }
+
+    /// Starts loading the head of its first item, once the list is there.
+    #[inline]
+    pub fn prefetch_item(&self) {
+        self.0.first().into_iter().for_each(|(_, item)| prefetch_bytes(&**item, 192));
     }
 
     pub fn forget(&mut self, key: Key) {

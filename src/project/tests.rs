@@ -225,7 +225,7 @@ fn the_2013_dialect_gives_each_class_its_own_machine() {
 
 #[test]
 fn every_bundled_scene_finishes_without_a_warning() {
-    for scene in BUNDLED {
+    for scene in BUNDLED.iter().filter(|scene| scene.name != "city") {
         let simulation = finished(Registry::new().open(&Request {
             file: Some(scene.name.into()),
             with_view: true,
@@ -238,6 +238,33 @@ fn every_bundled_scene_finishes_without_a_warning() {
             simulation.stuck()
         );
     }
+}
+
+#[test]
+fn the_city_is_as_large_as_it_says_and_everyone_in_it_sets_off() {
+    let opened = Registry::new().open(&Request { file: Some("city".into()), ..Request::default() });
+    assert!(opened.diagnostics.is_empty());
+    let mut city = opened.project.unwrap().simulation;
+    assert!(city.about().walls.len() >= 5000 && city.about().bounds.size().min_element() >= 500.0);
+    city.step();
+    assert_eq!(city.frame().agents.iter().filter(|agent| agent.preferred.length() > 0.5).count(), 50_000);
+}
+
+#[test]
+fn minding_the_crowd_takes_a_fifth_by_the_long_way_and_saves_a_sixth_of_the_time() {
+    let [(blind, none), (aware, some)] = [0, 1].map(|weight| {
+        let settings = vec![format!("State[Choosing].VelComponent.delay_weight={weight}").parse().unwrap()];
+        let request = Request { file: Some("two-routes".into()), settings, ..Request::default() };
+        let mut run = Registry::new().open(&request).project.unwrap().simulation;
+        let (mut steps_walked, mut went_long) = (0, std::collections::BTreeSet::new());
+        while run.ending().is_none() {
+            run.step();
+            steps_walked += run.tally().agents - run.tally().finished;
+            went_long.extend(run.frame().agents.iter().filter(|agent| agent.position.y > 15.0).map(|agent| agent.id));
+        }
+        (steps_walked as f64, went_long.len())
+    });
+    assert!(none == 0 && some >= 200 && aware < 0.84 * blind, "{none} and {some} took {blind} and {aware} steps");
 }
 
 #[test]

@@ -64,14 +64,19 @@ pub(crate) fn bounded_exp(exponent: f32) -> f32 {
 /// Starts loading a value that will be read soon. The processor guesses this by itself only for reads in order.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
+    prefetch_bytes(value, size_of::<T>());
+}
+
+#[inline(always)]
+pub(crate) fn prefetch_bytes<T: ?Sized>(value: &T, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
+    for offset in (0..bytes).step_by(64).chain([bytes - 1]) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has this SSE instruction, which reads nothing and cannot fault.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+    let _ = (value, bytes);
 }
 
 /// The lanes that are set, lowest first.

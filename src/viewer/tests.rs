@@ -241,3 +241,57 @@ fn choosing_a_model_restarts_with_it_and_keeps_the_selection() {
     assert_eq!((user.session().about.model, user.session().shown.step), ("helbing", 0));
     assert!(user.sees("Agent 5") && user.sees("From walls"));
 }
+
+impl User {
+    fn on_ground(&mut self, x: f64, y: f64) -> Pos2 {
+        let (corner, stage) = (self.0.get_by_label("The scene").rect().min, &self.session().stage);
+        let at = stage.camera.projection(stage.size).to_screen(glam::dvec3(x, y, 0.0)).unwrap();
+        corner + egui::vec2(at.x as f32, at.y as f32)
+    }
+
+    fn reading(&mut self, label: &str) -> f64 {
+        let sections = &self.session().moment.inspection.as_ref().unwrap().sections;
+        let reading = sections.iter().flat_map(|section| &section.readings).find(|reading| reading.label == label);
+        reading.unwrap().value.split(' ').next().unwrap().parse().unwrap()
+    }
+}
+
+#[test]
+fn a_dropped_obstacle_lengthens_a_route_and_a_slider_outlasts_a_restart() {
+    let mut user = User::with("footbridge");
+    user.click("Top");
+    user.click("Density");
+    assert!(user.session().stage.display.map_layers.contains(&crate::draw::MapLayer::Density));
+    user.session().select(Some(AgentId(60)));
+    user.click("Obstacle");
+    let (before, from, to) = (user.reading("Route"), user.on_ground(-4.9, -9.0), user.on_ground(4.0, -8.0));
+    user.drag(PointerButton::Primary, from, to);
+    user.press(Key::ArrowRight);
+    assert!(user.reading("Route") > before + 0.5);
+
+    user.0.get_by_role_and_label(egui::Role::Slider, "Delay weight").click();
+    user.wait();
+    user.click("Restart");
+    assert!((user.session().dials[0] - 2.5).abs() < 0.1);
+    assert_eq!(user.reading("Route"), before);
+}
+
+#[test]
+fn a_sketched_stroke_bends_the_field_and_is_saved_into_the_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut user) = (folder.path().join("mine.xml"), User::new());
+    std::fs::write(&path, include_str!("../../scenes/directed.xml").replace("strength=\"0.8\"", "strength=\"0\""))
+        .unwrap();
+    user.app().open_files(vec![path.clone()]);
+    user.wait();
+    user.session().select(Some(AgentId(0)));
+    user.click("Stroke");
+    let (plain, from, to) = (user.reading("Field"), user.on_ground(-18.0, -11.5), user.on_ground(18.0, -11.5));
+    user.drag(PointerButton::Primary, from, to);
+    let bent = user.reading("Field");
+    assert!(bent > plain + 2.0, "{bent} m against {plain}");
+    user.click("Save strokes");
+    assert_eq!(std::fs::read_to_string(&path).unwrap().matches("</Stroke>").count(), 2);
+    assert!(user.session().sketch.is_empty());
+    assert_eq!(user.reading("Field"), bent);
+}

@@ -158,7 +158,8 @@ impl Condition for GoalReached {
             let arrived = || {
                 goal.target(agent.position(), agent.radius()).distance(agent.position()) <= super::component::ARRIVED
             };
-            (goal.distance(agent.position()) <= self.0 || (self.0 < super::component::ARRIVED && arrived()))
+            let distance = goal.distance(agent.position());
+            (distance <= self.0 || (distance <= super::component::ARRIVED && arrived()))
                 && agent.layer() == agent.goal_layer()
         })
     }

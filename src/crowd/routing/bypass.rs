@@ -10,6 +10,7 @@ use crate::crowd::world::{Agent, World};
 use crate::geom::{Bounds, Segment};
 use crate::nav::{self, CorridorMap, Ring};
 use glam::DVec2;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -75,7 +76,12 @@ impl World {
         let routing = self.routing();
         let in_need =
             |&slot: &usize| routing.trip(&memories[slot]).is_some_and(|trip| trip.is_obstructed || trip.is_detour);
-        let seekers: Vec<Agent> = (0..memories.len()).filter(in_need).map(|slot| self.agent(slot)).collect();
+        let seekers: Vec<Agent> = (0..memories.len())
+            .into_par_iter()
+            .with_min_len(4096)
+            .filter(in_need)
+            .map(|slot| self.agent(slot))
+            .collect();
         let update = |atlas: &Atlas| {
             let own = seekers.iter().copied().filter(|&agent| routing.atlas(agent).classes == atlas.classes);
             if own.clone().next().is_some() { self.bypass(atlas, own, intents) } else { Bypass::default() }

@@ -10,15 +10,18 @@ use crate::sim::Clock;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// Seconds from one count to the next.
-const PERIOD: f64 = 1.0;
+/// Each count brings a new search for each goal, so a large map is counted less often: every second, with one more for
+/// so many nodes, and at least every third.
+fn period(routing: &Routing) -> f64 {
+    (routing.atlases[0].charts.map.node_count() / 8000 + 1).min(3) as f64
+}
 
 pub(crate) struct Census;
 
 impl Task for Census {
     fn run(&self, chores: &mut Chores) {
         let Clock { tick, dt } = chores.world.clock;
-        if tick > 0 && tick.is_multiple_of(Clock::steps_in(PERIOD, dt).max(1)) {
+        if tick > 0 && tick.is_multiple_of(Clock::steps_in(period(chores.world.routing()), dt).max(1)) {
             chores.world.count_crowds(Some((chores.intents, chores.memories)));
             chores.world.update_bypasses(chores.intents, chores.memories);
         }
@@ -41,7 +44,7 @@ impl World {
                 occupant(self.agent(slot), atlas, mind)
             };
             let occupants: Vec<_> = (0..self.agents.len()).into_par_iter().with_min_len(1024).map(occupant).collect();
-            let loads = atlas.forecast.loads.after(&atlas.charts.map, PERIOD, occupants.into_iter().flatten());
+            let loads = atlas.forecast.loads.after(&atlas.charts.map, period(routing), occupants.into_iter().flatten());
             Arc::new(Forecast { loads, ..Forecast::default() })
         };
         let forecasts: Vec<_> = routing.atlases.iter().map(count).collect();

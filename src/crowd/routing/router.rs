@@ -167,6 +167,26 @@ impl Router {
         Prices { tolls, weight: self.weight, sight: self.sight }
     }
 
+    fn live_tree(&self, agent: Agent, goal: u32, to: Destination, prices: Prices) -> Arc<Tree> {
+        let (routing, atlas) = (agent.world.routing(), agent.world.routing().atlas(agent));
+        let class = atlas.charts.map.radius_class(agent.radius());
+        let key = (goal, class.to_bits(), self.cost(agent), self.weight.to_bits());
+        atlas.forecast.trees.get(key, || Tree::new(&atlas.charts.map, &to.spots(routing.area), class, prices, true))
+    }
+
+    /// False if a look at the shared search shows that no way costs less than `share` of this one.
+    pub(super) fn may_improve(&self, agent: Agent, to: Destination, path: &mut Path, share: f64) -> bool {
+        let Some(goal) = to.shared.filter(|_| self.weight > 0.0 && self.sight.is_infinite()) else { return true };
+        let atlas = agent.world.routing().atlas(agent);
+        let tolls = atlas.tolls(self.cost(agent));
+        atlas.charts.map.may_improve(
+            path,
+            &self.live_tree(agent, goal, to, self.prices(&tolls)),
+            self.prices(&tolls),
+            share,
+        )
+    }
+
     /// The cheapest way as things stand. `old` is a way to the same place, on the same map.
     pub fn search(&self, agent: Agent, to: Destination, old: Option<&Path>) -> Option<Path> {
         let routing = agent.world.routing();
@@ -180,10 +200,7 @@ impl Router {
                 let tree = atlas.charts.trees.get((goal, class.to_bits()), || grow(class, blind, true));
                 (tree, if self.weight == 0.0 { Guide::Priced } else { Guide::Empty })
             }
-            Some((goal, class)) => {
-                let key = (goal, class.to_bits(), cost, self.weight.to_bits());
-                (atlas.forecast.trees.get(key, || grow(class, prices, true)), Guide::Priced)
-            }
+            Some((goal, _)) => (self.live_tree(agent, goal, to, prices), Guide::Priced),
             None => {
                 let in_sight = to.shape.distance(start.point) < self.sight;
                 (Arc::new(grow(radius, if in_sight { prices } else { blind }, false)), Guide::Local(old))

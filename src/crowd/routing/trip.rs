@@ -11,16 +11,23 @@ use crate::sim::Clock;
 use glam::DVec2;
 use std::sync::Arc;
 
-/// Seconds for which an aim is kept, unless it is reached.
-const GLANCE_PERIOD: f64 = 0.5;
+/// Seconds between looks at the corridor: at most, and for someone who is held up or has a body to mind.
+const GLANCE_PERIODS: [f64; 2] = [2.0, 0.5];
+/// An aim is passed from within the first of these many metres, and a line is lost from the second.
+const PASSED: f64 = 0.4;
+const STRAYED: f64 = 0.7;
 /// Another way is taken only if it costs no more than this share of the present one.
 const WORTH_SWITCHING: f64 = 0.95;
+/// Its multiples fall evenly between whole numbers.
+const GOLDEN: f64 = 0.618_033_988_749_895;
 
 #[derive(Clone)]
 pub(crate) struct Trip {
-    aim: DVec2,
-    /// The tick at which it looks at its corridor again.
-    next_glance: u64,
+    /// The line that it is on, and the corners after that. The last may be repeated.
+    line: Segment,
+    corners: [DVec2; 3],
+    /// The ticks at which it looks at its corridor again, by each of the periods.
+    next_glances: [u64; 2],
     /// The version of the maps at its last glance.
     version: u64,
     /// Nothing stands between it and the goal.
@@ -55,8 +62,9 @@ impl Router {
         Some(Trip {
             path: self.dialled(agent).search(agent, to, None)?,
             map: Arc::clone(&routing.atlas(agent).charts.map),
-            aim: agent.position(),
-            next_glance: 0,
+            line: Segment::new(agent.position(), agent.position()),
+            corners: [agent.position(); 3],
+            next_glances: [0; 2],
             version: routing.version,
             is_direct: false,
             is_obstructed: false,
@@ -71,22 +79,36 @@ impl Router {
     #[inline]
     pub fn follow(&self, trip: &mut Trip, agent: Agent, to: impl Fn() -> Option<Destination>) -> Option<Intent> {
         let (clock, position, speed) = (agent.world.clock, agent.position(), agent.traits().pref_speed);
-        let is_reached = !trip.is_direct && position.distance(trip.aim) < f64::from(speed) * clock.dt + 0.1;
-        if clock.tick >= trip.next_glance || is_reached || trip.version != agent.world.routing().version {
+        let is_near = |aim: DVec2| aim.distance_squared(position) < PASSED.max(f64::from(speed) * clock.dt).powi(2);
+        while is_near(trip.line.end) && trip.corners[0] != trip.line.end {
+            trip.line = Segment::new(position, trip.corners[0]);
+            trip.corners = [trip.corners[1], trip.corners[2], trip.corners[2]];
+        }
+        let (line, hurries) =
+            (trip.line, agent.motion().blocked > 1.0 || agent.world.obstacles.any_move || agent.goal_moves());
+        let has_strayed = line.side(position).powi(2) > STRAYED * STRAYED * line.vector().length_squared();
+        let is_done = is_near(line.end) || (line.end - position).dot(line.vector()) < 0.0;
+        if clock.tick >= trip.next_glances[usize::from(hurries || has_strayed || trip.is_direct)]
+            || (is_done && !trip.is_direct)
+            || trip.version != agent.world.routing().version
+        {
             self.dialled(agent).glance(trip, agent, to()?)?;
         }
-        Some(match (trip.is_direct, trip.aim == trip.path.end) {
-            (true, _) => arrive(agent, to()?.shape.target(position, agent.radius())),
-            (_, true) => arrive(agent, trip.aim),
-            _ => Intent::along(trip.aim - position, speed).onward(position.distance(trip.path.end).max(2.0)),
+        Some(match trip.line.end {
+            _ if trip.is_direct => arrive(agent, to()?.shape.target(position, agent.radius())),
+            aim if aim == trip.path.end => arrive(agent, aim),
+            aim => Intent::along(aim - position, speed),
         })
     }
 
     fn glance(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
-        let (clock, routing) = (agent.world.clock, agent.world.routing());
-        let period = Clock::steps_in(GLANCE_PERIOD, clock.dt).max(1);
-        (trip.next_glance, trip.version) =
-            (clock.tick + period - (clock.tick + u64::from(agent.id())) % period, routing.version);
+        let (clock, position) = (agent.world.clock, agent.position());
+        // The first are spread out, and no plan is overdue for long.
+        let stagger = if trip.next_glances[0] == 0 { (f64::from(agent.id()) * GOLDEN).fract() } else { 1.0 };
+        let longest = if self.period > 0.0 { self.period / 2.0 } else { f64::MAX };
+        trip.next_glances =
+            GLANCE_PERIODS.map(|period| clock.tick + Clock::steps_in(period.min(longest) * stagger, clock.dt).max(1));
+        trip.version = agent.world.routing().version;
 
         self.keep_current(trip, agent, to)?;
         let mut heading = self.heading(trip, agent);
@@ -94,7 +116,9 @@ impl Router {
             heading = self.heading(trip, agent);
         }
         let target = to.shape.target(agent.position(), agent.radius());
-        let is_near = trip.is_direct || heading.is_some_and(|it| it.is_last) || target.distance(agent.position()) < 1.0;
+        let is_near = trip.is_direct
+            || heading.is_some_and(|it| it.aims[0] == trip.path.end)
+            || target.distance(agent.position()) < 1.0;
         trip.is_direct = is_near && !trip.is_detour && agent.layer() == to.layer && is_clear(agent, target);
         if heading.is_none() && !trip.is_direct {
             let detour = trip.is_detour.then(|| shortest(agent, &trip.map, to)).flatten();
@@ -104,10 +128,12 @@ impl Router {
             }
             heading = self.heading(trip, agent);
         }
-        let fallback = if trip.is_direct { target } else { trip.map.stretch(trip.path.ahead()[0].stretch()).at(0.5) };
-        trip.aim = heading.filter(|_| !trip.is_direct).map_or(fallback, |heading| heading.aim);
+        let fallback =
+            || if trip.is_direct { target } else { trip.map.stretch(trip.path.ahead()[0].stretch()).at(0.5) };
+        let [aim, corners @ ..] = heading.filter(|_| !trip.is_direct).map_or_else(|| [fallback(); 4], |it| it.aims);
+        (trip.line, trip.corners) = (Segment::new(position, aim), corners);
         trip.narrows = heading.map(|heading| heading.narrows);
-        trip.is_obstructed = bypass::is_obstructed(agent, trip.aim);
+        trip.is_obstructed = bypass::is_obstructed(agent, aim);
         Some(())
     }
 
@@ -120,7 +146,7 @@ impl Router {
     }
 
     fn restart(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
-        *trip = Trip { next_glance: trip.next_glance, ..self.set_out(agent, to)? };
+        *trip = Trip { next_glances: trip.next_glances, ..self.set_out(agent, to)? };
         Some(())
     }
 
@@ -144,7 +170,7 @@ impl Router {
     fn think_again(&self, trip: &mut Trip, agent: Agent, to: Destination) -> bool {
         let (atlas, now) = (agent.world.routing().atlas(agent), agent.world.clock.now());
         // Each has its own moment, or all would swap ways together.
-        let phase = f64::from(agent.id()) * 0.618_033_988_749_895;
+        let phase = f64::from(agent.id()) * GOLDEN;
         let is_due =
             |period: f64| period > 0.0 && (now / period + phase).floor() > (trip.planned_at / period + phase).floor();
         if (trip.is_obstructed || trip.is_detour) && is_due(1.0) {
@@ -164,11 +190,12 @@ impl Router {
             return false;
         }
         trip.planned_at = now;
-        let Some(new) = (self.period > 0.0).then(|| self.search(agent, to, Some(&trip.path))).flatten() else {
+        let is_worth_a_search = self.period > 0.0 && self.may_improve(agent, to, &mut trip.path, WORTH_SWITCHING);
+        let Some(new) = is_worth_a_search.then(|| self.search(agent, to, Some(&trip.path))).flatten() else {
             return false;
         };
         if new.legs == trip.path.ahead() {
-            trip.path = new;
+            trip.path.seen = trip.path.at + new.seen;
             return false;
         }
         let tolls = atlas.tolls(self.cost(agent));

@@ -8,12 +8,15 @@ use crate::geom::{Bounds, Segment};
 use crate::sim::Stream;
 use crate::spatial::lanes::*;
 use crate::spatial::{BoxIndex, Found, GroupSearch, METRES_PER_UNIT, Structure, Wanted};
-use glam::Vec2;
+use glam::{DVec2, IVec2, Vec2};
 use std::ops::Range;
 use std::sync::OnceLock;
 
 /// Centres nearer than this many metres are given a direction to part in.
 const COINCIDENT: f32 = 1e-4;
+
+/// So many neighbours are tested roughly for whether a wall hides them.
+const ROUGH_ROWS: usize = 12;
 
 pub(super) struct Surroundings<'a> {
     pub world: &'a World,
@@ -89,7 +92,7 @@ pub(super) struct Sensor {
     search: GroupSearch,
     found: Found,
     /// The walls near any agent of the group, and those that could hide a neighbour from one.
-    candidates: Vec<u32>,
+    candidates: Vec<(u32, Bounds)>,
     screens: Vec<u32>,
 }
 
@@ -149,20 +152,22 @@ impl Sensor {
             area = area.union(Bounds::at(agent.position()).grown(ranges[1]));
         }
         self.candidates.clear();
-        walls.in_area(area, |index| self.candidates.push(index));
+        walls.in_area(area, |index| self.candidates.push((index, walls.get(index).segment.bounds())));
 
         for (lane, [sensed, furthest]) in ranges.into_iter().enumerate().take(group.len) {
             let agent = around.world.agent(group.slots[lane] as usize);
             let (position, first) = (agent.position(), group.near_walls.len());
             let area = Bounds::at(position).grown(furthest);
             self.screens.clear();
-            for &index in &self.candidates {
+            for &(index, _) in self.candidates.iter().filter(|(_, bounds)| area.overlaps(*bounds)) {
                 let wall = walls.get(index);
-                if !(area.overlaps(wall.segment.bounds()) && wall.faces(position) && agent.heeds(wall)) {
+                if !(wall.faces(position) && agent.heeds(wall)) {
                     continue;
                 }
-                self.screens.push(index);
                 let nearest = wall.segment.nearest(position) - position;
+                if nearest.length_squared() < (furthest + 0.01) * (furthest + 0.01) {
+                    self.screens.push(index);
+                }
                 if nearest.length_squared() < sensed * sensed {
                     group.near_walls.push(NearWall::new(index, wall, position, nearest));
                 }
@@ -171,11 +176,37 @@ impl Sensor {
                 .sort_unstable_by_key(|wall| (wall.nearest.length_squared().to_bits(), wall.index));
             group.wall_ends[lane..].fill(group.near_walls.len() as u32);
             if screening && !self.screens.is_empty() {
-                group.neighbours.retain(lane, |rank| {
-                    let sight = Segment::new(position, around.at(rank).position());
-                    !self.screens.iter().any(|&index| walls.get(index).cuts(sight))
-                });
+                self.drop_hidden(around, group, lane, position);
             }
+        }
+    }
+
+    fn drop_hidden(&mut self, around: &Surroundings, group: &mut Group, lane: usize, position: DVec2) {
+        let (walls, own) = (&around.world.walls, IVec2::from(around.peers[group.first_rank + lane].fine));
+        let rows = &group.neighbours.rows[..group.neighbours.counts[lane] as usize];
+        // A rough test, on offsets that are at hand, clears nearly all without looking them up.
+        let mut offsets = [[0.0; ROUGH_ROWS]; 2];
+        for (row, ranks) in rows.iter().enumerate().take(ROUGH_ROWS) {
+            let offset =
+                IVec2::from(around.peers[ranks[lane] as usize].fine).wrapping_sub(own).as_vec2() * METRES_PER_UNIT;
+            (offsets[0][row], offsets[1][row]) = offset.into();
+        }
+        let mut suspects = [0u32; ROUGH_ROWS];
+        for wall in self.screens.iter().map(|&index| walls.get(index)) {
+            let [start, end] = [wall.segment.start, wall.segment.end].map(|point| (point - position).as_vec2());
+            let (inward, slack) = (wall.direction.perp(), 2e-3 * (1.0 + start.abs().max(end.abs()).max_element()));
+            for (suspect, (&x, &y)) in suspects.iter_mut().zip(offsets[0].iter().zip(&offsets[1])) {
+                let is_behind = inward.x * x + inward.y * y > inward.dot(start) - slack;
+                *suspect |=
+                    u32::from(is_behind & (x * start.y - y * start.x > -slack) & (x * end.y - y * end.x < slack));
+            }
+        }
+        if rows.len() > ROUGH_ROWS || suspects != [0; ROUGH_ROWS] {
+            let mut suspects = suspects.into_iter();
+            group.neighbours.retain(lane, |rank| {
+                let sight = || Segment::new(position, around.at(rank).position());
+                suspects.next() == Some(0) || !self.screens.iter().any(|&index| walls.get(index).cuts(sight()))
+            });
         }
     }
 }

@@ -70,8 +70,12 @@ impl Crowd {
         let chunks = self.intents.par_chunks_mut(CHUNK).zip(self.memories.par_chunks_mut(CHUNK)).enumerate();
         let steered = chunks.map(|(chunk, (intents, memories))| {
             let (mut attention, mut found) = (Attention::default(), Found::default());
-            for ((intent, memory), slot) in intents.iter_mut().zip(memories).zip(chunk * CHUNK..) {
-                let agent = world.agent(slot);
+            for (index, intent) in intents.iter_mut().enumerate() {
+                if let (Some(_), Some([near, .., far])) = (&world.routing, memories.get(index + 4..index + 10)) {
+                    far.prefetch_list();
+                    near.prefetch_item();
+                }
+                let (agent, memory) = (world.agent(chunk * CHUNK + index), &mut memories[index]);
                 if needs_turn(agent) {
                     attention.turns.push(agent.id());
                 } else {

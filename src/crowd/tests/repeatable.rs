@@ -69,3 +69,26 @@ fn a_snapshot_continues_exactly_and_looking_changes_nothing() {
         assert_eq!(crowd.run(1.5).state_hash(), copy.state_hash(), "{model}");
     }
 }
+
+#[test]
+fn routes_fields_and_moving_walls_repeat_on_any_threads_and_from_a_snapshot() {
+    for component in
+        ["route' replan_period='0.5", "route' view_distance='4", "nav_mesh", "navigation_field' cell_size='0.5"]
+    {
+        let mut lab = busy(36).scene(
+            "<ObstacleSet type='moving' spin='40' speed='1'><Point x='0' y='0'/><Point x='9' y='0'/>
+            <Obstacle><Vertex p_x='2' p_y='9'/><Vertex p_x='5' p_y='9'/></Obstacle></ObstacleSet>",
+        );
+        lab.behavior = lab.behavior.replace("road_map' file_name='roads.txt", component);
+        let (mut crowd, area) = (lab.after(1.5), crate::geom::Bounds::at(DVec2::splat(10.0)).grown(1.0));
+        assert_eq!(crowd.state_hash(), hash_with(&lab, 3, Level::baseline(), 1.5), "{component}");
+        crowd.apply(&crate::frame::Command::DropObstacle(area));
+        let mut copy = crowd.snapshot();
+        for step in 0..12 {
+            assert!(copy.inspect(Focus { id: AgentId(step), neighbour: 1 }).is_some());
+            assert!(copy.about().map_layers.iter().all(|&layer| copy.map_layer(layer, None).is_some()));
+            copy.step();
+        }
+        assert_eq!(crowd.run(1.2).state_hash(), copy.state_hash(), "{component}");
+    }
+}

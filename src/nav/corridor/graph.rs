@@ -62,6 +62,8 @@ pub(super) struct Graph {
     hops: Vec<Hop>,
     /// By leg, the node that it leads to.
     pub heads: Vec<u32>,
+    /// By leg, the gate at its end.
+    pub gates: Vec<Segment>,
     /// The clearances at which some way closes, sorted.
     pub bottlenecks: Vec<f64>,
     /// By leg: its region in the same direction, as if regions were stretches.
@@ -85,7 +87,9 @@ impl Graph {
             next[tail(leg)] += 1;
         }
         let hops = ordered.into_iter().map(|leg| Hop::along(leg, entries)).collect();
-        let mut graph = Self { starts, hops, heads, ..Self::default() };
+        let gates =
+            entries.iter().flat_map(|entry| [entry.stretch.gates[0].reversed(), entry.stretch.gates[1]]).collect();
+        let mut graph = Self { starts, hops, heads, gates, ..Self::default() };
         graph.survey_nodes(entries);
         graph.divide(entries);
         graph

@@ -8,6 +8,7 @@ mod density;
 mod graph;
 mod path;
 mod search;
+mod section;
 mod sheet;
 mod stretch;
 mod voronoi;
@@ -24,6 +25,7 @@ use glam::DVec2;
 use graph::Graph;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
+use section::Section;
 use sheet::Sheet;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,6 +69,9 @@ pub(crate) struct CorridorMap {
     sheets: Vec<Sheet>,
     cells: Vec<RTree<Cell>>,
     entries: Vec<Entry>,
+    /// Those that steering needs, stretch after stretch, and by stretch where its own start.
+    sections: Vec<Section>,
+    first_sections: Vec<u32>,
     /// By layer and place, to a hundredth of a millimetre.
     nodes: BTreeMap<(u8, [i64; 2]), u32>,
     graph: Graph,
@@ -88,6 +93,8 @@ impl CorridorMap {
             sheets: Vec::new(),
             cells: Vec::new(),
             entries: Vec::new(),
+            sections: Vec::new(),
+            first_sections: vec![0],
             nodes: BTreeMap::new(),
             graph: Graph::default(),
             edition: 0,
@@ -115,10 +122,12 @@ impl CorridorMap {
         Some(Self { edition: self.edition + 1, ..Self::build(spaces, &self.seams, self.lattice)? })
     }
 
-    fn add(&mut self, arcs: Vec<Stretch>, layer: u8) -> Vec<Cell> {
+    fn add(&mut self, mut arcs: Vec<Stretch>, layer: u8) -> Vec<Cell> {
         let seams = self.seams.iter().filter(|seam| seam.layers.contains(&layer));
         let spans: Vec<Segment> = seams.map(|seam| seam.span).collect();
         let mut cells = Vec::new();
+        // What lies together in the plane then does so in memory.
+        arcs.sort_by_cached_key(|arc| (arc.at(0.5) / 16.0).floor().as_ivec2().to_array());
         for stretch in arcs.into_iter().flat_map(|arc| arc.pieces(&spans)) {
             let nodes = stretch.ends.map(|end| {
                 // The odd offset keeps round coordinates away from where rounding could tip them.
@@ -186,6 +195,11 @@ impl CorridorMap {
             }
         }
         self.entries.extend(wanted.into_iter().map(|(nodes, stretch)| Entry { stretch, nodes, role: Role::Join }));
+        for entry in &self.entries[self.first_sections.len() - 1..] {
+            self.sections
+                .extend(Section::along(&entry.stretch, path::COARSE_TURN).filter(|_| entry.role == Role::Axis));
+            self.first_sections.push(self.sections.len() as u32);
+        }
         self.graph = Graph::new(&self.entries, self.nodes.len());
     }
 
@@ -200,6 +214,10 @@ impl CorridorMap {
 
     pub fn stretch(&self, number: u32) -> &Stretch {
         &self.entries[number as usize].stretch
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.graph.node_count()
     }
 
     /// Those that have cells, with their numbers.

@@ -1,18 +1,20 @@
 //! A planned corridor, the shortest line through it, and the point on that line to head for.
 
-use super::stretch::is_corner;
-use super::{CorridorMap, Leg, Role, Spot, Stretch};
+use super::{CorridorMap, Leg, Role, Section, Spot};
 use crate::geom::Segment;
 use crate::nav::taut::corners;
 use glam::DVec2;
 
 /// The greatest angle, in radians, between two gates round a corner: for a whole line, and for steering.
 const FINE_TURN: f64 = 0.087;
-const COARSE_TURN: f64 = 0.5;
+pub(super) const COARSE_TURN: f64 = 0.5;
 /// The point to head for lies at least this many metres along the line.
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// A narrow place further off than this many metres is not what someone queues for.
-const QUEUE_LENGTH: f64 = 15.0;
+const QUEUE_LENGTH: f64 = 10.0;
+/// How many points a heading holds, and within how many metres they must start.
+const AIMS: usize = 4;
+const SURE_LENGTH: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Path {
@@ -26,7 +28,10 @@ pub(crate) struct Path {
     /// In metres, when it was planned.
     pub cost: f64,
     /// The nodes that its search expanded.
+    #[cfg(test)]
     pub expanded: u32,
+    /// By leg, the length from its end on. It is worked out when it is first needed.
+    pub(super) rest: Vec<f32>,
 }
 
 /// How a body keeps off the walls.
@@ -42,9 +47,8 @@ pub(crate) struct Berth {
 /// What to do next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heading {
-    pub aim: DVec2,
-    /// Whether nothing stands between here and the end.
-    pub is_last: bool,
+    /// The point to head for, and the corners after it. The last may be repeated.
+    pub aims: [DVec2; AIMS],
     /// The leg that leads into the narrowest place close ahead.
     pub narrows: Leg,
     /// The empty disc round its retraction.
@@ -58,6 +62,7 @@ impl Path {
 
     pub fn forget_the_past(&mut self) {
         self.legs.drain(..self.at);
+        self.rest.clear();
         (self.seen, self.at) = (self.seen.saturating_sub(self.at), 0);
     }
 
@@ -93,33 +98,41 @@ impl Path {
         Some(disc)
     }
 
-    /// The gates that are still to be passed, ending with a point. With `coarse` turns, they end where the corridor
-    /// has become too narrow for anything beyond to change the direction much.
-    fn gates(&self, map: &CorridorMap, from: DVec2, berth: Berth, turn: f64) -> (Vec<Segment>, Leg) {
-        let (mut gates, mut narrows) = (Vec::<Segment>::with_capacity(32), (f64::MAX, self.legs[self.at]));
+    /// The gates that are still to be passed, ending with a point; and the leg into the narrowest place close ahead.
+    /// Unless they are to be `whole`, they are coarse, and end where nothing beyond could change the direction much.
+    fn gates(&self, map: &CorridorMap, from: DVec2, berth: Berth, whole: bool) -> (Vec<Segment>, Leg) {
+        let (mut gates, mut narrows) = (Vec::<Segment>::with_capacity(48), (f64::MAX, self.legs[self.at]));
         // A chord between two gates cuts inside the circle.
-        let preferred = berth.preferred.max(berth.radius) * (1.0 + turn * turn / 8.0);
+        let turn = if whole { FINE_TURN } else { COARSE_TURN };
+        let (margin, mut fine) = (berth.preferred.max(berth.radius) * (1.0 + turn * turn / 8.0), Vec::new());
         for &leg in self.ahead() {
-            let (stretch, is_axis) =
-                (map.stretch(leg.stretch()), map.entries[leg.stretch() as usize].role == Role::Axis);
-            for (centre, feet) in samples(stretch, leg, turn, berth.radius).filter(|_| is_axis) {
-                let feet = leg.facing(feet);
-                let gate = narrowed(feet, centre, preferred, berth.side, [from, self.end]);
+            let [first, last] = [0, 1].map(|next| map.first_sections[leg.stretch() as usize + next] as usize);
+            if whole && first < last {
+                fine = Section::along(map.stretch(leg.stretch()), turn).collect();
+            }
+            let sections = if whole && first < last { &fine } else { &map.sections[first..last] };
+            let section =
+                |at: usize| if leg.end() == 1 { sections[at] } else { sections[sections.len() - 1 - at].reversed() };
+            for section in (0..sections.len()).map(section) {
+                let gate = section.gate(margin, berth.side, [from, self.end]);
                 let is_new = match gates.last() {
-                    Some(last) => !(last.start.abs_diff_eq(gate.start, 1e-6) && last.end.abs_diff_eq(gate.end, 1e-6)),
-                    None => feet.vector().perp_dot(from - gate.at(0.5)) > 1e-9,
+                    Some(last) => last.start.distance_squared(gate.start) + last.end.distance_squared(gate.end) > 1e-10,
+                    None => section.leftwards().perp_dot(from - gate.at(0.5)) > 1e-9,
                 };
                 if is_new {
                     gates.push(gate);
                 }
             }
-            let (Some(&gate), centre) = (gates.last(), stretch.ends[leg.end()]) else { continue };
-            let (clearance, distance) = (stretch.clearances[leg.end()], gate.distance(from));
-            if distance < QUEUE_LENGTH && clearance < narrows.0 - 0.01 {
+            let Some(&gate) = gates.last().filter(|_| first < last) else { continue };
+            let Section { centre, clearance, .. } = section(sections.len() - 1);
+            let squared = centre.distance_squared(from);
+            if clearance < narrows.0 - 0.01 && squared < (QUEUE_LENGTH + clearance).powi(2) {
                 narrows = (clearance, leg);
             }
-            let is_far = distance > QUEUE_LENGTH && distance > 12.0 * clearance && centre.distance(self.end) > distance;
-            if turn == COARSE_TURN && is_far {
+            if !whole
+                && squared > QUEUE_LENGTH.max(6.0 * clearance).powi(2)
+                && centre.distance_squared(self.end) > squared
+            {
                 gates.push(Segment::new(gate.nearest(from), gate.nearest(from)));
                 return (gates, narrows.1);
             }
@@ -133,62 +146,36 @@ impl Path {
 
     /// The corners of the shortest line that keeps its berth, from `from` to the end.
     pub fn line(&self, map: &CorridorMap, from: DVec2, berth: Berth) -> Vec<DVec2> {
-        corners(from, &self.gates(map, from, berth, FINE_TURN).0).collect()
+        corners(from, &self.gates(map, from, berth, true).0).collect()
     }
 
-    /// Follows the line as an indicative route: the aim is where it leaves the disc, round the nearest point of the
-    /// axis, in which the body can move freely. `None` if the spot is outside the corridor.
+    /// Follows the line as an indicative route: the first aim is where it leaves the disc, round the nearest point of
+    /// the axis, in which the body can move freely. `None` if the spot is outside the corridor.
     pub fn heading(&mut self, map: &CorridorMap, spot: Spot, berth: Berth) -> Option<Heading> {
         let disc @ (centre, clearance) = self.advance(map, spot)?;
-        let (gates, narrows) = self.gates(map, spot.point, berth, COARSE_TURN);
+        let (gates, narrows) = self.gates(map, spot.point, berth, false);
         let (room, mut aim, mut walked) = ((clearance - berth.preferred).max(0.0), spot.point, 0.0);
-        for corner in corners(spot.point, &gates) {
-            let leg = Segment::new(std::mem::replace(&mut aim, corner), corner);
-            let before = walked;
+        let mut line = corners(spot.point, &gates).peekable();
+        while let Some(&corner) = line.peek() {
+            let (leg, before) = (Segment::new(std::mem::replace(&mut aim, corner), corner), walked);
             walked += leg.length();
-            if walked > LEAST_LOOK_AHEAD && corner.distance_squared(centre) > room * room {
-                // Along the first leg the direction is the same, and an aim further off stays good for longer.
-                if before > 0.0 {
-                    aim = leg.at(leaves_disc(leg, centre, room).max((LEAST_LOOK_AHEAD - before) / leg.length()));
-                }
+            let leaves = walked > LEAST_LOOK_AHEAD && corner.distance_squared(centre) > room * room;
+            // Along the first leg the direction is the same, and an aim further off stays good for longer.
+            if leaves && before > 0.0 {
+                aim = leg.at(leaves_disc(leg, centre, room).max((LEAST_LOOK_AHEAD - before) / leg.length()));
+                break;
+            }
+            if line.next().is_some() && leaves {
                 break;
             }
         }
-        Some(Heading { aim, is_last: aim == self.end, narrows, disc })
-    }
-}
-
-/// Points along a leg, each with its nearest obstacles, between which no corner is seen to move by more than `turn`.
-#[inline]
-fn samples(stretch: &Stretch, leg: Leg, turn: f64, radius: f64) -> impl Iterator<Item = (DVec2, Segment)> {
-    let at_end = move |end: usize| (stretch.ends[end], stretch.gates[end]);
-    let pace = if stretch.sites.into_iter().any(is_corner) { turn / stretch.length } else { f64::INFINITY };
-    let onward = move |&(walked, (centre, feet)): &(f64, (DVec2, Segment))| match walked
-        + pace * centre.distance(feet.start).max(radius)
-    {
-        _ if walked == 1.0 => None,
-        1.0.. => Some((1.0, at_end(leg.end()))),
-        walked => {
-            let centre = stretch.at(if leg.end() == 1 { walked } else { 1.0 - walked });
-            Some((walked, (centre, stretch.gate_at(centre))))
+        let mut aims = [aim; AIMS];
+        for index in 1..AIMS {
+            walked += if index > 1 { aims[index - 1].distance(aims[index - 2]) } else { 0.0 };
+            aims[index] = if walked < SURE_LENGTH { line.next() } else { None }.unwrap_or(aims[index - 1]);
         }
-    };
-    std::iter::successors(Some((0.0, at_end(1 - leg.end()))), onward).map(|(_, sample)| sample)
-}
-
-/// Moves a gate's ends towards the axis. An end stays nearer to its wall if one of `near` is, so as not to push it aside.
-#[inline]
-fn narrowed(feet: Segment, centre: DVec2, margin: f64, side: f64, near: [DVec2; 2]) -> Segment {
-    let clearance = centre.distance(feet.start).max(1e-9);
-    let inset = |foot: DVec2| {
-        let nearest = near[0].distance_squared(foot).min(near[1].distance_squared(foot));
-        let margin = if nearest < margin * margin { nearest.sqrt() } else { margin };
-        foot + (centre - foot) * (margin / clearance).min(0.999)
-    };
-    let gate = Segment::new(inset(feet.start), inset(feet.end));
-    // In the open there is no side to keep to.
-    let share = side * (6.0 / clearance - 1.0).clamp(0.0, 1.0) * 0.999;
-    if share == 0.0 { gate } else { Segment::new(gate.at((-share).max(0.0)), gate.at(1.0 - share.max(0.0))) }
+        Some(Heading { aims, narrows, disc })
+    }
 }
 
 /// The share of a segment after which it is outside a disc for good.

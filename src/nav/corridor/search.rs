@@ -5,7 +5,7 @@
 
 use super::graph::Hop;
 use super::{CorridorMap, Leg, Path, Spot, Toll};
-use crate::geom::{Bounds, Segment};
+use crate::geom::Bounds;
 use crate::nav::taut::Taut;
 use glam::DVec2;
 use std::cmp::Reverse;
@@ -152,7 +152,7 @@ fn so_far(label: &Label) -> f64 {
 
 /// Whether a label still lies in the open space round its start, where the other search cannot know the best way.
 fn is_near_start(label: &Label) -> bool {
-    label.taut.length == 0.0 && (label.reach < 4.0 || label.reach < 8.0 * label.hop.clearance)
+    label.taut.length == 0.0 && label.reach < (4.0 * label.hop.clearance).max(4.0)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -270,7 +270,16 @@ impl Query<'_> {
         let distance = |root: &Root| root.point.distance(start.point);
         let end = self.tree.roots.iter().filter(fits).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         let legs = vec![Leg::towards(start.stretch, usize::from(end.share >= start.share))];
-        Some(Path { legs, at: 0, seen: 1, end: end.point, cost: distance(end), expanded: 0 })
+        Some(Path {
+            legs,
+            at: 0,
+            seen: 1,
+            end: end.point,
+            cost: distance(end),
+            #[cfg(test)]
+            expanded: 0,
+            rest: Vec::new(),
+        })
     }
 }
 
@@ -342,15 +351,43 @@ impl CorridorMap {
             true => legs.len(),
             false => searched.filter(|label| label.reach < frontier.prices.sight).count(),
         };
-        Path { legs, at: 0, seen, end, cost, expanded: frontier.expanded as u32 }
+        Path {
+            legs,
+            at: 0,
+            seen,
+            end,
+            cost,
+            #[cfg(test)]
+            expanded: frontier.expanded as u32,
+            rest: Vec::new(),
+        }
+    }
+
+    /// Whether a tree of the whole map may know a way that costs less than `share` of a path. It is quick because it
+    /// compares the two from the end of the present leg, and so says yes wherever that lies far off or near the goal.
+    pub fn may_improve(&self, path: &mut Path, tree: &Tree, prices: Prices, share: f64) -> bool {
+        if path.rest.is_empty() {
+            let mut taut = Taut::at(path.end);
+            path.rest = vec![0.0; path.legs.len()];
+            for place in (path.at + 1..path.legs.len()).rev() {
+                let gate = self.graph.gates[path.legs[place].reversed().index()];
+                taut = taut.through(gate);
+                path.rest[place - 1] = taut.reach(gate) as f32;
+            }
+        }
+        let (leg, rest) = (path.legs[path.at], f64::from(path.rest[path.at]));
+        let (gate, Some(best)) = (self.graph.gates[leg.index()], tree.branch(self.graph.heads[leg.index()])) else {
+            return true;
+        };
+        let tolls: f64 = path.ahead()[1..].iter().map(|&leg| prices.toll(leg, [f64::MAX; 2])).sum();
+        rest < 10.0 * gate.length().max(4.0) || best.taut.reach(gate) + f64::from(best.tolls) < share * (rest + tolls)
     }
 
     /// The cost of a way, and how many of its legs end in sight.
     pub fn price(&self, start: DVec2, legs: &[Leg], end: DVec2, prices: Prices) -> (f64, usize) {
         let (mut taut, mut reach, mut tolls, mut seen) = (Taut::at(start), 0f64, 0.0, 0);
         for (index, &leg) in legs.iter().enumerate().take(legs.len().saturating_sub(1)) {
-            let stretch = self.stretch(leg.stretch());
-            let gate: Segment = leg.facing(stretch.gates[leg.end()]);
+            let (stretch, gate) = (self.stretch(leg.stretch()), self.graph.gates[leg.index()]);
             let (before, part) =
                 (reach, if index == 0 { (leg.end() as f64 - stretch.retract(start)).abs() } else { 1.0 });
             taut = taut.through(gate);

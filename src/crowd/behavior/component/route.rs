@@ -1,7 +1,7 @@
 //! Follows a route on the corridor map, which needs nothing but the walls.
 
 use super::direct::Beeline;
-use super::planned::Planner;
+use super::planned::{Attempt, Planner};
 use super::{VelComponent, WEIGHT};
 use crate::crowd::agents::{Hindrance, Intent};
 use crate::crowd::behavior::goal::POINT;
@@ -86,7 +86,9 @@ impl Planner for Bound<'_> {
 
 impl VelComponent for Router {
     fn steer(&self, steering: &mut Steering) -> Intent {
-        Bound(self, None).steer_along(steering)
+        let (agent, trip) = (steering.agent, steering.memory.get_mut::<Attempt<Trip>>(self.key));
+        let followed = trip.and_then(|trip| self.follow(trip.as_mut().ok()?, agent, || Destination::of(agent)));
+        followed.unwrap_or_else(|| Bound(self, None).steer_along(steering))
     }
 
     fn explain(&self, steering: &mut Steering, out: &mut Explanation) {
