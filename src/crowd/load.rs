@@ -46,12 +46,17 @@ pub(crate) fn load(
         None => loader.states.unknowable = true,
     }
     loader.scene_failed = scene.is_none();
+    let guidance = scene.and_then(|root| root.first("Guidance"));
     let scene = scene.and_then(|root| scene::read(root, conditions, &mut loader));
     let machine = behavior.map(|(document, root)| Machine::read(document, root, &mut loader));
     *report = std::mem::take(&mut loader.report);
     let (scene, machine) = scene.zip(machine).filter(|_| !report.has_failed())?;
 
     let needs = loader.routing.take();
+    if let Some(guidance) = guidance.filter(|_| needs.as_ref().is_none_or(|needs| needs.field.is_none())) {
+        let problem = report.warning(guidance.place(), "this guides nobody");
+        problem.hint("only <VelComponent type=\"navigation_field\"/> follows guidance");
+    }
     let (mut crowd, origins) = assemble(scene, machine, conditions, loader, needs.as_ref());
     crowd.world.place_obstacles();
     if let Some(needs) = needs {

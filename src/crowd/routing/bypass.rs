@@ -105,10 +105,11 @@ impl World {
                 );
                 next += 1;
             }
-            // There is no way round those who stand at the goal.
-            let at_goal = |other: &Agent| {
-                seeker.goal().is_some_and(|goal| goal.distance(other.position()) < 2.0 * other.radius())
-            };
+            // There is no way round those who stand at a small goal.
+            let small =
+                seeker.goal().filter(|goal| Bounds::of(goal.outline()).size().max_element() < 10.0 * seeker.radius());
+            let at_goal =
+                |other: &Agent| small.is_some_and(|goal| goal.distance(other.position()) < 2.0 * other.radius());
             if !group.iter().any(at_goal) && bystanders.len() + group.len() <= MOST_BYSTANDERS {
                 bystanders.extend(group[1..].iter().map(|other| other.id()));
             }

@@ -74,9 +74,13 @@ impl ObstacleSet {
         let way = if travels { read_points(attrs.node, "a body that travels", report)? } else { Vec::new() };
         let middle = crate::geom::Bounds::of(outlines.iter().flat_map(|(outline, _)| outline.corners.clone())).centre();
         let pivot = [0, 1].map(|axis| attrs.optional_number(["pivot_x", "pivot_y"][axis]).unwrap_or(middle[axis]));
-        let travel = Circuit::new(&way, attrs.flag("closed")).map(|circuit| (circuit, speed));
+        let travel = Circuit::new(&way, attrs.flag("closed")).filter(|_| speed > 0.0).map(|circuit| (circuit, speed));
+        let stands = travel.is_none() && attrs.number("spin") == 0.0;
+        if stands && !attrs.has("speed") && !attrs.has("spin") {
+            report.warning(attrs.place(), "this body does not move").hint("give it a spin, or a speed and a path");
+        }
         let motion = Rigid { pivot: pivot.into(), spin: attrs.number("spin").to_radians(), travel };
-        let motion = Some(motion).filter(|_| !outlines.is_empty());
+        let motion = Some(motion).filter(|_| !outlines.is_empty() && !stands);
         Some(Self(outlines, motion))
     }
 }

@@ -13,10 +13,14 @@ impl<'a> Spots<'a> {
     }
 
     fn any_in(&self, outline: &Outline) -> bool {
+        self.any_such_in(outline, |_| true)
+    }
+
+    fn any_such_in(&self, outline: &Outline, counts: impl Fn(Spot) -> bool) -> bool {
         let mut found = false;
         self.1.in_area(outline.bounds(), |index| {
             let spot = self.0[index as usize];
-            found = found || (spot.layer == outline.layer && outline.encloses(spot.point));
+            found = found || (spot.layer == outline.layer && outline.encloses(spot.point) && counts(spot));
         });
         found
     }
@@ -24,7 +28,8 @@ impl<'a> Spots<'a> {
 
 impl Site {
     /// A clockwise outline that holds no start and no goal becomes a pillar, unless someone may be teleported there.
-    /// An anticlockwise one becomes a room if it holds both, or everyone where there are no goals.
+    /// An anticlockwise one becomes a room if it holds both, or everyone where there are no goals; those in a
+    /// courtyard of it do not count.
     pub(in crate::crowd) fn settle_windings(&mut self, starts: &[Spot], goals: &[Spot], teleports: bool) {
         let (start_index, goal_index) = (Spots::new(starts), Spots::new(goals));
         let is_clockwise = |outline: &Outline| outline.is_one_sided() && !outline.is_solid();
@@ -33,11 +38,12 @@ impl Site {
                 outline.corners.reverse();
             }
         }
-        let rooms = self.room_corners();
+        let rooms: Vec<Outline> = self.outlines.iter().filter(|outline| is_clockwise(outline)).cloned().collect();
         for outline in self.drawn_outlines().filter(|outline| outline.is_solid()) {
             let holds_all = || goals.is_empty() && starts.iter().all(|start| outline.encloses(start.point));
-            let has_courtyard = || rooms.iter().any(|room| room.layer == outline.layer && outline.encloses(room.point));
-            if start_index.any_in(outline) && (goal_index.any_in(outline) || holds_all()) && !has_courtyard() {
+            let is_courtyard = |room: &&Outline| room.layer == outline.layer && outline.encloses(room.corners[0]);
+            let is_loose = |start: Spot| !rooms.iter().filter(is_courtyard).any(|room| room.encloses(start.point));
+            if start_index.any_such_in(outline, is_loose) && (goal_index.any_in(outline) || holds_all()) {
                 outline.corners.reverse();
             }
         }

@@ -132,6 +132,13 @@ fn a_slow_lorry_across_the_way_is_walked_round() {
 }
 
 #[test]
+fn a_body_that_does_not_move_is_a_wall_and_is_remarked_on() {
+    let parked = set("type='moving'", &rectangle((-1., -2.), (1., 2.)), "<Point x='0' y='0'/><Point x='0' y='2'/>");
+    let lab = errand(4.0, 0.0, "type='nav_mesh'").agents(&[(-4.0, 0.0)]).scene(&parked);
+    assert!(lab.try_load().1.contains("this body does not move") && lab.load().finishes_within(9.0, |_| {}));
+}
+
+#[test]
 fn a_time_trigger_fires_when_it_says() {
     let mut lab = lab("<State name='A'/>").agents(&[(5.0, 5.0)]).scene(&set(
         "type='explicit' name='door'",

@@ -69,6 +69,14 @@ fn a_start_too_near_a_wall_or_inside_one_still_leads_to_the_goal() {
 }
 
 #[test]
+fn from_anywhere_in_an_empty_room_the_way_is_straight() {
+    for start in block((1.0, 1.0), [10, 5], 2.0) {
+        let lab = errand(12.0, 6.0, ROUTE).agents(&[start]).wall(&[(0., 0.), (0., 10.), (20., 10.), (20., 0.)]);
+        walks(&lab, dvec2(12.0, 6.0).distance(start.into()) / 1.34 + 0.2);
+    }
+}
+
+#[test]
 fn one_who_is_swept_aside_by_a_hundred_still_arrives() {
     let corridor =
         [(-45., 1.5), (-2., 1.5), (-2., 2.), (-4., 2.), (-4., 6.), (2., 6.), (2., 2.), (0., 2.), (0., 1.5), (25., 1.5)];
@@ -76,7 +84,8 @@ fn one_who_is_swept_aside_by_a_hundred_still_arrives() {
             <Goal type='AABB' id='1' min_x='-48' max_x='-46' min_y='-2' max_y='2'/></GoalSet>
         <State name='A'><GoalSelector type='explicit' goal_set='0' goal='0'/><VelComponent type='route'/></State>
         <State name='W'><GoalSelector type='explicit' goal_set='0' goal='1'/><VelComponent type='route'/></State>
-        <State name='B' final='1'><VelComponent type='const_dir' x='-1' y='0'/></State>
+        <State name='B' final='1'><VelComponent type='goal'/>
+            <GoalSelector type='offset' dist='u' min_x='-15' max_x='-3' min_y='-8' max_y='8'/></State>
         <Transition from='A,W' to='B'><Condition type='goal_reached' distance='0.2'/></Transition>";
     let hundred =
         "<Generator type='rect_grid' anchor_x='3' anchor_y='-1.1' offset_x='0.55' offset_y='0.55' count_x='20'

@@ -113,7 +113,8 @@ impl Path {
             let sections = if whole && first < last { &fine } else { &map.sections[first..last] };
             let section =
                 |at: usize| if leg.end() == 1 { sections[at] } else { sections[sections.len() - 1 - at].reversed() };
-            for section in (0..sections.len()).map(section) {
+            // In the very corner of a room, a section has no direction.
+            for section in (0..sections.len()).map(section).filter(|section| section.clearance > 1e-3) {
                 let gate = section.gate(margin, berth.side, [from, self.end]);
                 let is_new = match gates.last() {
                     Some(last) => last.start.distance_squared(gate.start) + last.end.distance_squared(gate.end) > 1e-10,
