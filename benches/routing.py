@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the tables of docs/navigation.md.
+"""Print the tables of docs/navigation.md, and those on routes in docs/performance.md.
 
     benches/routing.py [--rounds N] [two-routes] [city] [queries]
 
@@ -8,6 +8,7 @@
 
 import argparse
 import csv
+import functools
 import statistics
 import subprocess
 import tempfile
@@ -20,7 +21,7 @@ SEEDS = range(1, 6)
 LONG_WAY_Y, FORK_X, ARRIVED = 15, -4, "2"
 # Paths are measured in long strides, so that jostling in a queue is no length.
 WAVE_S, STRIDE_M = 20, 3
-CITY_AGENTS, CITY_S = 50_000, "60"
+CITY_AGENTS = 50_000
 
 
 def journeys(throng: Path, weight: float, period: float, seed: int) -> list[float]:
@@ -69,18 +70,16 @@ def two_routes(throng: Path, rounds: int) -> None:
 def city(throng: Path, rounds: int) -> None:
     print("| Threads | RVO2 | throng | Share | Seeing 350 m |\n|---|---|---|---|---|")
     for threads in (1, 2):
-
-        def own(*more: str) -> float:
-            return time_throng(throng, Path("city"), threads, "--duration", CITY_S, *more)
-
-        runs = [(time_peer("blocks", CITY_AGENTS, threads)[0], own()) for _ in range(rounds)]
+        own = functools.partial(time_throng, throng, Path("city"), threads, "--duration")
+        runs = [(time_peer("blocks", CITY_AGENTS, threads)[0], own("30")) for _ in range(rounds)]
         peer, unlimited = map(min, zip(*runs))
-        limited = own("--set=VelComponent.view_distance=350")
+        limited = own("10", "--set=VelComponent.view_distance=350")
         print(f"| {threads} | {peer:.1f} ms | {unlimited:.1f} ms | {unlimited / peer:.2f} | {limited:.0f} ms |", flush=True)
 
 
 def queries(_throng: Path, _rounds: int) -> None:
-    command = "cargo test -q --release --locked --no-default-features --lib print_timings -- --ignored --nocapture"
+    build = "--release --locked --no-default-features --target-dir target/headless"
+    command = f"cargo test -q {build} --lib print_timings -- --ignored --nocapture"
     lines = subprocess.check_output(command.split(), cwd=ROOT, text=True).splitlines()
     print("| Work | Cost |\n|---|---|", *(line for line in lines if line.startswith("|")), sep="\n")
 

@@ -37,7 +37,15 @@
     </GoalSet>
     <State name="Crossing"><GoalSelector type="explicit" goal_set="0" goal="0"/><VelComponent type="route"/></State>
     <State name="Passing"><GoalSelector type="explicit" goal_set="0" goal="1"/><VelComponent type="route"/></State>
-    <State name="Done" final="1"/>
-    <Transition from="Crossing,Passing" to="Done"><Condition type="goal_reached"/></Transition>
+    <State name="Crossed" final="1">
+      <GoalSelector type="offset" dist="u" min_x="1" max_x="6" min_y="-9" max_y="-3"/>
+      <VelComponent type="goal"/>
+    </State>
+    <State name="Passed" final="1">
+      <GoalSelector type="offset" dist="u" min_x="-1" max_x="1" min_y="2" max_y="6.5"/>
+      <VelComponent type="goal"/>
+    </State>
+    <Transition from="Crossing" to="Crossed"><Condition type="goal_reached"/></Transition>
+    <Transition from="Passing" to="Passed"><Condition type="goal_reached"/></Transition>
   </BFSM>
 </Project>

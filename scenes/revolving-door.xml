@@ -50,8 +50,16 @@
     </GoalSet>
     <State name="Entering"><GoalSelector type="explicit" goal_set="0" goal="0"/><VelComponent type="route"/></State>
     <State name="Leaving"><GoalSelector type="explicit" goal_set="0" goal="1"/><VelComponent type="route"/></State>
-    <State name="Done" final="1"/>
-    <Transition from="Entering,Leaving" to="Done"><Condition type="goal_reached"/></Transition>
+    <State name="Inside" final="1">
+      <GoalSelector type="offset" dist="u" min_x="1.5" max_x="6" min_y="-6" max_y="0"/>
+      <VelComponent type="goal"/>
+    </State>
+    <State name="Outside" final="1">
+      <GoalSelector type="offset" dist="u" min_x="-6" max_x="-1.5" min_y="0" max_y="6"/>
+      <VelComponent type="goal"/>
+    </State>
+    <Transition from="Entering" to="Inside"><Condition type="goal_reached"/></Transition>
+    <Transition from="Leaving" to="Outside"><Condition type="goal_reached"/></Transition>
     <EventSystem>
       <Effect type="toggle_obstacles" name="swing" obstacle_set="side door"/>
       <Event><Trigger type="time" at="15"/><Response effect="swing"/></Event>

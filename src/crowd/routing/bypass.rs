@@ -46,7 +46,7 @@ fn keep_out(body: Body, time: f64) -> Vec<Ring> {
 
 /// Those whom someone of this radius could not pass between and the agent.
 fn close_to(agent: Agent<'_>, radius: f64) -> impl Iterator<Item = Agent<'_>> {
-    let range = 2.0 * agent.radius() + 2.5 * radius;
+    let range = 3.5 * agent.radius() + 2.5 * radius;
     let is_close = move |other: &Agent| {
         other.slot != agent.slot
             && other.layer() == agent.layer()
@@ -115,9 +115,9 @@ impl World {
             }
         }
 
-        // Rounded, so that someone who sways does not change the map.
+        // Rounded, so that swaying does not change the map; and wide, since few models pass a gap that only just fits.
         let post =
-            |agent: Agent| nav::disc((agent.position() * 50.0).round() / 50.0, 1.155 * agent.radius() + 0.015, 6);
+            |agent: Agent| nav::disc((agent.position() * 50.0).round() / 50.0, 2.0 * agent.radius(), 6);
         let mut solids: Vec<(u8, Ring)> =
             bystanders.iter().map(by_id).map(|agent| (agent.layer(), post(agent))).collect();
         for body in self.bodies().filter(|body| counts_for(&body.outlines[0], atlas.classes)) {
