@@ -49,6 +49,8 @@ def main() -> None:
 <!-- 50,000 people walk from square to square, and shun the crowded streets. scripts/make_city.py writes this file. -->
 <Project model="orca" duration="600">
   <Experiment>
+    <!-- As in RVO2, people sense each other round corners. -->
+    <SpatialQuery type="kd-tree" test_visibility="0"/>
     <AgentProfile name="person">
       <Common max_speed="2" max_accel="5"><Property name="pref_speed" dist="n" mean="1.34" stddev="0.15"/></Common>
       <ORCA tau="2" tauObst="0.3"/>

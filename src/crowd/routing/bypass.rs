@@ -116,8 +116,7 @@ impl World {
         }
 
         // Rounded, so that swaying does not change the map; and wide, since few models pass a gap that only just fits.
-        let post =
-            |agent: Agent| nav::disc((agent.position() * 50.0).round() / 50.0, 2.0 * agent.radius(), 6);
+        let post = |agent: Agent| nav::disc((agent.position() * 50.0).round() / 50.0, 2.0 * agent.radius(), 6);
         let mut solids: Vec<(u8, Ring)> =
             bystanders.iter().map(by_id).map(|agent| (agent.layer(), post(agent))).collect();
         for body in self.bodies().filter(|body| counts_for(&body.outlines[0], atlas.classes)) {
