@@ -37,5 +37,5 @@
     </Transition>
     <Transition from="Choosing" to="Arrived"><Condition type="goal_reached"/></Transition>
   </BFSM>
-  <View z_up="1"><Camera xpos="12" ypos="-55" zpos="95" xtgt="12" ytgt="9" ztgt="0" fov="40"/></View>
+  <View z_up="1"><Camera xpos="20" ypos="-50" zpos="110" xtgt="20" ytgt="14" ztgt="0" fov="40"/></View>
 </Project>

@@ -262,7 +262,7 @@ fn a_dropped_obstacle_lengthens_a_route_and_a_slider_outlasts_a_restart() {
     user.click("Top");
     user.click("Density");
     assert!(user.session().stage.display.map_layers.contains(&crate::draw::MapLayer::Density));
-    user.session().select(Some(AgentId(60)));
+    user.session().select(Some(AgentId(55)));
     user.click("Obstacle");
     let (before, from, to) = (user.reading("Route"), user.on_ground(-4.9, -9.0), user.on_ground(4.0, -8.0));
     user.drag(PointerButton::Primary, from, to);

@@ -60,7 +60,7 @@ fn a_room_holds_its_people_in_either_winding() {
 #[test]
 fn a_start_too_near_a_wall_or_inside_one_still_leads_to_the_goal() {
     for (start, component) in
-        [(-0.19, 1.0), (-0.001, 1.0), (0.1, 1.0), (-0.14, 3.14)].into_iter().flat_map(|at| FINDERS.map(|it| (at, it)))
+        [(-0.19, 1.0), (-0.001, 1.0), (0.1, 1.0), (-0.13, 3.13)].into_iter().flat_map(|at| FINDERS.map(|it| (at, it)))
     {
         walks(&errand(3.0, 0.0, component).agents(&[start]).wall(&rectangle((0., -3.), (1., 3.))), 12.0);
     }

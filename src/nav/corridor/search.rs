@@ -15,6 +15,8 @@ use std::collections::BinaryHeap;
 const SURROUNDINGS: usize = 64;
 /// The people who stand nearer to a door than someone in its queue, per square metre of that one's distance.
 const QUEUE_AHEAD: f64 = 4.0;
+/// Over how many legs the end of a way is fitted to its goal.
+const LAST_LEGS: usize = 16;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -339,9 +341,28 @@ impl CorridorMap {
             legs.push(leg);
             node = self.graph.heads[leg.index()];
             if is_last {
-                return Some(self.path(&frontier, index, legs, end, least));
+                let (end, saving) = self.nearest_end(query.start, &mut legs, end, tree);
+                return Some(self.path(&frontier, index, legs, end, least - saving));
             }
         }
+    }
+
+    /// A tree takes any of a wide goal's places that lie equally near a gate. This finds the one that suits a way best,
+    /// cuts the way there, and says how much shorter it has become.
+    fn nearest_end(&self, start: DVec2, legs: &mut Vec<Leg>, end: DVec2, tree: &Tree) -> (DVec2, f64) {
+        let first = legs.len().saturating_sub(LAST_LEGS);
+        let mut taut = Taut::at(if first == 0 { start } else { self.graph.gates[legs[first - 1].index()].at(0.5) });
+        let (mut best, mut before) = ((f64::INFINITY, legs.len(), end), 0.0);
+        for (place, leg) in legs.iter().enumerate().skip(first) {
+            for root in tree.roots.iter().filter(|root| root.stretch == leg.stretch()) {
+                let length = taut.length_to(root.point);
+                best = if length < best.0 { (length, place + 1, root.point) } else { best };
+            }
+            before = taut.length_to(end);
+            taut = taut.through(self.graph.gates[leg.index()]);
+        }
+        legs.truncate(best.1);
+        (best.2, (before - best.0).max(0.0))
     }
 
     fn path(&self, frontier: &Frontier, meeting: u32, legs: Vec<Leg>, end: DVec2, cost: f64) -> Path {

@@ -61,7 +61,7 @@ fn clearances_and_cells_are_exact_on_a_thousand_plans() {
 
 #[test]
 fn a_diagram_that_the_library_gets_wrong_is_refused_and_a_mirrored_one_taken() {
-    let edges = vec![
+    let edges = [
         [[50, 9270], [100, 9280]],
         [[100, 9280], [4060, 9880]],
         [[220, 8290], [250, 8290]],
@@ -137,6 +137,20 @@ fn in_a_wide_hall_the_nearer_door_is_taken() {
         let path = map.plan([ground(-2.0, y), ground(10.0, 0.0)], 0.2, Prices::NONE, guide).unwrap();
         let line = path.line(&map, dvec2(-2.0, y), Berth { radius: 0.2, preferred: 0.2, side: 0.0 });
         assert!(line[0].y * y > 0.0, "from {y}: {line:?}");
+    }
+}
+
+#[test]
+fn a_way_ends_at_the_nearest_place_of_a_wide_goal() {
+    let map = build(&FreeSpace { walkable: vec![block([0., -8.], [60., 8.])], solids: Vec::new() });
+    let spots = [-7.0, 0.0, 7.0].map(|y| ground(40.0, y));
+    let tree = &Tree::new(&map, &spots, 0.2, Prices::NONE, true);
+    for spot in spots {
+        let start = ground(20.0, spot.point.y);
+        let (stretch, prices) = (map.locate(start).unwrap(), Prices::NONE);
+        let path = map.search(Query { start: start.point, stretch, radius: 0.2, prices, tree, guide: Guide::Priced });
+        assert_eq!(path.as_ref().map(|path| path.end), Some(spot.point));
+        assert!((path.unwrap().cost - 20.0).abs() < 0.01);
     }
 }
 
