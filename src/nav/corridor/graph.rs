@@ -55,7 +55,7 @@ impl Hop {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Graph {
     /// By node, where its hops start.
     starts: Vec<u32>,
@@ -110,13 +110,14 @@ impl Graph {
     fn survey_nodes(&mut self, entries: &[Entry]) {
         for node in 0..self.node_count() as u32 {
             let Some(first) = self.hops(node).first() else { continue };
-            let clearance = Hop::along(first.leg.reversed(), entries).clearance;
+            let clearance = entries[first.leg.stretch() as usize].stretch.clearances[1 - first.leg.end()];
             if self.hops(node).iter().filter(|hop| hop.clearance >= clearance - 1e-7).count() > 1 {
                 self.bottlenecks.push(clearance);
             }
             self.loose_ends += usize::from(self.hops(node).len() == 1 && clearance > 1e-3);
         }
-        self.bottlenecks.sort_by(f64::total_cmp);
+        // The bits of non-negative floats sort as the floats do.
+        self.bottlenecks.sort_unstable_by_key(|clearance| clearance.to_bits());
     }
 
     fn divide(&mut self, entries: &[Entry]) {

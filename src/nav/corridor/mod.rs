@@ -28,6 +28,7 @@ use rstar::{AABB, RTree};
 use section::Section;
 use sheet::Sheet;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// Where two layers, which both reach some way past it, are joined. From the first to the second, it is a gate.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +62,7 @@ struct Entry {
 
 type Cell = GeomWithData<Rectangle<[f64; 2]>, u32>;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct CorridorMap {
     lattice: Lattice,
     seams: Vec<Seam>,
@@ -74,7 +75,7 @@ pub(crate) struct CorridorMap {
     first_sections: Vec<u32>,
     /// By layer and place, to a hundredth of a millimetre.
     nodes: BTreeMap<(u8, [i64; 2]), u32>,
-    graph: Graph,
+    graph: Arc<Graph>,
     /// Stretches keep their numbers until this changes.
     edition: u32,
 }
@@ -82,6 +83,13 @@ pub(crate) struct CorridorMap {
 fn cell(stretch: &Stretch, number: u32) -> Cell {
     let Bounds { min, max } = stretch.bounds();
     Cell::new(Rectangle::from_corners(min.into(), max.into()), number)
+}
+
+/// A copy that can grow a little without being copied again.
+fn with_room<T: Copy>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len() + items.len() / 16);
+    copy.extend_from_slice(items);
+    copy
 }
 
 impl CorridorMap {
@@ -96,7 +104,7 @@ impl CorridorMap {
             sections: Vec::new(),
             first_sections: vec![0],
             nodes: BTreeMap::new(),
-            graph: Graph::default(),
+            graph: Arc::default(),
             edition: 0,
         };
         for (space, layer) in spaces.iter().zip(0..) {
@@ -111,7 +119,17 @@ impl CorridorMap {
 
     /// The map of changed spaces. Only what lies near a change is computed again, unless that fails its checks.
     pub fn updated(&self, spaces: &[FreeSpace]) -> Option<Self> {
-        let mut map = self.clone();
+        let mut map = Self {
+            seams: self.seams.clone(),
+            sheets: self.sheets.clone(),
+            cells: self.cells.clone(),
+            entries: with_room(&self.entries),
+            sections: with_room(&self.sections),
+            first_sections: with_room(&self.first_sections),
+            nodes: self.nodes.clone(),
+            graph: Arc::clone(&self.graph),
+            ..*self
+        };
         let mostly_gone = self.entries.len() > 2 * self.stretches().count() + 4096;
         if !mostly_gone && spaces.iter().zip(0..).all(|(space, layer)| map.mend(space, layer).is_some()) {
             map.connect();
@@ -200,7 +218,7 @@ impl CorridorMap {
                 .extend(Section::along(&entry.stretch, path::COARSE_TURN).filter(|_| entry.role == Role::Axis));
             self.first_sections.push(self.sections.len() as u32);
         }
-        self.graph = Graph::new(&self.entries, self.nodes.len());
+        self.graph = Arc::new(Graph::new(&self.entries, self.nodes.len()));
     }
 
     /// Each with its place and clearance.
