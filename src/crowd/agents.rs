@@ -125,6 +125,10 @@ impl Agents {
         self.ids.len()
     }
 
+    pub fn widest_radius(&self) -> f64 {
+        self.traits.iter().map(|traits| traits.radius).fold(0.0, f32::max).into()
+    }
+
     pub fn push(&mut self, position: DVec2, traits: Traits, state: u32) {
         self.slot_of.push(self.ids.len() as u32);
         self.ids.push(self.slot_of.len() as u32 - 1);

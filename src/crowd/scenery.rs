@@ -125,11 +125,8 @@ fn walls(world: &World, outlines: &[Outline], top: Color, canvas: &mut Canvas) {
     let scale =
         world.agents.traits.first().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
     let (site, rise) = (&world.plan.site, DVec3::Z * WALL_HEIGHT * scale);
-    let enclosures: Vec<DVec2> = outlines
-        .iter()
-        .filter(|outline| outline.is_one_sided() && !outline.is_solid())
-        .map(|outline| outline.corners[0])
-        .collect();
+    let enclosures: Vec<DVec2> =
+        outlines.iter().filter(|outline| outline.is_room()).map(|outline| outline.corners[0]).collect();
     for outline in outlines {
         let feet = feet(site, outline);
         let level = feet.iter().all(|foot| foot.z == feet[0].z);

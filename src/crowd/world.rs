@@ -11,7 +11,7 @@ use super::step::Integrator;
 use super::traits::Traits;
 use crate::geom::{Bounds, Segment, Shape};
 use crate::input::{Diagnostic, Spec};
-use crate::nav::{Mesh, PolygonId, STOREY, Spot, Tenure, Wall, Walls};
+use crate::nav::{Mesh, Outline, PolygonId, STOREY, Spot, Tenure, Wall, Walls};
 use crate::sim::{About, Clock, Random, Stream};
 use crate::spatial::{Found, Strips};
 use glam::DVec2;
@@ -236,6 +236,16 @@ impl<'a> Agent<'a> {
     /// Whether a line runs into a wall that this agent cannot pass.
     pub fn is_walled_off(self, line: Segment) -> bool {
         self.meets_wall(line, 0.0, |wall| wall.cuts(line))
+    }
+
+    /// The same, of the walls that stand still.
+    pub fn meets_still_wall(self, line: Segment) -> bool {
+        self.meets_wall(line, 0.0, |wall| wall.tenure != Tenure::Moving && wall.cuts(line))
+    }
+
+    /// Whether an outline is on its layer and of its classes.
+    pub fn minds(self, outline: &Outline) -> bool {
+        outline.layer == self.layer() && outline.mask & self.traits().wall_mask != 0
     }
 
     /// Whether `test` holds for a wall that this agent cannot pass, within about `margin` of a line.

@@ -46,6 +46,11 @@ impl Outline {
         self.is_one_sided() && polygon::signed_area(&self.corners) > 0.0
     }
 
+    /// Clockwise: open inside.
+    pub fn is_room(&self) -> bool {
+        self.is_one_sided() && !self.is_solid()
+    }
+
     pub fn edge_count(&self) -> usize {
         self.corners.len().saturating_sub(usize::from(!self.is_one_sided()))
     }

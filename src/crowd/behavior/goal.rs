@@ -82,7 +82,11 @@ pub(in crate::crowd) fn read_points(node: Node, what: &str, report: &mut Report)
         report.error(node.place(), format!("{what} needs at least two points")).hint("add <Point x=\"…\" y=\"…\"/>");
         return None;
     }
-    Some(node.all("Point").filter_map(|node| Some(POINT.read(node, report)?.point("x", "y"))).collect())
+    Some(points_in(node, report))
+}
+
+pub(super) fn points_in(node: Node, report: &mut Report) -> Vec<DVec2> {
+    node.all("Point").filter_map(|node| Some(POINT.read(node, report)?.point("x", "y"))).collect()
 }
 
 impl Travelling {

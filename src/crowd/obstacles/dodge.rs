@@ -4,7 +4,6 @@ use super::Body;
 use crate::crowd::agents::Intent;
 use crate::crowd::world::Agent;
 use crate::geom::{Pose, Segment, unit_at};
-use crate::nav::Tenure;
 use glam::DVec2;
 
 /// Seconds that are looked ahead, and in how many parts.
@@ -74,7 +73,7 @@ pub(in crate::crowd) fn dodge(agent: Agent, intent: Intent) -> Intent {
         let way = Segment::new(position, position + velocity * 0.5);
         if velocity.distance(wish) >= best.0 {
             break;
-        } else if !agent.meets_wall(way, 0.0, |wall| wall.tenure != Tenure::Moving && wall.cuts(way)) {
+        } else if !agent.meets_still_wall(way) {
             let danger = struck(velocity).map_or(0.0, |part| fastest * (6.0 - 4.0 * part as f64 / PARTS as f64));
             best = Some((velocity.distance(wish) + danger, velocity)).filter(|own| own.0 < best.0).unwrap_or(best);
         }

@@ -34,7 +34,7 @@ pub(crate) struct Body<'a> {
 
 impl Body<'_> {
     pub fn concerns(&self, agent: Agent) -> bool {
-        self.outlines[0].layer == agent.layer() && self.outlines[0].mask & agent.traits().wall_mask != 0
+        agent.minds(&self.outlines[0])
     }
 
     pub fn placed(&self, time: f64) -> impl Iterator<Item = Outline> {
@@ -57,11 +57,8 @@ impl World {
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
-        self.present_sets().filter_map(|set| {
-            let (motion, corners) = (set.motion.as_ref()?, set.outlines.iter().flat_map(|outline| &outline.corners));
-            let reach = corners.map(|corner| corner.distance_squared(motion.pivot)).fold(0.0, f64::max).sqrt();
-            Some(Body { outlines: &set.outlines, motion, reach })
-        })
+        self.present_sets()
+            .filter_map(|set| Some(Body { outlines: &set.outlines, motion: set.motion.as_ref()?, reach: set.reach }))
     }
 
     pub fn place_obstacles(&mut self) {

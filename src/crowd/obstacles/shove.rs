@@ -23,7 +23,7 @@ impl World {
 
     /// Lets each body push those whom it has met during the last tick.
     pub(super) fn shove(&mut self) {
-        let widest = f64::from(self.agents.traits.iter().map(|traits| traits.radius).fold(0.0, f32::max));
+        let widest = self.agents.widest_radius();
         for index in 0..self.bodies().count() {
             let Some(body) = self.bodies().nth(index) else { continue };
             let margin = body.reach + widest + body.motion.top_speed(0.0) * self.clock.dt;
@@ -48,8 +48,7 @@ impl World {
 }
 
 fn buries(outline: &Outline, agent: Agent, point: DVec2) -> bool {
-    let concerns = outline.layer == agent.layer() && outline.mask & agent.traits().wall_mask != 0;
-    concerns && outline.encloses(point) && outline.is_solid()
+    agent.minds(outline) && outline.encloses(point) && outline.is_solid()
 }
 
 /// The body advances in parts so small that none of its points can pass a centre.
@@ -87,8 +86,7 @@ fn held_by_walls(agent: Agent, from: DVec2, mut to: DVec2) -> DVec2 {
             to = nearest + (to - nearest).normalize_or_zero() * room;
         }
     }
-    let step = Segment::new(from, to);
-    if agent.meets_wall(step, 0.0, |wall| wall.tenure != Tenure::Moving && wall.cuts(step)) { from } else { to }
+    if agent.meets_still_wall(Segment::new(from, to)) { from } else { to }
 }
 
 /// The nearest place beside a loose obstacle that is in none: if possible one with room, and behind no fixed wall.

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Seconds without progress, after which someone who stands ahead counts as an obstacle.
-const PATIENCE: f32 = 1.5;
+pub(in crate::crowd) const PATIENCE: f32 = 1.5;
 /// Metres within which a body is noticed.
 const LOOK_AHEAD: f64 = 8.0;
 /// What spins in place with a rim no faster than this, in metres per second, can be walked through.

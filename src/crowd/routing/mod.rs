@@ -7,6 +7,7 @@ mod drawing;
 mod router;
 mod trip;
 
+pub(super) use bypass::PATIENCE;
 pub(super) use census::Census;
 pub(super) use drawing::{draw_layer, explain_trip};
 pub(super) use router::{Destination, Pricing, Router};
@@ -141,7 +142,7 @@ impl Charts {
             spaces[usize::from(body.outlines[0].layer)].solids.push(post);
         }
         let (map, mut fixed_tolls) = (make(&spaces)?, Vec::new());
-        for body in spinners().filter(|body| body.motion.spin != 0.0) {
+        for body in spinners() {
             for (number, stretch) in map.stretches().filter(|(_, stretch)| stretch.layer == body.outlines[0].layer) {
                 let [start, end] = stretch.ends.map(|end| end - body.motion.pivot);
                 let swept = start.perp_dot(end) / start.midpoint(end).length() * body.motion.spin.signum();
@@ -160,8 +161,8 @@ impl Charts {
 
 impl Routing {
     pub fn new(world: &World, needs: &Needs, report: &mut Report) -> Option<Self> {
-        let (site, widest) = (&world.plan.site, world.agents.traits.iter().map(|it| it.radius).fold(0.0, f32::max));
-        let area = world.plan.about.bounds.grown(2.0 + 5.0 * f64::from(widest));
+        let (site, widest) = (&world.plan.site, world.agents.widest_radius());
+        let area = world.plan.about.bounds.grown(2.0 + 5.0 * widest);
         refuse_too_large(world, area, needs, report)?;
         let (frame, lattice) = (area.grown(5.0 + area.size().max_element() / 4.0), Lattice::around(area));
         let outlines = site.avoided().chain(site.loose.iter().flat_map(|set| &set.outlines));

@@ -204,7 +204,7 @@ impl Router {
         if switches {
             trip.path = new;
         } else {
-            (trip.path.cost, trip.path.seen) = (cost, trip.path.at + seen);
+            trip.path.seen = trip.path.at + seen;
         }
         switches
     }

@@ -42,6 +42,8 @@ pub(crate) struct LooseSet {
     /// Where they are at time 0.
     pub outlines: Vec<Outline>,
     pub motion: Option<Rigid>,
+    /// If it moves, from the pivot to the furthest corner.
+    pub reach: f64,
     pub starts_present: bool,
 }
 
@@ -67,7 +69,7 @@ impl ObstacleSet {
     fn moving(attrs: Attrs, report: &mut Report) -> Option<Self> {
         let (Self(mut outlines, _), speed) = (Self::listed(attrs, report), attrs.number("speed"));
         // A body is solid, whichever way it was drawn.
-        for (outline, _) in outlines.iter_mut().filter(|(outline, _)| outline.is_one_sided() && !outline.is_solid()) {
+        for (outline, _) in outlines.iter_mut().filter(|(outline, _)| outline.is_room()) {
             outline.corners.reverse();
         }
         let travels = speed > 0.0 || attrs.node.first("Point").is_some();
@@ -146,7 +148,10 @@ pub(super) fn read_all<'a>(root: Node<'a>, loader: &mut Loader) -> (Vec<Outline>
             nodes.extend(origins);
         } else {
             loader.obstacle_sets.push(name.to_owned());
-            loose.push(LooseSet { outlines, motion, starts_present });
+            let corners = outlines.iter().flat_map(|outline| &outline.corners);
+            let reach =
+                motion.as_ref().map_or(0.0, |it| corners.map(|corner| corner.distance(it.pivot)).fold(0.0, f64::max));
+            loose.push(LooseSet { outlines, motion, reach, starts_present });
         }
     }
     (fixed, nodes, loose)

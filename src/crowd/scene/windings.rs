@@ -32,13 +32,12 @@ impl Site {
     /// courtyard of it do not count.
     pub(in crate::crowd) fn settle_windings(&mut self, starts: &[Spot], goals: &[Spot], teleports: bool) {
         let (start_index, goal_index) = (Spots::new(starts), Spots::new(goals));
-        let is_clockwise = |outline: &Outline| outline.is_one_sided() && !outline.is_solid();
-        for outline in self.drawn_outlines().filter(|outline| is_clockwise(outline) && !teleports) {
+        for outline in self.drawn_outlines().filter(|outline| outline.is_room() && !teleports) {
             if !start_index.any_in(outline) && !goal_index.any_in(outline) {
                 outline.corners.reverse();
             }
         }
-        let rooms: Vec<Outline> = self.outlines.iter().filter(|outline| is_clockwise(outline)).cloned().collect();
+        let rooms: Vec<Outline> = self.outlines.iter().filter(|outline| outline.is_room()).cloned().collect();
         for outline in self.drawn_outlines().filter(|outline| outline.is_solid()) {
             let holds_all = || goals.is_empty() && starts.iter().all(|start| outline.encloses(start.point));
             let is_courtyard = |room: &&Outline| room.layer == outline.layer && outline.encloses(room.corners[0]);
@@ -56,7 +55,7 @@ impl Site {
 
     /// One of each room.
     pub fn room_corners(&self) -> Vec<Spot> {
-        let rooms = self.outlines.iter().filter(|outline| outline.is_one_sided() && !outline.is_solid());
+        let rooms = self.outlines.iter().filter(|outline| outline.is_room());
         rooms.map(|room| Spot { point: room.corners[0], layer: room.layer }).collect()
     }
 }

@@ -7,7 +7,7 @@ use crate::crowd::elements::Maker;
 use crate::crowd::explanation::Explanation;
 use crate::crowd::loader::Loader;
 use crate::crowd::memory::Key;
-use crate::crowd::routing::{Field, Router, is_clear};
+use crate::crowd::routing::{Field, PATIENCE, Router, is_clear};
 use crate::crowd::world::{Agent, Steering};
 use crate::geom::Segment;
 use crate::input::{Attr, Attrs, Spec};
@@ -65,7 +65,7 @@ impl Guided {
         let is_close =
             agent.layer() == agent.goal_layer() && target(agent).distance(agent.position()) < 1.0 + self.cell_size;
         let is_held_up =
-            agent.motion().blocked > 1.5 || routing.trip(steering.memory).is_some_and(|trip| trip.is_detour);
+            agent.motion().blocked > PATIENCE || routing.trip(steering.memory).is_some_and(|trip| trip.is_detour);
         if agent.goal_moves() || is_held_up || (is_close && is_clear(agent, target(agent))) {
             return None;
         }

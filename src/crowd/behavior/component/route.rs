@@ -4,7 +4,7 @@ use super::direct::Beeline;
 use super::planned::{Attempt, Planner};
 use super::{VelComponent, WEIGHT};
 use crate::crowd::agents::{Hindrance, Intent};
-use crate::crowd::behavior::goal::POINT;
+use crate::crowd::behavior::goal::points_in;
 use crate::crowd::elements::Maker;
 use crate::crowd::explanation::Explanation;
 use crate::crowd::loader::Loader;
@@ -55,8 +55,7 @@ fn read_route(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn VelComponent>
         side: attrs.number("side"),
     };
     loader.routing().router.get_or_insert(router);
-    let point = |node| Some(POINT.read(node, &mut loader.report)?.point("x", "y"));
-    let points: Vec<DVec2> = attrs.node.all("Point").filter_map(point).collect();
+    let points = points_in(attrs.node, &mut loader.report);
     Some(if points.is_empty() {
         Box::new(router)
     } else {
