@@ -8,8 +8,8 @@
     <Layer name="bridge" height="4">
       <Vertex p_x="-9" p_y="-2"/><Vertex p_x="9" p_y="-2"/><Vertex p_x="9" p_y="2"/><Vertex p_x="-9" p_y="2"/>
     </Layer>
-    <Stairs from_x="-17" from_y="0" to="bridge" to_x="-9" to_y="0" width="3"/>
-    <Stairs from_x="7.5" from_y="10" to="bridge" to_x="7.5" to_y="2" width="2.6"/>
+    <Stairs from_x="-17" from_y="0" to="bridge" to_x="-9" to_y="0" width="3" speed_up="0.7" speed_down="0.8"/>
+    <Stairs from_x="7.5" from_y="10" to="bridge" to_x="7.5" to_y="2" width="2.6" speed_up="0.7" speed_down="0.8"/>
     <AgentGroup>
       <ProfileSelector type="const" name="person"/>
       <StateSelector type="const" name="Crossing"/>

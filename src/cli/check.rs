@@ -23,7 +23,9 @@ impl Check {
             registry.open(&Request { view: self.view, with_view: true, ..self.options.request(Some(self.file))? });
         let warnings = counted(opened.diagnostics.len(), "warning");
         let project = reported(opened)?;
-        let (about, agents) = (project.simulation.about(), counted(project.simulation.tally().agents, "agent"));
+        let (about, tally) = (project.simulation.about(), project.simulation.tally());
+        let agents =
+            counted(tally.expected(), "agent") + if tally.to_come.is_none() { " and more to come" } else { "" };
         print(&format!(
             "{} can run: {agents}, {}, model {}, {warnings}\n",
             project.name,

@@ -2,7 +2,7 @@
 
 use super::output::{Failure, Outcome, print, show};
 use crate::input::{Diagnostic, Severity};
-use crate::project::{BUNDLED, Registry, reference};
+use crate::project::{Bundled, Registry, reference};
 
 #[derive(clap::Args)]
 pub(super) struct Describe {
@@ -36,5 +36,5 @@ pub(super) fn models(registry: &Registry) -> Outcome {
 }
 
 pub(super) fn scenes() -> Outcome {
-    print(&BUNDLED.iter().map(|scene| format!("{:15} {}\n", scene.name, scene.summary)).collect::<String>())
+    print(&Bundled::all().map(|scene| format!("{:15} {}\n", scene.name, scene.summary)).collect::<String>())
 }

@@ -103,7 +103,7 @@ impl Direct {
         let path = menge.output.or(project.output.take().filter(|_| as_menge));
         let output = path.map(|path| Output::or_scb(&path, menge.scb_version.unwrap_or(project.scb_version)));
         if as_menge && !project.has_view {
-            return run::to_the_end(project.simulation, output.as_slice(), false);
+            return run::to_the_end(project.simulation, output.as_slice(), &Default::default(), false);
         }
         window(registry, request, Some((project, warnings)), output)
     }

@@ -3,12 +3,15 @@
 mod check;
 mod compare;
 mod describe;
+mod measure;
 mod menge;
 mod options;
 mod output;
+mod report;
 mod run;
 #[cfg(feature = "viewer")]
 mod shot;
+mod sweep;
 
 use crate::project::Registry;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -41,6 +44,12 @@ enum Command {
     Check(check::Check),
     /// Run one scene under several models, and compare how they do
     Compare(compare::Compare),
+    /// Run a scene with several values and seeds, and report on them
+    Sweep(sweep::SweepCommand),
+    /// Give the means, intervals and plots of a sweep
+    Report(report::ReportCommand),
+    /// Measure flow, density and speed in recorded trajectories
+    Measure(measure::Measure),
     /// List the bundled scenes
     Scenes,
     /// List the pedestrian models
@@ -61,6 +70,9 @@ pub fn run(mut registry: Registry) -> ExitCode {
         Some(Command::Shot(shot)) => shot.execute(&registry),
         Some(Command::Check(check)) => check.execute(&registry),
         Some(Command::Compare(compare)) => compare.execute(&registry),
+        Some(Command::Sweep(sweep)) => sweep.execute(&registry, &arguments.plugins),
+        Some(Command::Report(report)) => report.execute(),
+        Some(Command::Measure(measure)) => measure.execute(&registry),
         Some(Command::Scenes) => describe::scenes(),
         Some(Command::Models) => describe::models(&registry),
         Some(Command::Describe(describe)) => describe.execute(&registry),

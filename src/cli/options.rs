@@ -34,7 +34,7 @@ pub(super) struct Options {
     /// Threads to use; the result is the same for any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Change an attribute without editing the file, as in AgentProfile[slow].Common.pref_speed=0.9
+    /// Change a parameter or an attribute without editing the file, as in gate=0.9 or AgentProfile[slow].Common.pref_speed=0.9
     #[arg(long = "set", value_name = "PATH=VALUE")]
     settings: Vec<Setting>,
 }

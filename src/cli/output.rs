@@ -3,6 +3,7 @@
 use crate::input::{Diagnostic, Severity};
 use crate::project::{Opened, Project};
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub(super) type Outcome = Result<(), Failure>;
@@ -54,4 +55,8 @@ pub(super) fn show(diagnostics: &[Diagnostic]) {
 pub(super) fn reported(opened: Opened) -> Result<Project, Failure> {
     show(&opened.diagnostics);
     opened.project.ok_or(Failure::Reported)
+}
+
+pub(super) fn wrote(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| format!("Wrote {}.\n", path.display())).collect()
 }

@@ -1,14 +1,16 @@
 //! `throng run`.
 
+use super::measure::TableFlags;
 use super::options::{FILE_HELP, Options};
-use super::output::{Failure, Outcome, print, remark, reported, show};
-use crate::frame::{Stuck, counted};
+use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
+use crate::frame::Stuck;
 use crate::input::{Diagnostic, Severity};
+use crate::measure::Survey;
 use crate::project::Registry;
 use crate::record::{Output, Recorder, ScbVersion};
-use crate::sim::{Clock, Ending, Simulation};
+use crate::sim::{Clock, Simulation};
+use crate::study::Summary;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,7 +23,7 @@ const STUCK_NAMED: usize = 3;
 pub(super) struct Run {
     #[arg(help = FILE_HELP)]
     file: PathBuf,
-    /// Write trajectories to this .scb or .csv file; may be repeated
+    /// Write trajectories to this .scb, .csv, .txt or .sqlite file, or the walkable area to a .wkt file; may be repeated
     #[arg(short, long = "output", value_name = "OUT")]
     outputs: Vec<PathBuf>,
     /// What an .scb file holds [default: 2.1]
@@ -31,6 +33,8 @@ pub(super) struct Run {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
     options: Options,
 }
 
@@ -39,13 +43,14 @@ impl Run {
         let outputs =
             |version| self.outputs.iter().map(|path| Output::new(path, version)).collect::<Result<Vec<_>, _>>();
         outputs(ScbVersion::default()).map_err(Failure::Usage)?;
+        self.tables.check(self.outputs.iter().chain([&self.file]))?;
         let project = reported(registry.open(&self.options.request(Some(self.file))?))?;
         let version = self.scb_version.unwrap_or(project.scb_version);
         let mut outputs = outputs(version)?;
         if outputs.is_empty() {
             outputs.extend(project.output.map(|path| Output::or_scb(&path, version)));
         }
-        to_the_end(project.simulation, &outputs, self.json)
+        to_the_end(project.simulation, &outputs, &self.tables, self.json)
     }
 }
 
@@ -67,17 +72,30 @@ pub(super) fn progress_bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-pub(super) fn to_the_end(mut simulation: Box<dyn Simulation>, outputs: &[Output], json: bool) -> Outcome {
+pub(super) fn to_the_end(
+    mut simulation: Box<dyn Simulation>,
+    outputs: &[Output],
+    tables: &TableFlags,
+    json: bool,
+) -> Outcome {
     let (interrupted, about) = (interruption(), Arc::clone(simulation.about()));
     let mut recorder = Recorder::start(outputs, &*simulation)?;
+    let mut survey = Survey::if_wanted(&*simulation).or_else(|| tables.any().then(|| Survey::of(&*simulation)));
+    let mut tables = tables.start(survey.as_ref().map_or(&[], |survey| &survey.trace.columns), Vec::new())?;
     let (bar, mut stepping) = (progress_bar(Clock::steps_in(about.duration, about.time_step)), Duration::ZERO);
     // Inside the pool, no step has to wake it.
-    let recorded = rayon::scope(|_| {
+    let written = rayon::scope(|_| {
+        let mut frame = survey.as_ref().map(|_| simulation.frame()).unwrap_or_default();
+        survey.iter_mut().try_for_each(|survey| tables.write(&survey.see(&frame)))?;
         while simulation.ending().is_none() && !interrupted.load(Relaxed) {
             let start = Instant::now();
             simulation.step();
             stepping += start.elapsed();
-            recorder.record(&*simulation)?;
+            if survey.is_some() || !outputs.is_empty() {
+                simulation.write_frame(&mut frame);
+            }
+            recorder.record(&frame)?;
+            survey.iter_mut().try_for_each(|survey| tables.write(&survey.see(&frame)))?;
             let (warnings, tally) = (simulation.take_warnings(), simulation.tally());
             if !warnings.is_empty() {
                 bar.suspend(|| show(&warnings));
@@ -87,81 +105,35 @@ pub(super) fn to_the_end(mut simulation: Box<dyn Simulation>, outputs: &[Output]
             }
             bar.inc(1);
         }
-        recorder.finish()
+        survey.iter_mut().try_for_each(|survey| tables.write(&survey.finish()))?;
+        recorder.finish(tables.close())
     });
     bar.finish_and_clear();
-    recorded?;
+    let written = written?;
 
-    let Some(ending) = simulation.ending() else {
+    let Some(summary) = Summary::of(&*simulation, survey.as_ref().map(Survey::findings)) else {
         remark(&format!(
             "Interrupted at {} s.{}",
             simulation.time(),
-            if outputs.is_empty() { "" } else { " The output is complete up to there." }
+            if written.is_empty() { "" } else { " The output is complete up to there." }
         ));
         return Err(Failure::Interrupted);
     };
-    let summary = Summary {
-        stuck: simulation.stuck(),
-        step_ms: stepping.as_secs_f64() * 1000.0 / simulation.steps().max(1) as f64,
-        ending,
-    };
-    summary.warn_of_stuck();
-    print(&if json { summary.json(&*simulation) } else { summary.text(&*simulation, outputs) })
+    warn_of(&summary.stuck);
+    let step_ms = stepping.as_secs_f64() * 1000.0 / simulation.steps().max(1) as f64;
+    if json {
+        let mut object = summary.json();
+        object["step_ms"] = step_ms.into();
+        return print(&format!("{object}\n"));
+    }
+    print(&(summary.text(step_ms) + &wrote(&written)))
 }
 
-struct Summary {
-    ending: Ending,
-    stuck: Vec<Stuck>,
-    step_ms: f64,
-}
-
-impl Summary {
-    fn warn_of_stuck(&self) {
-        let mut named: Vec<Diagnostic> = self
-            .stuck
-            .iter()
-            .take(STUCK_NAMED)
-            .map(|stuck| Diagnostic::new(Severity::Warning, format!("stuck: {stuck}")))
-            .collect();
-        if let Some(last) = named.last_mut() {
-            last.also(self.stuck.len().saturating_sub(STUCK_NAMED));
-        }
-        show(&named);
+fn warn_of(stuck: &[Stuck]) {
+    let warning = |stuck| Diagnostic::new(Severity::Warning, format!("stuck: {stuck}"));
+    let mut named: Vec<Diagnostic> = stuck.iter().take(STUCK_NAMED).map(warning).collect();
+    if let Some(last) = named.last_mut() {
+        last.also(stuck.len().saturating_sub(STUCK_NAMED));
     }
-
-    fn json(&self, simulation: &dyn Simulation) -> String {
-        let (about, tally) = (simulation.about(), simulation.tally());
-        let stuck = |it: &Stuck| json!({"id": it.id.0, "x": it.position.x, "y": it.position.y, "state": it.state, "cause": it.cause});
-        let object = json!({
-            "agents": tally.agents,
-            "finished": tally.finished,
-            "stuck": self.stuck.iter().map(stuck).collect::<Vec<_>>(),
-            "steps": simulation.steps(),
-            "sim_time": simulation.time(),
-            "ended": if self.ending == Ending::AllFinal { "all_final" } else { "duration" },
-            "state_hash": format!("{:016x}", simulation.state_hash()),
-            "step_ms": self.step_ms,
-            "model": about.model,
-            "seed": about.seed,
-            "time_step": about.time_step,
-        });
-        format!("{object}\n")
-    }
-
-    fn text(&self, simulation: &dyn Simulation, outputs: &[Output]) -> String {
-        let (about, tally, time) = (simulation.about(), simulation.tally(), simulation.time());
-        let (agents, stuck) = (counted(tally.agents, "agent"), self.stuck.len());
-        let outcome = match self.ending {
-            Ending::AllFinal => format!("Everyone finished after {time} s: {agents}."),
-            Ending::Duration => {
-                format!("Stopped at the limit of {time} s: {} of {agents} finished, {stuck} stuck.", tally.finished)
-            }
-        };
-        let steps = counted(simulation.steps() as usize, "step");
-        let written: String = outputs.iter().map(|output| format!("Wrote {}.\n", output.path.display())).collect();
-        format!(
-            "{outcome}\nModel {}, seed {}, {steps} at {:.3} ms each.\n{written}",
-            about.model, about.seed, self.step_ms
-        )
-    }
+    show(&named);
 }

@@ -5,6 +5,7 @@ use super::output::{Failure, Outcome, print, remark, reported, show};
 use super::run::progress_bar;
 use crate::draw::{Colouring, MapLayer};
 use crate::frame::AgentId;
+use crate::measure::Survey;
 use crate::project::{Registry, Request};
 use crate::record::{AtomicFile, cannot_write};
 use crate::render::Headless;
@@ -95,9 +96,10 @@ impl Shot {
 
         let simulation = &mut project.simulation;
         let steps = Clock::steps_in(self.time, simulation.about().time_step);
-        let bar = progress_bar(steps);
+        let (bar, mut survey) = (progress_bar(steps), Survey::begun(&**simulation).filter(|_| self.ui));
         while simulation.steps() < steps && simulation.ending().is_none() {
             simulation.step();
+            survey.iter_mut().for_each(|survey| drop(survey.see(&simulation.frame())));
             bar.inc(1);
         }
         bar.finish_and_clear();
@@ -108,9 +110,10 @@ impl Shot {
         let selected = self.select.map(AgentId);
         if let Some(id) = selected.filter(|&id| simulation.frame().agent(id).is_none()) {
             return Err(format!(
-                "there is no agent {id} at {} s: ids count from 0, and {} have entered",
+                "there is no agent {id} at {} s: ids count from 0, {} have entered and {} have left",
                 simulation.time(),
-                simulation.tally().agents
+                simulation.tally().agents,
+                simulation.tally().removed
             )
             .into());
         }
@@ -125,7 +128,7 @@ impl Shot {
             colouring: self.colour,
             map_layers: self.show.into_iter().collect(),
         };
-        save_png(&photograph(&headless, registry, project, &framing)?, &self.output)?;
+        save_png(&photograph(&headless, registry, (project, survey), &framing)?, &self.output)?;
         print(&format!("Wrote {}.\n", self.output.display()))
     }
 }

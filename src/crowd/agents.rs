@@ -82,7 +82,32 @@ pub(crate) enum Aim {
     Spot(DVec2),
     /// An index into the plan's goals.
     Listed(u32),
+    /// Its own place at such a goal that is a queue or a waiting area.
+    Placed {
+        goal: u32,
+        point: DVec2,
+        stage: Stage,
+    },
     Denied(Hindrance),
+}
+
+impl Aim {
+    pub fn goal(self) -> Option<u32> {
+        match self {
+            Self::Listed(goal) | Self::Placed { goal, .. } => Some(goal),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stage {
+    Coming,
+    Waiting,
+    /// Waiting, and nothing has happened for long.
+    Stalled,
+    BeingServed,
+    Served,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,14 +136,17 @@ pub(crate) struct Agents {
     pub polygons: Vec<Vec<Option<PolygonId>>>,
     /// A column for each custom variable.
     pub variables: Vec<Vec<f64>>,
-    pub slot_of: Vec<u32>,
+    /// Everyone's slot, in order of id.
+    pub by_id: Vec<u32>,
+    /// How many have ever entered, which is the next id.
+    pub entered: u32,
 }
 
 impl Agents {
     pub fn with_capacity(count: usize) -> Self {
-        let (ids, slot_of) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (ids, by_id) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (motion, traits, minds) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
-        Self { ids, motion, traits, minds, slot_of, ..Self::default() }
+        Self { ids, motion, traits, minds, by_id, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -129,17 +157,31 @@ impl Agents {
         self.traits.iter().map(|traits| traits.radius).fold(0.0, f32::max).into()
     }
 
+    /// `None` for one that has left, or is yet to come.
+    pub fn slot(&self, id: u32) -> Option<usize> {
+        let id_at = |&slot: &u32| self.ids[slot as usize];
+        let place = match self.by_id.get(id as usize) {
+            Some(slot) if id_at(slot) == id => id as usize,
+            _ => self.by_id.binary_search_by_key(&id, id_at).ok()?,
+        };
+        Some(self.by_id[place] as usize)
+    }
+
     pub fn push(&mut self, position: DVec2, traits: Traits, state: u32) {
-        self.slot_of.push(self.ids.len() as u32);
-        self.ids.push(self.slot_of.len() as u32 - 1);
+        self.by_id.push(self.ids.len() as u32);
+        self.ids.push(self.entered);
+        self.entered += 1;
         self.motion.push(Motion { position, facing: Vec2::X, ..Motion::default() });
         self.traits.push(traits);
         self.vigils.push(Vigil::default());
         self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position), layer: 0 });
     }
 
-    /// Moves the agent in slot `order[n]` to slot `n`.
-    pub fn reorder(&mut self, order: &[u32]) {
+    /// Moves the agent in slot `order[n]` to slot `n`, and drops any other. Returns each old slot's new one.
+    pub fn reorder(&mut self, order: &[u32]) -> Vec<Option<u32>> {
+        let mut moved = vec![None; self.len()];
+        order.iter().zip(0..).for_each(|(&old, new)| moved[old as usize] = Some(new));
+        self.by_id.retain_mut(|slot| moved[*slot as usize].map(|new| *slot = new).is_some());
         reorder(&mut self.ids, order);
         reorder(&mut self.motion, order);
         reorder(&mut self.traits, order);
@@ -150,9 +192,7 @@ impl Agents {
         }
         self.polygons.iter_mut().for_each(|column| reorder(column, order));
         self.variables.iter_mut().for_each(|column| reorder(column, order));
-        for (&id, slot) in self.ids.iter().zip(0..) {
-            self.slot_of[id as usize] = slot;
-        }
+        moved
     }
 }
 

@@ -1,6 +1,6 @@
 //! Explains one agent's next move. Everything is worked out on copies, so looking changes nothing.
 
-use super::agents::{Aim, Intent};
+use super::agents::Intent;
 use super::explanation::{Explanation, heading_text, number_text, point_text, velocity_text};
 use super::model::Batch;
 use super::traits::Property;
@@ -114,10 +114,8 @@ fn behaviour(steering: &mut Steering, out: &mut Explanation) {
     out.note("State", &agent.state().name, "Its state in the behaviour file");
     out.note("Time in state", format!("{:.1} s", agent.seconds_in_state()), "Since it last entered");
     let Some(goal) = agent.goal() else { return out.note("Goal", "none yet", "It tries again when one is released") };
-    let name = match agent.mind().aim {
-        Aim::Listed(index) => agent.world.plan.goals.name(index),
-        _ => point_text(goal.centroid()),
-    };
+    let name =
+        agent.mind().aim.goal().map_or_else(|| point_text(goal.centroid()), |it| agent.world.plan.goals.name(it));
     out.note("Goal", name, "What the state's goal selector chose");
     out.note(
         "Distance to goal",
@@ -129,6 +127,7 @@ fn behaviour(steering: &mut Steering, out: &mut Explanation) {
         out.note("Steering", blended.name, "The type of velocity component");
         blended.component.explain(steering, out);
     }
+    agent.world.plan.rules.iter().for_each(|rule| rule.explain(agent, out));
     for (name, column) in agent.world.plan.variables.iter().zip(&agent.world.agents.variables) {
         out.note(name, number_text(column[agent.slot]), "A variable that actions set");
     }
@@ -167,7 +166,7 @@ fn surroundings(batch: &Batch, out: &mut Explanation) {
 fn properties(agent: Agent, out: &mut Explanation) {
     let plan = &agent.world.plan;
     out.section("Properties");
-    out.note("Profile", &plan.profiles[agent.traits().profile as usize].0, "The AgentProfile that it was made from");
+    out.note("Profile", &plan.profiles[agent.traits().profile as usize].name, "The AgentProfile that it was made from");
     for property in Property::all(plan.model_spec.per_agent) {
         let value = format!("{} {}", number_text(property.get(agent.traits())), property.attr.unit);
         out.note(property.attr.name, value.trim_end(), property.attr.help);

@@ -2,11 +2,13 @@
 
 use super::agents::{Hindrance, Intent};
 use super::behavior::{Ledger, Machine};
+use super::doors::{Courtesy, Doors};
 use super::loader::Loader;
 use super::memory::Memory;
 use super::obstacles::Obstacles;
 use super::routing::{Needs, Routing};
-use super::scene::{self, Origins, Scene};
+use super::scene::{self, Origins, Scene, Source};
+use super::step::Turnover;
 use super::world::{Plan, World};
 use super::{Crowd, Elements, behavior};
 use crate::frame::StateInfo;
@@ -78,20 +80,26 @@ fn assemble<'a>(
     mut loader: Loader,
     needs: Option<&Needs>,
 ) -> (Crowd, Origins<'a>) {
-    let Scene { mut site, mut agents, origins, time_step, model, model_spec, integrator, profiles } = scene;
+    let Scene { mut site, mut agents, origins, time_step, model, model_spec, integrator, profiles, sources, gauges } =
+        scene;
     let manner = model.manner();
     let nudges = loader.enter(&["nudges"]).stream();
-    let Loader { goals, meshes, tasks, variables, .. } = loader;
+    let Loader { goals, meshes, tasks, mut rules, variables, .. } = loader;
     let starts = || agents.motion.iter().map(|motion| motion.position);
     let polygons = meshes.iter().map(|mesh| starts().map(|start| mesh.highest_at(start)).collect()).collect();
     site.meshes = meshes;
+    if !site.doors.is_empty() {
+        rules.push(Box::new(Courtesy));
+    }
     if needs.is_some() {
         let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
-        let starts: Vec<Spot> = starts().zip(layers).map(|(point, layer)| Spot { point, layer }).collect();
+        let starts = starts().zip(layers).map(|(point, layer)| Spot { point, layer });
+        let starts: Vec<Spot> = starts.chain(sources.iter().flat_map(Source::entrances)).collect();
         let centre = |goal| Spot { point: goals.shape(goal, 0.0).centroid(), layer: goals.layer(goal) };
         site.settle_windings(&starts, &goals.indices().map(centre).collect::<Vec<_>>(), machine.teleports);
     }
     let bounds = Bounds::of(starts()).union(site.bounds()).union(goals.bounds());
+    let bounds = sources.iter().map(Source::bounds).fold(bounds, Bounds::union);
     (agents.polygons, agents.variables) = (polygons, vec![vec![0.0; agents.len()]; variables.len()]);
 
     let standing =
@@ -113,6 +121,9 @@ fn assemble<'a>(
         dials: needs.map(Needs::dials).unwrap_or_default(),
         map_layers: needs.map(Needs::map_layers).unwrap_or_default(),
         coloured_by_speed: manner.coloured_by_speed,
+        has_turnover: !sources.is_empty() || machine.states.iter().any(|state| state.removes),
+        gauges,
+        layers: site.layers.list.iter().map(|layer| layer.name.clone()).collect(),
         heights: site.heights(bounds),
     });
     let (count, sub_steps) = (agents.len(), conditions.sub_steps);
@@ -129,8 +140,10 @@ fn assemble<'a>(
         teleported: Vec::new(),
         walls: site.walls(),
         obstacles: Obstacles::new(&site),
+        doors: Doors::new(&site),
         routing: None,
         ledger: Ledger::new(&goals),
+        turnover: Turnover::new(&sources),
         populations: vec![0; machine.states.len()],
         memory: Memory::default(),
         raised: Default::default(),
@@ -148,6 +161,8 @@ fn assemble<'a>(
             integrator,
             parts,
             profiles,
+            sources,
+            rules,
             tasks,
             variables,
             nudges,
@@ -158,7 +173,8 @@ fn assemble<'a>(
 }
 
 fn refuse_starts_off_mesh(crowd: &Crowd, origins: &Origins, report: &mut Report) {
-    let mut strays = crowd.slots_by_id().filter(|&slot| crowd.intents[slot].hindrance == Some(Hindrance::OffMesh));
+    let placed = crowd.slots_by_id().take(origins.count());
+    let mut strays = placed.filter(|&slot| crowd.intents[slot].hindrance == Some(Hindrance::OffMesh));
     let Some(agent) = strays.next().map(|slot| crowd.world.agent(slot)) else { return };
     let (at, state) = (agent.position(), &agent.state().name);
     let message =

@@ -1,6 +1,6 @@
 //! What elements are given while they load: names, shared files, random streams and keys.
 
-use super::behavior::{Goals, Task};
+use super::behavior::{Goals, Task, VelModifier};
 use super::elements::{Elements, Part};
 use super::memory::Key;
 use super::routing::{Census, Needs};
@@ -24,16 +24,19 @@ pub(crate) struct Loader {
     pub layers: Layers,
     /// The name of each loose set, which may be empty.
     pub obstacle_sets: Vec<String>,
+    /// The name of each door, which may be empty, and its loose set.
+    pub doors: Vec<(String, usize)>,
     pub guidance_names: Vec<String>,
     /// What elements ask of the maps, if any needs them.
     pub routing: Option<Needs>,
     pub meshes: Vec<Arc<Mesh>>,
     pub tasks: Vec<Box<dyn Task>>,
+    pub rules: Vec<Box<dyn VelModifier>>,
     pub variables: Vec<String>,
     /// The running model, and its per-agent attributes.
     pub model: &'static str,
     pub per_agent: &'static [Attr],
-    /// Unknown if the scene failed to load.
+    /// All that will ever enter. Unknown if the scene failed to load, or there is no end to them.
     pub agent_count: Option<u64>,
     /// Its file could not be read, so no name in it can be called wrong.
     pub scene_failed: bool,
@@ -63,11 +66,13 @@ impl Loader {
             goals: Goals::default(),
             layers: Layers::default(),
             obstacle_sets: Vec::new(),
+            doors: Vec::new(),
             guidance_names: Vec::new(),
             routing: None,
             model: "",
             meshes: Vec::new(),
             tasks: Vec::new(),
+            rules: Vec::new(),
             variables: Vec::new(),
             per_agent: &[],
             agent_count: None,
@@ -167,6 +172,17 @@ impl Loader {
                 .choose_from(name, known);
         }
         found.map(|layer| layer as u8)
+    }
+
+    /// The number of the door that `door` names.
+    pub fn door(&mut self, attrs: Attrs) -> Option<usize> {
+        let (name, known) = (attrs.text("door"), self.doors.iter().map(|(name, _)| name.as_str()));
+        let found = known.clone().position(|known| known == name);
+        if found.is_none() && !self.scene_failed {
+            let problem = self.report.error(attrs.place_of("door"), format!("no door or gate line is named {name:?}"));
+            problem.choose_from(name, known.filter(|known| !known.is_empty()));
+        }
+        found
     }
 
     /// Asks for maps to be made of the walls.

@@ -2,11 +2,13 @@
 
 mod agents;
 mod behavior;
+mod doors;
 mod elements;
 mod explanation;
 mod inspect;
 mod load;
 mod loader;
+mod markings;
 mod memory;
 mod model;
 mod obstacles;
@@ -23,6 +25,7 @@ pub(crate) use load::{Conditions, load};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
 use crate::frame::{AgentFrame, AgentId, Command, Frame, Stuck};
+use crate::geom::Region;
 use crate::input::Diagnostic;
 use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Tally};
 use crate::spatial::lanes::Level;
@@ -50,7 +53,7 @@ impl Crowd {
     }
 
     fn slots_by_id(&self) -> impl Iterator<Item = usize> {
-        self.world.agents.slot_of.iter().map(|&slot| slot as usize)
+        self.world.agents.by_id.iter().map(|&slot| slot as usize)
     }
 
     fn agent_frame(&self, slot: usize) -> AgentFrame {
@@ -64,6 +67,7 @@ impl Crowd {
             semi_axes: self.plan().model.semi_axes(agent),
             class: agent.traits().class,
             state: agent.mind().state,
+            layer: agent.layer(),
             finished: agent.state().is_final,
             stuck: step::is_stuck(agent, self.intents[slot]),
         }
@@ -88,7 +92,7 @@ impl Simulation for Crowd {
 
     fn ending(&self) -> Option<Ending> {
         let (about, tally) = (self.about(), self.tally());
-        if self.steps > 0 && tally.finished == tally.agents {
+        if self.steps > 0 && tally.finished == tally.agents && tally.to_come == Some(0) {
             return Some(Ending::AllFinal);
         }
         (self.steps >= Clock::steps_in(about.duration, about.time_step)).then_some(Ending::Duration)
@@ -96,7 +100,7 @@ impl Simulation for Crowd {
 
     fn write_frame(&self, frame: &mut Frame) {
         (frame.step, frame.time) = (self.steps, self.time());
-        let slots = self.world.agents.slot_of.par_iter().with_min_len(4096);
+        let slots = self.world.agents.by_id.par_iter().with_min_len(4096);
         slots.map(|&slot| self.agent_frame(slot as usize)).collect_into_vec(&mut frame.agents);
     }
 
@@ -104,19 +108,24 @@ impl Simulation for Crowd {
         scenery::draw(&self.world)
     }
 
+    fn walkable(&self, layer: u8) -> Region {
+        let starts = self.world.everyone().take(1000).map(world::Agent::spot);
+        let starts = starts.chain(self.plan().sources.iter().flat_map(|source| source.entrances().take(10)));
+        self.plan().site.walkable(layer, self.about().bounds, starts)
+    }
+
     fn draw_props(&self, canvas: &mut Canvas) {
         scenery::draw_props(&self.world, canvas);
     }
 
     fn map_layer(&self, layer: MapLayer, selected: Option<AgentId>) -> Option<Arc<DrawList>> {
-        let selected = selected.and_then(|id| self.world.agents.slot_of.get(id.0 as usize)).map(|&slot| slot as usize);
+        let selected = selected.and_then(|id| self.world.agents.slot(id.0));
         let mut slots = selected.into_iter().chain(self.slots_by_id());
         slots.find_map(|slot| routing::draw_layer(layer, self.world.agent(slot), &self.memories[slot]))
     }
 
     fn inspect(&self, focus: Focus) -> Option<Inspection> {
-        let slot = *self.world.agents.slot_of.get(focus.id.0 as usize)?;
-        Some(self.explain(slot as usize, focus.neighbour))
+        Some(self.explain(self.world.agents.slot(focus.id.0)?, focus.neighbour))
     }
 
     fn apply(&mut self, command: &Command) {
@@ -141,13 +150,21 @@ impl Simulation for Crowd {
             let singles = pairs.into_iter().flat_map(|pair| pair.to_array()).map(f64::from);
             digest.with(agent.mind().state.into()).with_floats(motion.position.to_array()).with_floats(singles)
         };
-        self.slots_by_id().fold(Fingerprint::default().with(self.steps), add).0
+        self.slots_by_id().fold(self.world.turnover.history.with(self.steps), add).0
     }
 
     fn tally(&self) -> Tally {
         let states = self.plan().machine.states.iter().zip(&self.world.populations);
         let finished = states.filter(|(state, _)| state.is_final).map(|(_, &count)| count as usize).sum();
-        Tally { agents: self.world.agents.slot_of.len(), finished }
+        Tally {
+            agents: self.world.agents.entered as usize,
+            finished,
+            ..self.world.turnover.tally(&self.plan().sources)
+        }
+    }
+
+    fn populations(&self) -> Vec<usize> {
+        self.world.populations.iter().map(|&count| count as usize).collect()
     }
 
     fn stuck(&self) -> Vec<Stuck> {

@@ -1,5 +1,6 @@
 //! Draws what is no agent: ground, walls, goals and strokes.
 
+use super::markings;
 use super::scene::Site;
 use super::world::World;
 use crate::draw::{Canvas, Color, Primitive, theme};
@@ -28,7 +29,10 @@ pub(super) fn draw(world: &World) -> Scenery {
             walls(world, &site.outlines, theme::WALL_TOP, canvas.lighting(true));
             layers(site, canvas);
         }),
-        goals: record(&|canvas| goals(world, false, canvas)),
+        goals: record(&|canvas| {
+            goals(world, false, canvas);
+            markings::draw(world, canvas);
+        }),
     }
 }
 
@@ -122,8 +126,7 @@ fn ground(site: &Site, bounds: Bounds, [low, high]: [f64; 2], canvas: &mut Canva
 }
 
 fn walls(world: &World, outlines: &[Outline], top: Color, canvas: &mut Canvas) {
-    let scale =
-        world.agents.traits.first().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
+    let scale = world.kinds().next().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
     let (site, rise) = (&world.plan.site, DVec3::Z * WALL_HEIGHT * scale);
     let enclosures: Vec<DVec2> =
         outlines.iter().filter(|outline| outline.is_room()).map(|outline| outline.corners[0]).collect();

@@ -2,12 +2,13 @@
 
 use super::agents::{Agents, Aim, Mind, Motion};
 use super::behavior::{Goals, Ledger, Machine, State, Task, VelModifier};
+use super::doors::Doors;
 use super::memory::Memory;
 use super::model::{Manner, Model};
 use super::obstacles::Obstacles;
 use super::routing::Routing;
-use super::scene::{Ground, Site};
-use super::step::Integrator;
+use super::scene::{Ground, Profile, Site, Source};
+use super::step::{Integrator, Turnover};
 use super::traits::Traits;
 use crate::geom::{Bounds, Segment, Shape};
 use crate::input::{Diagnostic, Spec};
@@ -31,8 +32,10 @@ pub(crate) struct Plan {
     pub integrator: Integrator,
     /// How often sensing and moving are done in each tick.
     pub parts: u32,
-    /// Each profile's name and modifiers.
-    pub profiles: Vec<(String, Vec<Arc<dyn VelModifier>>)>,
+    pub profiles: Vec<Profile>,
+    pub sources: Vec<Source>,
+    /// What the place does to everyone's preferred velocity, after all other modifiers.
+    pub rules: Vec<Box<dyn VelModifier>>,
     pub tasks: Vec<Box<dyn Task>>,
     pub variables: Vec<String>,
     pub nudges: Stream,
@@ -63,10 +66,12 @@ pub(crate) struct World {
     /// Those that are there now.
     pub walls: Walls,
     pub obstacles: Obstacles,
+    pub doors: Doors,
     /// Only if some element finds its way from the walls.
     pub routing: Option<Routing>,
     pub ledger: Ledger,
-    /// By state.
+    pub turnover: Turnover,
+    /// By state. Those who were removed count for the state that removed them.
     pub populations: Vec<u32>,
     /// What elements remember of the crowd as a whole.
     pub memory: Memory,
@@ -81,6 +86,21 @@ impl World {
     #[inline]
     pub fn agent(&self, slot: usize) -> Agent<'_> {
         Agent { world: self, slot }
+    }
+
+    pub fn find(&self, id: u32) -> Option<Agent<'_>> {
+        self.agents.slot(id).map(|slot| self.agent(slot))
+    }
+
+    /// In order of id.
+    pub fn everyone(&self) -> impl Iterator<Item = Agent<'_>> + Clone {
+        self.agents.by_id.iter().map(|&slot| self.agent(slot as usize))
+    }
+
+    /// The traits of everyone present, and a sample of those to come.
+    pub fn kinds(&self) -> impl Iterator<Item = Traits> {
+        let coming = self.plan.sources.iter().flat_map(|source| source.samples(&self.plan.profiles));
+        self.agents.traits.iter().copied().chain(coming)
     }
 
     /// Everyone whose centre is in `area`, in no fixed order and perhaps twice.
@@ -157,7 +177,7 @@ impl<'a> Agent<'a> {
     /// Where its goal is now, unless it has been denied one.
     pub fn goal(self) -> Option<Shape> {
         match self.mind().aim {
-            Aim::Spot(point) => Some(Shape::Point(point)),
+            Aim::Spot(point) | Aim::Placed { point, .. } => Some(Shape::Point(point)),
             Aim::Listed(index) => Some(self.world.plan.goals.shape(index, self.world.clock.now())),
             Aim::Denied(_) => None,
         }
@@ -173,10 +193,7 @@ impl<'a> Agent<'a> {
     }
 
     pub fn goal_layer(self) -> u8 {
-        match self.mind().aim {
-            Aim::Listed(index) => self.world.plan.goals.layer(index),
-            _ => self.mind().layer,
-        }
+        self.mind().aim.goal().map_or(self.mind().layer, |goal| self.world.plan.goals.layer(goal))
     }
 
     pub fn goal_moves(self) -> bool {

@@ -22,6 +22,8 @@ pub(crate) const WALL_SIDE: Color = Color::hex(0x535d6f);
 pub(crate) const WALL_EDGE: Color = Color::hex(0x98a3b5);
 pub(crate) const GOAL: Color = Color::hex(0x58c49a);
 pub(crate) const LOOSE_WALL: Color = Color::hex(0xa8763e);
+pub(crate) const SOURCE: Color = Color::hex(0x6f9fe8);
+pub(crate) const GAUGE: Color = Color::hex(0xe8d27a);
 pub(crate) const STROKE: Color = Color::hex(0x5fe3f0);
 /// Levels of service, from A to F.
 pub(crate) const SERVICE: [Color; 6] = [

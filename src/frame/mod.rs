@@ -1,7 +1,9 @@
 //! Plain data that leaves and enters a simulation.
 
+mod gauge;
 mod readings;
 
+pub(crate) use gauge::{Gauge, Gauges, Scale, Zone};
 pub(crate) use readings::{Exit, Link, Section, StateInfo, Stuck, counted};
 
 use crate::geom::Bounds;
@@ -37,6 +39,7 @@ pub struct AgentFrame {
     pub(crate) semi_axes: Vec2,
     pub(crate) class: u32,
     pub(crate) state: u32,
+    pub(crate) layer: u8,
     pub(crate) finished: bool,
     pub(crate) stuck: bool,
 }

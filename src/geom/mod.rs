@@ -3,12 +3,14 @@
 mod bounds;
 mod circuit;
 pub(crate) mod polygon;
+mod region;
 mod rigid;
 mod segment;
 mod shape;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use circuit::Circuit;
+pub(crate) use region::Region;
 pub(crate) use rigid::{Pose, Rigid};
 pub(crate) use segment::Segment;
 pub(crate) use shape::Shape;

@@ -16,6 +16,15 @@ pub(crate) enum Law {
     },
 }
 
+impl Law {
+    pub fn mean(self) -> f64 {
+        match self {
+            Self::Constant(mean) | Self::Normal { mean, .. } => mean,
+            Self::Uniform { min, max } => min.midpoint(max),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Distribution {
     pub law: Law,

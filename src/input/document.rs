@@ -126,6 +126,12 @@ impl Document {
         attr.value
     }
 
+    /// As [`Self::set`], for another spelling of the value that is there.
+    pub(super) fn replace(&mut self, id: NodeId, name: &str, value: &str) {
+        let (old, new) = (self.node(id).raw_attr(name).map(|attr| attr.value), self.set(id, name, value));
+        self.set_values.iter_mut().filter(|(span, _)| Some(*span) == old).for_each(|(span, _)| *span = new);
+    }
+
     pub fn remove(&mut self, id: NodeId, name: &str) {
         self.rewrite(id, name, None);
     }

@@ -10,11 +10,13 @@ mod files;
 pub(crate) mod limits;
 mod names;
 mod number;
+mod parameters;
 mod picture;
 mod setting;
 mod source;
 mod tokens;
 mod tracks;
+mod wkt;
 mod xml;
 
 pub(crate) use attrs::Attrs;
@@ -25,11 +27,13 @@ pub(crate) use distribution::{Distribution, Law};
 pub(crate) use document::{Document, Node, NodeId};
 pub(crate) use files::Files;
 pub(crate) use names::Names;
+pub(crate) use parameters::{PARAMETER, substitute};
 pub(crate) use picture::read_picture;
 pub(crate) use setting::Setting;
 pub(crate) use source::{Source, Span};
 pub(crate) use tokens::Tokens;
 pub(crate) use tracks::Tracks;
+pub(crate) use wkt::read_wkt;
 
 #[cfg(test)]
 mod tests;

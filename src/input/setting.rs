@@ -1,10 +1,10 @@
 //! `--set PATH=VALUE`: changes an attribute without editing the file.
 
-use super::{Document, Node, NodeId, Report};
+use super::{Document, Node, NodeId, PARAMETER, Report};
 use std::fmt;
 use std::str::FromStr;
 
-/// Such as `AgentProfile[slow].Common.pref_speed=0.9`.
+/// Such as `AgentProfile[slow].Common.pref_speed=0.9`, or `gate=0.9` for a parameter.
 ///
 /// The first tag matches at any depth, and each further tag a child of the one before.
 /// Brackets keep the elements with that `name` or `id`, or with `[#2]` the second.
@@ -20,7 +20,9 @@ impl FromStr for Setting {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let usage = || "write Tag.attribute=VALUE, such as AgentProfile[slow].Common.pref_speed=0.9".to_owned();
+        let usage = || {
+            "write PARAMETER=VALUE or Tag.attribute=VALUE, such as AgentProfile[slow].Common.pref_speed=0.9".to_owned()
+        };
         let mut steps = Vec::new();
         let mut rest = text;
         loop {
@@ -30,8 +32,12 @@ impl FromStr for Setting {
                 return Err(usage());
             }
             if let Some(value) = after.strip_prefix('=') {
-                let setting = Self { text: text.into(), steps, attribute: word, value: value.into() };
-                return if setting.steps.is_empty() { Err(usage()) } else { Ok(setting) };
+                let (steps, attribute) = if steps.is_empty() {
+                    (vec![(PARAMETER.tag.into(), Some(word))], "value".into())
+                } else {
+                    (steps, word)
+                };
+                return Ok(Self { text: text.into(), steps, attribute, value: value.into() });
             }
             let (key, after) = match after.strip_prefix('[') {
                 Some(inside) => {
@@ -52,6 +58,11 @@ impl fmt::Display for Setting {
 }
 
 impl Setting {
+    /// As it was typed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Patches every element that matches. `number` is this setting's place on the command line.
     pub fn apply(&self, number: u32, document: &mut Document) -> bool {
         let mut matches = select(document.nodes(), &self.steps[0]);
@@ -67,8 +78,11 @@ impl Setting {
 
     /// After a load, complains if this setting changed nothing.
     pub fn check_taken(&self, number: u32, matched: bool, report: &mut Report) {
-        let (tag, _) = &self.steps[self.steps.len() - 1];
-        if !matched {
+        let (tag, key) = &self.steps[self.steps.len() - 1];
+        if let Some(name) = key.as_ref().filter(|_| !matched && tag == PARAMETER.tag) {
+            let problem = report.error(None, format!("{self}: no <Parameter> is named {name:?}"));
+            problem.hint("declare it in the scene, or name an attribute, as in Tag.attribute=VALUE");
+        } else if !matched {
             report
                 .error(None, format!("{self} matches no element"))
                 .hint("name the tags as the files do; in brackets, give a name, an id or #number");

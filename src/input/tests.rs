@@ -130,5 +130,66 @@ fn a_setting_changes_only_the_elements_that_it_names() {
     }
     let widths: Vec<&str> = document.nodes().filter_map(|node| node.attr("width")).collect();
     assert_eq!(widths, ["7", "2", "9"]);
-    assert!("width=1".parse::<Setting>().is_err());
+    assert!("=1".parse::<Setting>().is_err());
+}
+
+#[test]
+fn parameters_are_put_into_attributes() {
+    let expanded = |value: &str| {
+        let declared =
+            "<Parameter name='w' value='0,6'/><Parameter name='half' value='{w/2}'/><Parameter name='m' value='orca'/>";
+        let source = Source::new("p".into(), format!("<P>{declared}<A v='{value}'/></P>").into(), Files::Disk);
+        let mut report = Report::default();
+        let mut documents = [Document::parse(source, &mut report).unwrap()];
+        match substitute(&mut documents, &mut report) {
+            Some(()) => documents[0].root().first("A").unwrap().attr("v").unwrap().to_owned(),
+            None => report.into_diagnostics()[0].message.clone(),
+        }
+    };
+    for (value, result) in [
+        ("{w}", "0.6"),
+        ("{ 4 - half * (1 + 1) / -2 }", "4.3"),
+        ("{0.1+0.2}", "0.3"),
+        ("{1e-1 - w - w}", "-1.1"),
+        ("a {m} of {w}", "a orca of 0.6"),
+        ("{wide}", "no parameter is named \"wide\""),
+        ("{m + 1}", "the parameter m must be a number here"),
+        ("{1 / (w - w)}", "divides by 0"),
+        ("{2 w}", "cannot be read from \"w\""),
+        ("{(w}", "ends too soon"),
+        ("{w", "never closed"),
+        (&format!("{{{}1}}", "(-".repeat(9000)), "nested too deeply"),
+    ] {
+        assert!(
+            expanded(value) == result || result.len() > 9 && expanded(value).contains(result),
+            "{value}: {}",
+            expanded(value)
+        );
+    }
+}
+
+#[test]
+fn walkable_areas_read_alike_however_they_were_saved() {
+    let clean = read_wkt("POLYGON ((0 0, 4 0, 4 4, 0 0), (2 1, 3 1, 3 2, 2 1))").unwrap();
+    assert_eq!(
+        (clean.pieces[0].len(), clean.piece_at((3.5, 1.0).into()), clean.piece_at((2.9, 1.2).into())),
+        (2, Some(0), None)
+    );
+    for text in [
+        "\"polygon((0 0,4 0,4 4),\r\n(2 1,3 1,3 2,2 1))\"\r\n",
+        "SRID=25832;MULTIPOLYGON Z (((0 0 1, 4 0 1, 4 4 1, 0 0 1), (2 1 1, 3 1 1, 3 2 1, 2 1 1)))",
+        "GEOMETRYCOLLECTION (POLYGON ((0 0, 4 0, 4 4, 0 0), (2 1, 3 1, 3 2, 2 1)))",
+    ] {
+        assert_eq!(read_wkt(text).as_ref(), Ok(&clean), "{text}");
+    }
+    assert_eq!(read_wkt("POLYGON ((0 0, 1 0, 1 1))\nPOLYGON ((5 5, 6 5, 6 6))").unwrap().pieces.len(), 2);
+    for wrong in [
+        "",
+        "POINT (1 2)",
+        "POLYGON ((0,5 0, 4 0, 4 4))",
+        "POLYGON ((0 0, 1 1))",
+        &"GEOMETRYCOLLECTION(".repeat(99_999),
+    ] {
+        assert!(read_wkt(wrong).is_err());
+    }
 }

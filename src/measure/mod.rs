@@ -1,18 +1,27 @@
-//! Measures crowds from their frames alone.
+//! Measures crowds from their frames alone, and so alike for live, recorded and real ones.
 
+mod area;
+mod findings;
+mod journey;
+mod line;
+mod playback;
 mod quality;
+mod sighting;
+mod survey;
+mod trace;
+mod voronoi;
 
+pub(crate) use findings::Findings;
+pub(crate) use journey::Journey;
+pub(crate) use playback::Playback;
 pub(crate) use quality::{Quality, Watcher};
+pub(crate) use survey::{Notes, Survey};
+pub(crate) use trace::{Column, Quantity, Trace};
 
 /// The metabolic power of walking, in watts per kilogram.
 pub(crate) fn walking_power(speed: f64) -> f64 {
     2.23 + 1.26 * speed * speed
 }
 
-/// The densities, in persons per square metre, at which Fruin's walkway levels B to F begin.
-pub(crate) const SERVICE_LEVELS: [f64; 5] = [0.31, 0.43, 0.72, 1.08, 2.15];
-
-/// From 0 for A to 5 for F.
-pub(crate) fn level_of_service(density: f64) -> usize {
-    SERVICE_LEVELS.partition_point(|&least| least <= density)
-}
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 //! How well a crowd moved. Each agent counts until it first finishes.
 
 use super::walking_power;
-use crate::frame::{AgentFrame, Frame};
+use crate::frame::{AgentFrame, AgentId, Frame};
 use crate::geom::{Bounds, Segment};
 use crate::nav::STOREY;
 use crate::spatial::{Bvh, Strips};
@@ -37,6 +37,8 @@ pub(crate) struct Watcher {
     wall_index: Bvh,
     /// By id.
     journeys: Vec<Journey>,
+    /// Whoever of them vanishes was removed, and so has finished.
+    present: Vec<AgentId>,
     time: f64,
     /// The agents' time, and integrals over it.
     seconds: f64,
@@ -46,13 +48,24 @@ pub(crate) struct Watcher {
 impl Watcher {
     pub fn new(walls: Vec<Segment>) -> Self {
         let wall_index = Bvh::new(walls.iter().map(|wall| wall.bounds()));
-        Self { walls, wall_index, journeys: Vec::new(), time: 0.0, seconds: 0.0, sums: Quality::default() }
+        Self {
+            walls,
+            wall_index,
+            journeys: Vec::new(),
+            present: Vec::new(),
+            time: 0.0,
+            seconds: 0.0,
+            sums: Quality::default(),
+        }
     }
 
     pub fn see(&mut self, frame: &Frame) {
         let (dt, mut strips) = (frame.time - std::mem::replace(&mut self.time, frame.time), Strips::default());
         strips.reset(0..frame.agents.len() as u32);
         strips.update(|index| frame.agents[index].position.truncate());
+        for id in std::mem::replace(&mut self.present, frame.agents.iter().map(|agent| agent.id).collect()) {
+            self.journeys[id.0 as usize].finished |= frame.agent(id).is_none();
+        }
         let widest = frame.agents.iter().map(narrowest).fold(0.0, f64::max);
         for agent in &frame.agents {
             let (position, radius) = (agent.position.truncate(), narrowest(agent));
@@ -126,7 +139,6 @@ fn narrowest(agent: &AgentFrame) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::frame::AgentId;
     use glam::{Vec2, Vec3, dvec2};
 
     #[test]

@@ -2,8 +2,8 @@
 //!
 //! The outline is in whole millimetres. No two of its edges cross, and they meet only at their ends.
 
-use super::Outline;
-use crate::geom::{Bounds, Segment, polygon, unit_at};
+use super::{Outline, Spot};
+use crate::geom::{Bounds, Region, Segment, polygon, unit_at};
 use crate::sim::Stream;
 use crate::spatial::Bvh;
 use glam::{DVec2, IVec2};
@@ -53,8 +53,18 @@ pub(crate) struct FreeSpace {
 }
 
 impl FreeSpace {
+    /// Takes an outline from it. One that holds a corner of a room is left hollow.
+    pub fn furnish(&mut self, outline: &Outline, rooms: &[Spot]) {
+        let is_hollow = rooms.iter().any(|room| room.layer == outline.layer && outline.encloses(room.point));
+        self.solids.extend(solids_of(outline, !is_hollow));
+    }
+
     /// Outlines that have the free space on their left. With a `shake`, each corner first moves by up to a millimetre.
     pub(super) fn outlines(&self, lattice: Lattice, shake: Option<Stream>) -> Vec<Vec<IVec2>> {
+        self.pieces(lattice, shake).into_iter().flatten().collect()
+    }
+
+    fn pieces(&self, lattice: Lattice, shake: Option<Stream>) -> Vec<Vec<Vec<IVec2>>> {
         // Without its collinear corners, an edge that another touches would not be split there.
         let mut overlay = Overlay::new_custom(0, IntOverlayOptions::keep_output_points(), Default::default());
         for (rings, role) in [(&self.walkable, ShapeType::Subject), (&self.solids, ShapeType::Clip)] {
@@ -66,14 +76,19 @@ impl FreeSpace {
                 overlay.add_path_iter(corners.map(|at| IntPoint::new(at.x, at.y)), role);
             }
         }
-        let contours = overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter().flatten();
-        contours.map(|contour| contour.iter().map(|at| IVec2::new(at.x, at.y)).collect()).collect()
+        let corners = |contour: Vec<IntPoint>| contour.iter().map(|at| IVec2::new(at.x, at.y)).collect();
+        let shapes = overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter();
+        shapes.map(|shape| shape.into_iter().map(corners).collect()).collect()
     }
 
-    /// The same in metres.
+    /// In metres.
+    pub fn region(&self, lattice: Lattice) -> Region {
+        let placed = |ring: &Vec<IVec2>| ring.iter().map(|at| lattice.place(at.as_dvec2())).collect();
+        Region { pieces: self.pieces(lattice, None).iter().map(|piece| piece.iter().map(placed).collect()).collect() }
+    }
+
     pub fn rings(&self, lattice: Lattice) -> Vec<Vec<DVec2>> {
-        let placed = |ring: Vec<IVec2>| ring.iter().map(|at| lattice.place(at.as_dvec2())).collect();
-        self.outlines(lattice, None).into_iter().map(placed).collect()
+        self.region(lattice).pieces.into_iter().flatten().collect()
     }
 
     /// Where the centre of a disc can be.

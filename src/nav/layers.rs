@@ -24,9 +24,17 @@ pub(crate) struct Flight {
     pub run: Segment,
     pub width: f64,
     pub layers: [u8; 2],
+    /// The level part of the speed on it, along its run and against that.
+    pub speeds: [Option<f64>; 2],
+    /// An escalator takes everyone along its run.
+    pub carries: bool,
 }
 
 impl Flight {
+    pub fn speed_along(&self, direction: DVec2) -> Option<f64> {
+        self.speeds[usize::from(direction.dot(self.run.vector()) < 0.0)]
+    }
+
     /// From 0 at its first end to 1 at its second, for a point that is on it.
     pub fn share(&self, point: DVec2) -> Option<f64> {
         let share = (point - self.run.start).dot(self.run.vector()) / self.run.vector().length_squared();

@@ -16,8 +16,8 @@ mod vector_field;
 mod walls;
 
 pub(crate) use corridor::{
-    Berth, CorridorMap, Cost, Guide, Heading, Leg, Loads, Occupant, Path, Prices, Query, Seam, SpeedLaw, Spot, Stretch,
-    Toll, Tree,
+    Berth, CorridorMap, Cost, FREE_SPEED, Guide, Heading, Leg, Loads, Occupant, Path, Prices, Query, Seam, SpeedLaw,
+    Spot, Stretch, Toll, Tree,
 };
 pub(crate) use field::{Brush, Grid, Guidance, NavigationField, Recording, Stroke, Terrain};
 pub(crate) use free_space::{FreeSpace, Lattice, Ring, WIDEST_PLAN, disc, solids_of};

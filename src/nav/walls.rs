@@ -11,6 +11,8 @@ pub(crate) enum Tenure {
     Fixed,
     /// Events or the user add and remove it.
     Passing,
+    /// The same, but worth waiting at.
+    Door,
     Moving,
 }
 

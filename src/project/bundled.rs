@@ -13,6 +13,14 @@ pub(crate) struct Bundled {
 }
 
 macro_rules! scene {
+    (rimea $number:literal, $summary:literal) => {
+        Bundled {
+            name: concat!("rimea-", $number),
+            summary: concat!("RiMEA test, reconstructed: ", $summary),
+            highlight: 0.0,
+            text: include_str!(concat!("../../scenes/rimea/rimea-", $number, ".xml")),
+        }
+    };
     ($name:literal, $highlight:literal, $summary:literal) => {
         Bundled {
             name: $name,
@@ -24,6 +32,7 @@ macro_rules! scene {
 }
 
 pub(crate) const BUNDLED: &[Bundled] = &[
+    scene!("concourse", 75.0, "400 people pass ticket machines, gates and stairs; what does a wider gate buy?"),
     scene!("crossing", 16.0, "Four streams meet on a square with a fountain"),
     scene!("circle", 5.5, "Everyone walks to the opposite side of a ring"),
     scene!("doorway", 14.0, "A hall empties through one door when the alarm sounds"),
@@ -38,6 +47,27 @@ pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
 ];
 
+/// These open by name too, but are not in the gallery.
+const RIMEA: &[Bundled] = &[
+    scene!(rimea "1", "speed in a corridor"),
+    scene!(rimea "2", "speed up stairs"),
+    scene!(rimea "3", "speed down stairs"),
+    scene!(rimea "4", "the fundamental diagram"),
+    scene!(rimea "5", "pre-movement times"),
+    scene!(rimea "6", "a corner"),
+    scene!(rimea "7", "speeds by age"),
+    scene!(rimea "8", "a parameter study"),
+    scene!(rimea "9", "a large room"),
+    scene!(rimea "10", "assigned routes"),
+    scene!(rimea "11", "choice of exit"),
+    scene!(rimea "12", "a bottleneck"),
+    scene!(rimea "12c", "two bottlenecks"),
+    scene!(rimea "13", "stairs under load"),
+    scene!(rimea "14", "choice between storeys"),
+    scene!(rimea "15", "a large crowd at a corner"),
+    scene!(rimea "16", "single file"),
+];
+
 /// The files that scenes name.
 const RESOURCES: &[(&str, &str)] = &[
     ("crossing-roadmap.txt", include_str!("../../scenes/crossing-roadmap.txt")),
@@ -46,7 +76,11 @@ const RESOURCES: &[(&str, &str)] = &[
 
 impl Bundled {
     pub fn named(name: &str) -> Option<&'static Self> {
-        BUNDLED.iter().find(|scene| scene.name == name)
+        Self::all().find(|scene| scene.name == name)
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        BUNDLED.iter().chain(RIMEA)
     }
 
     pub(super) fn files(&self) -> Files {

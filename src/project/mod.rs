@@ -15,7 +15,7 @@ pub use registry::Registry;
 pub(crate) use scene_file::SceneFile;
 
 use crate::draw::Staging;
-use crate::input::{Diagnostic, Setting};
+use crate::input::{Diagnostic, Files, Setting};
 use crate::record::ScbVersion;
 use crate::sim::Simulation;
 use std::path::PathBuf;
@@ -45,6 +45,8 @@ pub(crate) struct Project {
     pub staging: Staging,
     pub has_view: bool,
     pub scene_file: SceneFile,
+    /// Every file that it was read from.
+    pub inputs: Vec<(Files, PathBuf)>,
     /// The trajectory file that it asks for.
     pub output: Option<PathBuf>,
     pub scb_version: ScbVersion,

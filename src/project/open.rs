@@ -4,9 +4,10 @@ use super::parts::Parts;
 use super::{Opened, Project, Registry, Request, SceneFile, legacy, view};
 use crate::crowd::{self, Conditions};
 use crate::draw::Staging;
-use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits};
+use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits, substitute};
 use crate::record::ScbVersion;
 use clap::ValueEnum;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Runs are repeatable unless a seed is asked for.
@@ -32,7 +33,7 @@ pub(super) const PROJECT: Spec = Spec::tag(
         Attr::ignored("outSamples"),
     ],
 )
-.holding(&["Experiment", "BFSM", "View", "Population"]);
+.holding(&["Experiment", "BFSM", "View", "Parameter", "Population"]);
 
 impl Registry {
     pub(crate) fn open(&self, request: &Request) -> Opened {
@@ -47,6 +48,7 @@ impl Registry {
     }
 
     fn assemble(&self, mut parts: Parts, request: &Request, report: &mut Report) -> Option<Project> {
+        substitute(&mut parts.documents, report)?;
         let own_model =
             parts.documents.first().filter(|_| parts.has_project).and_then(|project| project.root().attr("model"));
         let is_pedvo = request.model.as_deref().or(own_model).is_some_and(|model| model.eq_ignore_ascii_case("pedvo"));
@@ -82,9 +84,18 @@ impl Registry {
             simulation: Box::new(crowd),
             staging: Staging { dump_folder: path("dumpPath"), ..staging },
             scene_file: SceneFile { files: scene.files.clone(), path: scene.path.clone() },
+            inputs: documents.iter().flat_map(|document| inputs(document)).collect(),
             has_view: parts.view.is_some(),
             output: path("output"),
             scb_version: ScbVersion::from_str(attrs.choice("scbVersion"), true).unwrap_or_default(),
         })
     }
+}
+
+/// A document's own file, and those that its elements name.
+fn inputs(document: &Document) -> impl Iterator<Item = (Files, PathBuf)> {
+    let source = &document.source;
+    let named: std::collections::BTreeSet<&str> = document.nodes().filter_map(|node| node.attr("file_name")).collect();
+    let paths = [source.path.clone()].into_iter().chain(named.into_iter().map(|name| source.resolve(name)));
+    paths.map(|path| (source.files.clone(), path))
 }

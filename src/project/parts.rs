@@ -1,6 +1,6 @@
 //! Finds the scene, behaviour and view of a project: named by flags, named by the project, or inside it.
 
-use super::{BUNDLED, Bundled, Request};
+use super::{Bundled, Request};
 use crate::input::{Document, Files, NodeId, Place, Report, Source};
 use std::path::Path;
 
@@ -112,7 +112,7 @@ fn read_first(file: &Path, files: &Files, report: &mut Report) -> Option<Documen
     }
     if !name.contains(['.', '/', '\\']) && !file.exists() {
         let problem = report.error(None, format!("{name:?} is neither a file nor a bundled scene"));
-        problem.choose_from(&name, BUNDLED.iter().map(|scene| scene.name));
+        problem.choose_from(&name, Bundled::all().map(|scene| scene.name));
         return None;
     }
     read(files, file, None, report)

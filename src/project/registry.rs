@@ -43,6 +43,9 @@ impl Registry {
 
     /// Every element of every kind of file.
     pub(crate) fn specs(&self) -> impl Iterator<Item = &Spec> {
-        std::iter::once(&super::open::PROJECT).chain(self.elements.specs()).chain(super::view::TAGS)
+        [&super::open::PROJECT, &crate::input::PARAMETER]
+            .into_iter()
+            .chain(self.elements.specs())
+            .chain(super::view::TAGS)
     }
 }

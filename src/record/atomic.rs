@@ -34,6 +34,11 @@ impl AtomicFile {
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path })
     }
 
+    /// For a library that wants to write the file itself.
+    pub(super) fn draft_path(&self) -> &Path {
+        self.draft.get_ref().path()
+    }
+
     pub fn commit(self) -> io::Result<()> {
         self.draft.into_inner()?.persist(&self.path)?;
         Ok(())

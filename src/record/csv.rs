@@ -30,3 +30,13 @@ pub(super) fn decimal(value: f64, bytes: &mut Vec<u8>) {
         scaled.unsigned_abs() % 10_000
     );
 }
+
+/// A user's words, as a cell that no spreadsheet takes for a formula.
+pub(crate) fn text_cell(text: &str) -> String {
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    let guard = if !is_number && text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    match text.contains([',', ';', '"', '\n', '\r', '\t']) {
+        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
+        false => format!("{guard}{text}"),
+    }
+}

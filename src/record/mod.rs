@@ -1,21 +1,30 @@
-//! Writes trajectories, frame by frame.
+//! Writes trajectories and measurements, frame by frame.
 
 mod atomic;
 mod csv;
+mod pedpy;
 mod scb;
+mod sqlite;
+mod tables;
 
 pub(crate) use atomic::AtomicFile;
+pub(crate) use csv::text_cell;
 pub(crate) use scb::ScbVersion;
+pub(crate) use tables::Tables;
 
 use crate::frame::Frame;
 use crate::sim::Simulation;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
     Scb(ScbVersion),
     Csv,
+    Text,
+    Sqlite,
+    /// The walkable area alone.
+    Wkt,
 }
 
 /// A file to write, in the format that its name implies.
@@ -30,71 +39,126 @@ impl Output {
         let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "scb" => Format::Scb(version),
             "csv" => Format::Csv,
+            "txt" => Format::Text,
+            "sqlite" => Format::Sqlite,
+            "wkt" => Format::Wkt,
             _ => {
-                return Err(format!("cannot tell what to write to {}: end its name with .scb or .csv", path.display()));
+                let endings = ".scb, .csv, .txt, .sqlite or .wkt";
+                return Err(format!("cannot tell what to write to {}: end its name with {endings}", path.display()));
             }
         };
         Ok(Self { path: path.to_owned(), format })
     }
 
-    /// As in Menge, any other name gets `.scb` added.
+    /// As in Menge, any name but that of an `.scb` or `.csv` file gets `.scb` added.
     pub fn or_scb(path: &Path, version: ScbVersion) -> Self {
-        Self::new(path, version)
-            .unwrap_or_else(|_| Self { path: path.with_added_extension("scb"), format: Format::Scb(version) })
+        let own = Self::new(path, version).ok().filter(|output| matches!(output.format, Format::Scb(_) | Format::Csv));
+        own.unwrap_or_else(|| Self { path: path.with_added_extension("scb"), format: Format::Scb(version) })
+    }
+
+    /// A format that has no floors gets a file for each layer, named after it unless it is the ground.
+    fn paths(&self, layers: &[String]) -> Vec<PathBuf> {
+        let has_floors = matches!(self.format, Format::Scb(_) | Format::Csv);
+        let own = |(number, name): (usize, &String)| {
+            let is_plain =
+                name.len() < 64 && name.chars().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == '-');
+            let label = if is_plain { name.clone() } else { format!("layer_{number}") };
+            self.path.with_extension(label).with_added_extension(self.path.extension().unwrap_or_default())
+        };
+        [self.path.clone()]
+            .into_iter()
+            .chain(layers.iter().enumerate().skip(1).filter(|_| !has_floors).map(own))
+            .collect()
+    }
+
+    fn writer(&self, file: AtomicFile, layer: u8, simulation: &dyn Simulation) -> io::Result<Box<dyn Writer>> {
+        let about = simulation.about();
+        Ok(match self.format {
+            Format::Scb(version) => scb::writer(file, version, about)?,
+            Format::Csv => Rows::boxed(file, csv::HEADER, csv::frame)?,
+            Format::Text => Rows::boxed(file, &pedpy::header(about.time_step), move |frame, bytes| {
+                pedpy::frame(frame, layer, bytes)
+            })?,
+            Format::Wkt => Rows::boxed(file, &(pedpy::wkt(&simulation.walkable(layer)) + "\n"), |_, _| {})?,
+            Format::Sqlite => Box::new(sqlite::Database::new(file, layer, simulation).map_err(sqlite::failure)?),
+        })
+    }
+}
+
+trait Writer: Send {
+    fn write(&mut self, frame: &Frame) -> io::Result<()>;
+
+    /// Gives up the file, with all in it.
+    fn close(self: Box<Self>) -> io::Result<AtomicFile>;
+}
+
+/// For a format in which each frame simply follows the last.
+struct Rows<F> {
+    file: AtomicFile,
+    spell: F,
+    bytes: Vec<u8>,
+}
+
+impl<F: FnMut(&Frame, &mut Vec<u8>) + Send + 'static> Rows<F> {
+    fn boxed(mut file: AtomicFile, header: &str, spell: F) -> io::Result<Box<dyn Writer>> {
+        file.write_all(header.as_bytes())?;
+        Ok(Box::new(Self { file, spell, bytes: Vec::new() }))
+    }
+}
+
+impl<F: FnMut(&Frame, &mut Vec<u8>) + Send> Writer for Rows<F> {
+    fn write(&mut self, frame: &Frame) -> io::Result<()> {
+        self.bytes.clear();
+        (self.spell)(frame, &mut self.bytes);
+        self.file.write_all(&self.bytes)
+    }
+
+    fn close(self: Box<Self>) -> io::Result<AtomicFile> {
+        Ok(self.file)
     }
 }
 
 /// Nothing appears under the files' own names until [`Self::finish`].
 pub(crate) struct Recorder {
-    files: Vec<(Output, AtomicFile)>,
-    frame: Frame,
-    bytes: Vec<u8>,
+    writers: Vec<(PathBuf, Box<dyn Writer>)>,
 }
 
 impl Recorder {
     /// Writes the headers and the first frame.
     pub fn start(outputs: &[Output], simulation: &dyn Simulation) -> Result<Self, String> {
-        let create = |output: &Output| {
-            Ok((output.clone(), AtomicFile::create(&output.path).map_err(cannot_write(&output.path))?))
-        };
-        let files = outputs.iter().map(create).collect::<Result<_, String>>()?;
-        let mut recorder = Self { files, frame: Frame::default(), bytes: Vec::new() };
-        recorder.write(simulation, true)?;
+        let mut recorder = Self { writers: Vec::new() };
+        for output in outputs {
+            for (path, layer) in output.paths(&simulation.about().layers).into_iter().zip(0..) {
+                let writer = AtomicFile::create(&path).and_then(|file| output.writer(file, layer, simulation));
+                let writer = writer.map_err(cannot_write(&path))?;
+                recorder.writers.push((path, writer));
+            }
+        }
+        if !outputs.is_empty() {
+            recorder.record(&simulation.frame())?;
+        }
         Ok(recorder)
     }
 
-    pub fn record(&mut self, simulation: &dyn Simulation) -> Result<(), String> {
-        self.write(simulation, false)
+    pub fn record(&mut self, frame: &Frame) -> Result<(), String> {
+        self.writers.iter_mut().try_for_each(|(path, writer)| writer.write(frame).map_err(cannot_write(path)))
     }
 
-    fn write(&mut self, simulation: &dyn Simulation, first: bool) -> Result<(), String> {
-        if !self.files.is_empty() {
-            simulation.write_frame(&mut self.frame);
-        }
-        let (frame, bytes) = (&self.frame, &mut self.bytes);
-        for (output, file) in &mut self.files {
-            bytes.clear();
-            match output.format {
-                Format::Scb(version) if first => version.header(frame, simulation.about().time_step, bytes),
-                Format::Csv if first => bytes.extend(csv::HEADER.bytes()),
-                _ => {}
-            }
-            match output.format {
-                Format::Scb(version) => version.frame(frame, bytes),
-                Format::Csv => csv::frame(frame, bytes),
-            }
-            io::Write::write_all(file, bytes).map_err(cannot_write(&output.path))?;
-        }
-        Ok(())
+    /// Puts its files in place along with `others`, and returns the names of all.
+    pub fn finish(self, others: Vec<(PathBuf, AtomicFile)>) -> Result<Vec<PathBuf>, String> {
+        let close = |(path, writer): (PathBuf, Box<dyn Writer>)| {
+            Ok((path.clone(), writer.close().map_err(cannot_write(&path))?))
+        };
+        commit_all(
+            self.writers.into_iter().map(close).chain(others.into_iter().map(Ok)).collect::<Result<_, String>>()?,
+        )
     }
+}
 
-    pub fn finish(mut self) -> Result<(), String> {
-        // A full disk should show before any earlier file is replaced.
-        for (output, file) in &mut self.files {
-            io::Write::flush(file).map_err(cannot_write(&output.path))?;
-        }
-        self.files.into_iter().try_for_each(|(output, file)| file.commit().map_err(cannot_write(&output.path)))
-    }
+pub(crate) fn commit_all(mut files: Vec<(PathBuf, AtomicFile)>) -> Result<Vec<PathBuf>, String> {
+    // A full disk should show before any earlier file is replaced.
+    files.iter_mut().try_for_each(|(path, file)| file.flush().map_err(cannot_write(path)))?;
+    files.into_iter().map(|(path, file)| file.commit().map_err(cannot_write(&path)).map(|()| path.clone())).collect()
 }
 
 pub(crate) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {

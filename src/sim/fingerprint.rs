@@ -13,6 +13,10 @@ impl Fingerprint {
         Self(bits ^ (bits >> 31))
     }
 
+    pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |digest, &byte| digest.with(byte.into())).with(bytes.len() as u64)
+    }
+
     /// The two zeros count as one.
     pub fn with_floats(self, values: impl IntoIterator<Item = f64>) -> Self {
         values.into_iter().fold(self, |digest, value| digest.with((value + 0.0).to_bits()))

@@ -9,8 +9,8 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use random::{Draws, Random, Stream};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentId, Command, Frame, Link, StateInfo, Stuck};
-use crate::geom::{Bounds, Segment};
+use crate::frame::{AgentId, Command, Frame, Gauges, Link, StateInfo, Stuck};
+use crate::geom::{Bounds, Region, Segment};
 use crate::input::Diagnostic;
 use std::sync::Arc;
 
@@ -32,6 +32,11 @@ pub(crate) struct About {
     pub dials: Vec<Dial>,
     pub map_layers: Vec<MapLayer>,
     pub coloured_by_speed: bool,
+    /// Whether agents enter or leave during the run.
+    pub has_turnover: bool,
+    pub gauges: Gauges,
+    /// Their names, the ground first.
+    pub layers: Vec<String>,
     /// The lowest and the highest ground.
     pub heights: [f64; 2],
 }
@@ -64,11 +69,26 @@ pub(crate) enum Ending {
     Duration,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tally {
     /// All that ever entered.
     pub agents: usize,
+    /// In a final state, or removed.
     pub finished: usize,
+    pub removed: usize,
+    /// Those who are yet to enter; `None` if there is no end to them.
+    pub to_come: Option<usize>,
+    /// Those of them who are due, but have found no room.
+    pub held_outside: usize,
+    /// The seconds that all have spent so.
+    pub seconds_outside: f64,
+}
+
+impl Tally {
+    /// With those who are known to be coming.
+    pub fn expected(self) -> usize {
+        self.agents + self.to_come.unwrap_or(self.held_outside)
+    }
 }
 
 /// Which agent to explain.
@@ -93,6 +113,9 @@ pub(crate) trait Simulation: Send {
 
     fn scenery(&self) -> Scenery;
 
+    /// Where one can be on a layer, with every door open. The piece where most agents start comes first.
+    fn walkable(&self, layer: u8) -> Region;
+
     /// Draws what moves but is no agent.
     fn draw_props(&self, canvas: &mut Canvas);
 
@@ -111,6 +134,9 @@ pub(crate) trait Simulation: Send {
     fn state_hash(&self) -> u64;
 
     fn tally(&self) -> Tally;
+
+    /// By state. Those who were removed count for the state that removed them.
+    fn populations(&self) -> Vec<usize>;
 
     /// In order of id.
     fn stuck(&self) -> Vec<Stuck>;

@@ -100,6 +100,20 @@ impl Strips {
         self.entries.sort_unstable();
     }
 
+    /// Adds points, each with its id and slot. Call [`Self::update`] next.
+    pub fn extend(&mut self, newcomers: impl Iterator<Item = (u32, usize)>) {
+        self.entries.extend(newcomers.map(|(id, slot)| u128::from(id) << 32 | slot as u128));
+        // The stable sort merges the two runs.
+        self.entries.sort();
+    }
+
+    /// Gives each slot its new number, or drops it. Call [`Self::update`] next.
+    pub fn renumber(&mut self, moved: &[Option<u32>]) {
+        self.entries.retain_mut(|entry| {
+            moved[*entry as u32 as usize].map(|slot| *entry = *entry >> 32 << 32 | u128::from(slot)).is_some()
+        });
+    }
+
     /// Follows the points to where they now are.
     pub fn update(&mut self, position_of_slot: impl Fn(usize) -> DVec2 + Sync) {
         let strip_of = strip_of(self.height);

@@ -1,12 +1,13 @@
 //! Runs one scene under several models and seeds.
 
+use super::jobs::run_each;
+use crate::frame::AgentId;
 use crate::geom::Bounds;
 use crate::measure::{Quality, Watcher};
 use crate::project::{Registry, Request};
 use crate::sim::{About, Clock, Ending, Simulation};
 use glam::DVec2;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// A picture holds at most this many trails, of about this many points.
@@ -46,7 +47,7 @@ impl Comparison {
         (models, seeds): (&[String], usize),
         on_progress: impl Fn() + Sync,
     ) -> Result<Self, String> {
-        let (next, about) = (AtomicUsize::new(0), Arc::clone(first.about()));
+        let about = Arc::clone(first.about());
         let one = |job: usize| {
             let (model, seed) = (&models[job / seeds], about.seed.wrapping_add((job % seeds) as u64));
             let opened = registry.open(&Request { model: Some(model.clone()), seed: Some(seed), ..request.clone() });
@@ -56,29 +57,11 @@ impl Comparison {
                 job.is_multiple_of(seeds),
             );
             on_progress();
-            Ok::<_, String>((job, run))
+            Ok(run)
         };
-        let work = || -> Result<Vec<(usize, Run)>, String> {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(1)
-                .build()
-                .map_err(|error| format!("cannot start a thread: {error}"))?;
-            pool.install(|| {
-                std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&job| job < models.len() * seeds)
-                    .map(one)
-                    .collect()
-            })
-        };
-        let shares: Result<Vec<_>, String> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().map(|worker| worker.join().map_err(|_| "a run failed unexpectedly")?).collect()
-        });
-        let mut runs: Vec<(usize, Run)> = shares?.into_iter().flatten().collect();
-        runs.sort_by_key(|&(job, _)| job);
-        let mut runs = runs.into_iter().map(|(_, run)| run);
+        let mut runs = run_each(models.len() * seeds, one)?.into_iter();
         let models = models.iter().map(|model| (model.clone(), runs.by_ref().take(seeds).collect())).collect();
-        Ok(Self { name, about, agents: first.tally().agents, models })
+        Ok(Self { name, about, agents: first.tally().expected(), models })
     }
 
     pub(super) fn seeds(&self) -> usize {
@@ -97,19 +80,23 @@ impl Comparison {
 
 fn watch(mut simulation: Box<dyn Simulation>, with_trails: bool) -> Run {
     let (about, mut frame, mut stepping) = (Arc::clone(simulation.about()), simulation.frame(), Duration::ZERO);
-    let (mut watcher, stride) = (Watcher::new(about.walls.clone()), frame.agents.len().div_ceil(MOST_TRAILS).max(1));
-    let traced: Vec<_> =
-        frame.agents.iter().step_by(stride).filter(|_| with_trails).map(|agent| (agent.id, agent.class)).collect();
-    let mut trails: Vec<Trail> =
-        traced.iter().map(|&(_, class)| Trail { class, points: Vec::new(), finished: false }).collect();
+    let (mut watcher, mut trails) = (Watcher::new(about.walls.clone()), Vec::<Trail>::new());
+    let stride = simulation.tally().expected().div_ceil(MOST_TRAILS).max(1);
     let period = (Clock::steps_in(about.duration, about.time_step) / MOST_POINTS)
         .clamp(1, Clock::steps_in(1.0, about.time_step).max(1));
     let least_move = about.bounds.size().max_element() / 250.0;
     let ending = loop {
         watcher.see(&frame);
-        for (trail, agent) in
-            trails.iter_mut().zip(&traced).filter_map(|(trail, &(id, _))| Some((trail, frame.agent(id)?)))
-        {
+        for index in 0..if with_trails { simulation.tally().agents.div_ceil(stride).min(MOST_TRAILS) } else { 0 } {
+            let agent = frame.agent(AgentId((index * stride) as u32));
+            if index == trails.len() {
+                trails.push(Trail { class: agent.map_or(0, |agent| agent.class), points: Vec::new(), finished: false });
+            }
+            let trail = &mut trails[index];
+            let Some(agent) = agent else {
+                trail.finished = true;
+                continue;
+            };
             let point = agent.position.truncate();
             let due = frame.step.is_multiple_of(period)
                 && trail.points.last().is_none_or(|last| last.distance(point) > least_move);
@@ -128,7 +115,7 @@ fn watch(mut simulation: Box<dyn Simulation>, with_trails: bool) -> Run {
     };
     let tally = simulation.tally();
     Run {
-        arrived: tally.finished as f64 / tally.agents.max(1) as f64,
+        arrived: tally.finished as f64 / (tally.agents + tally.held_outside).max(1) as f64,
         cleared_at: (ending == Ending::AllFinal).then(|| simulation.time()),
         quality: watcher.quality(),
         stuck: simulation.stuck().len(),

@@ -2,8 +2,9 @@
 
 use super::Comparison;
 use super::compare::Run;
+use super::html::{css, document};
 use super::table::COLUMNS;
-use crate::draw::{Color, theme};
+use crate::draw::theme;
 use crate::frame::counted;
 use crate::geom::Bounds;
 use glam::DVec2;
@@ -11,25 +12,6 @@ use quick_xml::escape::escape;
 
 /// The longer side of a picture, in its own units.
 const SIDE: f64 = 1000.0;
-
-fn css(Color([red, green, blue, _]): Color) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-fn style() -> String {
-    let [background, panel, text, faint, border, wall] =
-        [theme::BACKGROUND, theme::PANEL, theme::TEXT, theme::FAINT_TEXT, theme::HOVERED, theme::WALL_EDGE].map(css);
-    format!(
-        "body{{background:{background};color:{text};font:15px/1.5 system-ui,sans-serif;margin:2em auto;max-width:80em;padding:0 1em}}
-h1,h2{{font-weight:500;overflow-wrap:anywhere}} p,dd,thead{{color:{faint}}} .scroll{{overflow-x:auto}}
-table{{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums;white-space:nowrap}}
-th,td{{padding:.3em .7em;text-align:right;border-bottom:1px solid {border};font-weight:400}} th:first-child{{text-align:left}}
-.pictures{{display:grid;grid-template-columns:repeat(auto-fill,minmax(18em,1fr));gap:1em}}
-figure{{margin:0;padding:.7em;background:{panel};border-radius:6px}} svg{{width:100%;max-height:26em}}
-path{{fill:none;stroke-width:.8px;vector-effect:non-scaling-stroke;opacity:.6}} #walls{{stroke:{wall};stroke-width:1.5px;opacity:1}}
-dl{{display:grid;grid-template-columns:max-content 1fr;gap:.2em 1em}} dd{{margin:0}}"
-    )
-}
 
 fn coordinates(extent: Bounds, point: DVec2) -> String {
     let scale = SIDE / extent.size().max_element();
@@ -54,7 +36,7 @@ fn picture(model: &str, run: &Run, extent: Bounds) -> String {
 
 impl Comparison {
     pub fn page(&self) -> String {
-        let (name, about, extent) = (escape(&self.name), &self.about, self.extent());
+        let (about, extent) = (&self.about, self.extent());
         let heads: String = COLUMNS.iter().map(|column| format!("<th>{}</th>", column.title)).collect();
         let row = |(model, runs): &(String, Vec<Run>)| {
             let cells: String = COLUMNS.iter().map(|column| format!("<td>{}</td>", column.summary(runs))).collect();
@@ -71,23 +53,20 @@ impl Comparison {
             .iter()
             .map(|column| format!("<dt>{}</dt><dd>{}</dd>\n", column.title, escape(column.meaning)))
             .collect();
-        let (agents, seeds, style) = (counted(self.agents, "agent"), counted(self.seeds(), "seed"), style());
-        format!(
-            "<!doctype html>
-<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">
-<title>{name}: models compared</title><style>{style}</style>
-<h1>{name}</h1>
-<p>{agents}, steps of {} s, at most {} s. Mean ± standard deviation of {seeds}, from seed {}.</p>
+        let (agents, seeds) = (counted(self.agents, "agent"), counted(self.seeds(), "seed"));
+        let body = format!(
+            "<p>{agents}, steps of {} s, at most {} s. Mean ± standard deviation of {seeds}, from seed {}.</p>
 <div class=\"scroll\"><table><thead><tr><th>Model</th>{heads}</tr></thead>\n{rows}</table></div>
 <h2>Paths</h2>
 <p>The first seed, coloured by class, in a frame {:.0} m wide. A white dot marks an agent that did not finish.</p>
 <svg style=\"position:absolute;height:0;width:0\" aria-hidden=\"true\"><defs><path id=\"walls\" d=\"{walls}\"/></defs></svg>
 <div class=\"pictures\">\n{pictures}</div>
-<h2>What the columns mean</h2>\n<dl>\n{meanings}</dl>\n</html>\n",
+<h2>What the columns mean</h2>\n<dl>\n{meanings}</dl>\n",
             about.time_step,
             about.duration,
             about.seed,
             extent.size().x
-        )
+        );
+        document(&self.name, "models compared", &body)
     }
 }

@@ -75,14 +75,21 @@ impl Comparison {
         let row = |(model, runs): &(String, Vec<Run>)| {
             std::iter::once(model.clone()).chain(COLUMNS.iter().map(|column| column.summary(runs))).collect()
         };
-        let mut rows: Vec<Vec<String>> = std::iter::once(heads).chain(self.models.iter().map(row)).collect();
-        let widths: Vec<usize> = (0..=COLUMNS.len())
-            .map(|index| rows.iter().map(|row| row[index].chars().count()).max().unwrap_or(0))
-            .collect();
-        rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-        let line = |row: &Vec<String>| {
-            row.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} ")).collect::<String>() + "|\n"
-        };
-        rows.iter().map(line).collect()
+        aligned(std::iter::once(heads).chain(self.models.iter().map(row)).collect())
     }
+}
+
+/// The first row holds the heads.
+pub(super) fn aligned(mut rows: Vec<Vec<String>>) -> String {
+    for cell in rows.iter_mut().flatten() {
+        *cell = cell.replace(char::is_control, " ").replace('|', "\\|");
+    }
+    let widths: Vec<usize> = (0..rows[0].len())
+        .map(|index| rows.iter().map(|row| row[index].chars().count().min(1000)).max().unwrap_or(0))
+        .collect();
+    rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} ")).collect::<String>() + "|\n"
+    };
+    rows.iter().map(line).collect()
 }

@@ -28,6 +28,7 @@ impl App {
                 .map(|session| session.request.clone())
                 .into_iter()
                 .for_each(|request| self.open(request)),
+            Action::Plots => self.plots ^= true,
             Action::Find => (self.dialogs.focus_find, self.panels) = (true, true),
             Action::Screenshot | Action::WindowScreenshot => {
                 let name = self.session.as_ref().map_or("throng", |session| &session.name);
@@ -73,6 +74,7 @@ impl App {
             Follow | Deselect | Neighbour(_) => session.is_some_and(|session| session.stage.selected.is_some()),
             MapLayer(layer) => session.is_some_and(|session| session.about.map_layers.contains(&layer)),
             Tool(super::tools::Tool::Stroke) => self.allows(MapLayer(crate::draw::MapLayer::Field)),
+            Plots => session.is_some_and(|session| session.moment.measured.is_some()),
             UndoStroke | SaveStrokes => session.is_some_and(|session| !session.sketch.is_empty()),
             _ => session.is_some(),
         }
@@ -83,6 +85,7 @@ impl App {
         let stage = &mut self.session.as_mut()?.stage;
         match action {
             Action::Timings => Some(self.timings),
+            Action::Plots => Some(self.plots),
             Action::Panels => Some(self.panels),
             Action::Film => Some(self.film.is_some()),
             Action::Follow => Some(stage.following),

@@ -49,6 +49,7 @@ pub(super) struct App {
     pub in_gallery: bool,
     pub panels: bool,
     pub timings: bool,
+    pub plots: bool,
     pub quitting: bool,
     /// Milliseconds and draw calls of the last picture.
     pub drawing_cost: (f64, usize),
@@ -74,6 +75,7 @@ impl App {
             in_gallery: true,
             panels: true,
             timings: false,
+            plots: true,
             quitting: false,
             drawing_cost: (0.0, 0),
             pictures: Vec::new(),

@@ -6,6 +6,7 @@ use super::recent::Recent;
 use super::session::Start;
 use crate::draw::{Camera, Colouring, MapLayer};
 use crate::frame::AgentId;
+use crate::measure::Survey;
 use crate::project::{Project, Registry};
 use crate::render::{Headless, Target};
 use image::RgbaImage;
@@ -34,13 +35,13 @@ pub(crate) struct Framing {
 pub(crate) fn photograph(
     headless: &Headless,
     registry: &Registry,
-    project: Project,
+    (project, survey): (Project, Option<Survey>),
     framing: &Framing,
 ) -> Result<RgbaImage, String> {
     let mut app = App::new(&egui::Context::default(), registry, Recent::default());
     app.present(
         project,
-        Start { selected: framing.selected, map_layers: framing.map_layers.clone(), ..Start::default() },
+        Start { survey, selected: framing.selected, map_layers: framing.map_layers.clone(), ..Start::default() },
     );
     (app.panels, app.dialogs.bare) = (framing.panels, !framing.panels);
     let mut studio = Studio::new(headless)?;

@@ -3,6 +3,7 @@
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
 use crate::frame::{Command, Frame, Stuck};
 use crate::input::{Diagnostic, Severity};
+use crate::measure::{Findings, Survey, Trace};
 use crate::record::Recorder;
 use crate::sim::{Ending, Focus, Simulation, Tally};
 use std::collections::BTreeSet;
@@ -35,6 +36,8 @@ pub(super) struct Moment {
     pub populations: Vec<usize>,
     pub stuck: Vec<Stuck>,
     pub tally: Tally,
+    /// Only for a scene that is measured. Until the end, they run a few frames behind.
+    pub measured: Option<(Trace, Findings)>,
     pub ending: Option<Ending>,
     pub step_ms: f64,
     /// The frame before, and the time over which to glide from it.
@@ -61,7 +64,7 @@ impl Runner {
     /// Also returns the first moment. `wake` is called whenever there is a new one.
     pub fn start(
         simulation: Box<dyn Simulation>,
-        recorder: Option<Recorder>,
+        (recorder, survey): (Option<Recorder>, Option<Survey>),
         focus: Option<Focus>,
         map_layers: BTreeSet<MapLayer>,
         wake: impl Fn() + Send + 'static,
@@ -72,6 +75,7 @@ impl Runner {
             start: simulation.snapshot(),
             simulation,
             recorder,
+            survey,
             mailbox: Arc::clone(&mailbox),
             wake: Box::new(wake),
             focus,
@@ -119,6 +123,8 @@ struct Worker {
     start: Box<dyn Simulation>,
     /// Takes the first run, up to its end or to a restart.
     recorder: Option<Recorder>,
+    /// It has seen every frame so far.
+    survey: Option<Survey>,
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
     focus: Option<Focus>,
@@ -168,6 +174,7 @@ impl Worker {
             Order::Restart => {
                 self.close_recording();
                 (self.simulation, self.shown) = (self.start.snapshot(), None);
+                self.survey = Survey::begun(&*self.simulation);
             }
             Order::Speed(speed) => (self.speed, self.due) = (speed, Instant::now()),
             Order::Lockstep(lockstep) => self.lockstep = lockstep,
@@ -197,7 +204,13 @@ impl Worker {
             self.simulation.step();
             let step_ms = began.elapsed().as_secs_f64() * 1000.0;
             self.step_ms = if self.step_ms == 0.0 { step_ms } else { 0.9 * self.step_ms + 0.1 * step_ms };
-            if let Some(Err(message)) = self.recorder.as_mut().map(|recorder| recorder.record(&*self.simulation)) {
+            let frame = if self.recorder.is_some() || self.survey.is_some() {
+                self.simulation.frame()
+            } else {
+                Frame::default()
+            };
+            self.survey.iter_mut().for_each(|survey| drop(survey.see(&frame)));
+            if let Some(Err(message)) = self.recorder.as_mut().map(|recorder| recorder.record(&frame)) {
                 self.recorder = None;
                 self.mailbox().problems.push(Diagnostic::new(Severity::Error, message));
             }
@@ -209,7 +222,7 @@ impl Worker {
     }
 
     fn close_recording(&mut self) {
-        if let Some(Err(message)) = self.recorder.take().map(Recorder::finish) {
+        if let Some(Err(message)) = self.recorder.take().map(|recorder| recorder.finish(Vec::new())) {
             self.mailbox().problems.push(Diagnostic::new(Severity::Error, message));
         }
     }
@@ -225,22 +238,22 @@ impl Worker {
 
     fn moment(&mut self, glide: Option<Duration>) -> Moment {
         let (simulation, now) = (&*self.simulation, Instant::now());
+        self.survey.iter_mut().filter(|_| simulation.ending().is_some()).for_each(|survey| drop(survey.finish()));
         let (frame, mut props) =
             (Arc::new(simulation.frame()), Canvas::new(simulation.about().bounds.centre().extend(0.0)));
         let layers =
             self.map_layers.iter().filter_map(|&layer| simulation.map_layer(layer, self.focus.map(|it| it.id)));
         layers.for_each(|list| props.retained(&list));
         simulation.draw_props(&mut props);
-        let mut populations = vec![0; simulation.about().states.len()];
-        frame.agents.iter().for_each(|agent| populations[agent.state as usize] += 1);
         let before = self.shown.replace((Arc::clone(&frame), now));
         Moment {
             stuck: if frame.agents.iter().any(|agent| agent.stuck) { simulation.stuck() } else { Vec::new() },
             frame,
             props: Arc::new(props.finish()),
             inspection: self.focus.and_then(|focus| simulation.inspect(focus)),
-            populations,
+            populations: simulation.populations(),
             tally: simulation.tally(),
+            measured: self.survey.as_ref().map(|survey| (survey.trace.clone(), survey.findings())),
             ending: simulation.ending(),
             step_ms: self.step_ms,
             glide: before.zip(glide).map(|((before, _), duration)| (before, now, duration)),

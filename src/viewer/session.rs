@@ -5,6 +5,7 @@ use super::stage::Stage;
 use crate::draw::MapLayer;
 use crate::frame::{AgentFrame, AgentId, Command, Frame};
 use crate::input::Diagnostic;
+use crate::measure::Survey;
 use crate::project::{Project, Registry, Request, SceneFile};
 use crate::record::Recorder;
 use crate::render::Picture;
@@ -37,6 +38,8 @@ pub(super) struct Session {
 pub(super) struct Start {
     pub request: Request,
     pub recorder: Option<Recorder>,
+    /// For a simulation that is under way: what has followed it so far.
+    pub survey: Option<Survey>,
     pub selected: Option<AgentId>,
     pub map_layers: BTreeSet<MapLayer>,
 }
@@ -45,9 +48,10 @@ impl Session {
     pub fn new(project: Project, start: Start, registry: &Registry, wake: impl Fn() + Send + 'static) -> Self {
         let Project { name, simulation, staging, scene_file, .. } = project;
         let (about, scenery) = (Arc::clone(simulation.about()), simulation.scenery());
+        let survey = start.survey.or_else(|| Survey::begun(&*simulation));
         let (runner, moment) = Runner::start(
             simulation,
-            start.recorder,
+            (start.recorder, survey),
             start.selected.map(|id| Focus { id, neighbour: 0 }),
             start.map_layers.clone(),
             wake,

@@ -15,7 +15,7 @@ fn desk() -> Desk {
 }
 
 fn summary(desk: &Desk, arguments: &str) -> Value {
-    serde_json::from_str(&desk.succeeds(&format!("run {arguments} --json"))).unwrap()
+    desk.json(&format!("run {arguments}"))
 }
 
 #[test]

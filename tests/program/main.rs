@@ -3,13 +3,27 @@
 mod command_line;
 mod compare;
 mod layers;
+mod measure;
 #[cfg(unix)]
 mod plugin;
+mod sweep;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// Twelve people enter a hall and leave it by a door. Its names would be markup or a formula, were they not text.
+const HALL: &str = r#"<Project model="walker" duration="60"><Parameter name="door" value="1"/><Experiment>
+    <AgentProfile name="p"><Common/></AgentProfile>
+    <AgentGroup><ProfileSelector type="const" name="p"/><StateSelector type="const" name="Walk"/>
+    <Generator type="source" rate="4" count="12" start="1" min_x="-5" max_x="-4" min_y="-2" max_y="2"/></AgentGroup>
+    <ObstacleSet type="explicit"><Obstacle><Vertex p_x="0" p_y="{door/2}"/><Vertex p_x="0" p_y="3"/><Vertex p_x="-6" p_y="3"/>
+    <Vertex p_x="-6" p_y="-3"/><Vertex p_x="0" p_y="-3"/><Vertex p_x="0" p_y="{-door/2}"/></Obstacle></ObstacleSet>
+    <Line name="=1+1" from_x="0" from_y="-1" to_x="0" to_y="1"/><Area name="&lt;img>" min_x="-2" max_x="0" min_y="-1" max_y="1"/>
+    </Experiment><BFSM><GoalSet id="0"><Goal type="AABB" id="0" min_x="2" max_x="3" min_y="-1" max_y="1"/></GoalSet>
+    <State name="Walk"><GoalSelector type="nearest" goal_set="0"/><VelComponent type="route"/></State><State name="Out" remove="1"/>
+    <Transition from="Walk" to="Out"><Condition type="goal_reached"/></Transition></BFSM></Project>"#;
 
 /// A folder to work in, which is removed afterwards.
 struct Desk(tempfile::TempDir);
@@ -23,6 +37,12 @@ struct Outcome {
 impl Desk {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    fn with_hall() -> Self {
+        let desk = Self::new();
+        desk.write("hall.xml", HALL);
+        desk
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -52,6 +72,21 @@ impl Desk {
         let output = self.command(arguments).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code(), stdout, stderr }
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.succeeds(&format!("{arguments} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(&self, arguments: &str, status: i32, words: &str) {
+        let outcome = self.throng(arguments);
+        assert!(outcome.status == Some(status) && outcome.stderr.contains(words), "{arguments}: {}", outcome.stderr);
     }
 
     #[track_caller]

@@ -2,6 +2,7 @@
 
 use super::quantity::{PROPERTY, Quantity, VARIABLE};
 use super::shapes;
+use crate::crowd::agents::{Aim, Stage};
 use crate::crowd::elements::Maker;
 use crate::crowd::explanation::{number_text, point_text};
 use crate::crowd::loader::Loader;
@@ -41,7 +42,7 @@ pub(crate) const CONDITIONS: &[Maker<dyn Condition>] = &[
     Maker {
         spec: spec(
             "goal_reached",
-            "The agent's centre is near its goal",
+            "The agent's centre is near its goal, or it has had its turn at a queue or waiting area",
             &[Attr::number("distance", "m", "How near to the goal's edge; never less than 1 cm for a point")
                 .or("0")
                 .at_least(0.0)],
@@ -153,6 +154,11 @@ impl Condition for GoalReached {
     }
 
     fn holds(&self, agent: Agent) -> bool {
+        match agent.mind().aim {
+            Aim::Placed { stage, .. } => return stage == Stage::Served,
+            Aim::Listed(goal) if agent.world.plan.goals.is_lineup(goal) => return false,
+            _ => {}
+        }
         agent.goal().is_some_and(|goal| {
             // Steering stops a centimetre short of its target, which a small goal may not extend to.
             let arrived = || {
@@ -165,6 +171,10 @@ impl Condition for GoalReached {
     }
 
     fn describe(&self, agent: Agent) -> String {
+        if let Aim::Placed { stage, .. } = agent.mind().aim {
+            let now = ["on its way there", "waiting", "waiting in vain", "being served", "served"][stage as usize];
+            return format!("having had its turn at its goal (now {now})");
+        }
         let now = agent
             .goal()
             .map_or("it has none".into(), |goal| format!("now {:.2}\u{a0}m", goal.distance(agent.position())));

@@ -26,6 +26,8 @@ const OF_VARIABLE: &[Attr] = &[NAME, VARIABLE, OPERAND];
 
 const OF_OBSTACLES: &[Attr] = &[NAME, Attr::text("obstacle_set", "The name of one or more ObstacleSets")];
 
+const OF_DOOR: &[Attr] = &[NAME, Attr::text("door", "The name of a Door or a GateLine")];
+
 const fn spec(name: &'static str, help: &'static str, attrs: &'static [Attr]) -> Spec {
     Spec::typed("Effect", name, help, attrs)
 }
@@ -81,6 +83,18 @@ pub(crate) const EFFECTS: &[Maker<dyn Effect>] = &[
         spec: spec("toggle_obstacles", "Takes walls away if they are there, and otherwise adds them", OF_OBSTACLES),
         read: |attrs, loader| Switch::read(attrs, loader, |present| !present),
     },
+    Maker {
+        spec: spec("open_door", "Opens a door. It needs no target", OF_DOOR),
+        read: |attrs, loader| Switch::of_door(attrs, loader, |_| false),
+    },
+    Maker {
+        spec: spec("close_door", "Closes a door. It needs no target", OF_DOOR),
+        read: |attrs, loader| Switch::of_door(attrs, loader, |_| true),
+    },
+    Maker {
+        spec: spec("toggle_door", "Opens a door if it is shut, and otherwise closes it", OF_DOOR),
+        read: |attrs, loader| Switch::of_door(attrs, loader, |shut| !shut),
+    },
 ];
 
 fn change(attrs: Attrs, loader: &mut Loader, operation: Operation) -> Option<Box<dyn Effect>> {
@@ -112,6 +126,11 @@ struct Switch {
 }
 
 impl Switch {
+    fn of_door(attrs: Attrs, loader: &mut Loader, change: fn(bool) -> bool) -> Option<Box<dyn Effect>> {
+        let door = loader.door(attrs)?;
+        Some(Box::new(Self { sets: vec![loader.doors[door].1], change }))
+    }
+
     fn read(attrs: Attrs, loader: &mut Loader, change: fn(bool) -> bool) -> Option<Box<dyn Effect>> {
         let (name, known) = (attrs.text("obstacle_set"), &loader.obstacle_sets);
         let sets: Vec<usize> = (0..known.len()).filter(|&set| known[set] == name).collect();

@@ -69,8 +69,11 @@ struct Members {
 
 impl EventTarget for Members {
     fn ids(&self, world: &World) -> Vec<u32> {
-        let agents = world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize));
-        agents.filter(|agent| (agent.mind().state == self.state) == self.inside).map(|agent| agent.id()).collect()
+        world
+            .everyone()
+            .filter(|agent| (agent.mind().state == self.state) == self.inside)
+            .map(|agent| agent.id())
+            .collect()
     }
 }
 
@@ -140,7 +143,7 @@ impl Events {
                 };
                 occasion = occasion.with(1);
                 for &id in listed.entry(target).or_insert_with(|| members.ids(world)).iter() {
-                    let slot = world.agents.slot_of[id as usize] as usize;
+                    let Some(slot) = world.agents.slot(id) else { continue };
                     effect.apply(&mut Actor { plan, world, slot, memory: &mut memories[slot] }, occasion.0);
                 }
             }

@@ -1,5 +1,6 @@
 //! Goals: shapes that stand still or travel along a path.
 
+use super::lineup::{self, Lineup};
 use super::shapes;
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
@@ -18,12 +19,19 @@ pub(crate) trait Goal: Send + Sync {
     fn moves(&self) -> bool {
         !self.track().is_empty()
     }
+
+    fn lineup(&self) -> Option<&Lineup> {
+        None
+    }
 }
 
+pub(super) const ID: Attr = Attr::whole("id", "Its number within the set");
+pub(super) const ODDS: Attr =
+    Attr::number("weight", "", "Its relative odds under the weighted selector").or("1").at_least(0.0);
 pub(super) const LISTED: Attr = Attr::group(&[
-    Attr::whole("id", "Its number within the set"),
+    ID,
     Attr::whole("capacity", "How many agents may hold it at once; without it, any number").optional(),
-    Attr::number("weight", "", "Its relative odds under the weighted selector").or("1").at_least(0.0),
+    ODDS,
     crate::crowd::scene::LAYER,
 ]);
 
@@ -61,6 +69,8 @@ pub(crate) const GOALS: &[Maker<dyn Goal>] = &[
         .holding(&["Point"]),
         read: Travelling::read,
     },
+    lineup::QUEUE,
+    lineup::WAITING_AREA,
 ];
 
 impl Goal for Shape {

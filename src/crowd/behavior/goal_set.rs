@@ -20,6 +20,7 @@ struct Listed {
     capacity: u32,
     weight: f64,
     layer: u8,
+    is_lineup: bool,
 }
 
 #[derive(Default)]
@@ -64,8 +65,11 @@ impl Goals {
                     .error(attrs.place_of("id"), format!("goal set {id} already has a goal {own_id}"))
                     .hint("give each its own id");
             }
-            let capacity = if attrs.has("capacity") { attrs.whole("capacity") } else { u32::MAX };
-            goals.listed.push(Listed { goal, set, id: own_id, capacity, weight: attrs.number("weight"), layer });
+            // Any number may head for a queue. It minds its capacity itself.
+            let is_lineup = goal.lineup().is_some();
+            let capacity = if attrs.has("capacity") && !is_lineup { attrs.whole("capacity") } else { u32::MAX };
+            let weight = attrs.number("weight");
+            goals.listed.push(Listed { goal, set, id: own_id, capacity, weight, layer, is_lineup });
         }
         Some(())
     }
@@ -105,6 +109,11 @@ impl Goals {
         self.get(index).shape(time)
     }
 
+    #[inline]
+    pub fn is_lineup(&self, index: u32) -> bool {
+        self.listed[index as usize].is_lineup
+    }
+
     pub fn weight(&self, index: u32) -> f64 {
         self.listed[index as usize].weight
     }
@@ -132,9 +141,10 @@ impl Goals {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::of(
-            self.iter().flat_map(|goal| goal.shape(0.0).outline().into_iter().chain(goal.track().iter().copied())),
-        )
+        Bounds::of(self.iter().flat_map(|goal| {
+            let places = goal.lineup().into_iter().flat_map(|lineup| &lineup.places);
+            goal.shape(0.0).outline().into_iter().chain(goal.track().iter().chain(places).copied())
+        }))
     }
 }
 

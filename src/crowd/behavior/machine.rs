@@ -27,6 +27,7 @@ pub(crate) struct Machine {
 pub(crate) struct State {
     pub name: String,
     pub is_final: bool,
+    pub removes: bool,
     pub choosing: Choosing,
     pub components: Vec<Blended>,
     pub speed_policy: SpeedPolicy,
@@ -113,8 +114,11 @@ impl Machine {
         for modifier in state.modifiers.iter().chain(&self.modifiers) {
             intent = modifier.adapt(steering, intent);
         }
-        for modifier in &plan.profiles[agent.traits().profile as usize].1 {
+        for modifier in &plan.profiles[agent.traits().profile as usize].modifiers {
             intent = modifier.adapt(steering, intent);
+        }
+        for rule in &plan.rules {
+            intent = rule.adapt(steering, intent);
         }
         plan.model.modifier().map_or(intent, |modifier| modifier.adapt(steering, intent))
     }
@@ -136,10 +140,8 @@ impl Machine {
 
     pub fn warning(&self, agent: Agent, hindrance: Hindrance, others: usize) -> Diagnostic {
         let (state, at) = (agent.state(), agent.position());
-        let goal = match agent.mind().aim {
-            Aim::Listed(index) => format!(" (goal {})", agent.world.plan.goals.name(index)),
-            _ => String::new(),
-        };
+        let goal =
+            agent.mind().aim.goal().map_or(String::new(), |it| format!(" (goal {})", agent.world.plan.goals.name(it)));
         let message = format!(
             "agent {} waits at ({:.2}, {:.2}) in state {:?}: {}{goal}",
             agent.id(),
@@ -188,7 +190,22 @@ impl Actor<'_> {
         *mind = Mind { state, previous, entries: mind.entries.wrapping_add(1), entered_at, aim, layer };
         self.world.populations[state as usize] += 1;
         self.plan.machine.states[state as usize].actions.iter().for_each(|action| action.enter(self));
-        self.choose_goal();
+        if self.agent().state().removes {
+            let id = self.agent().id();
+            self.world.turnover.leaving.push(id);
+        } else {
+            self.choose_goal();
+        }
+    }
+
+    /// Gives up the goals that it would have kept for the whole run.
+    pub fn release_kept_goals(&mut self) {
+        for key in self.plan.machine.states.iter().filter_map(|state| state.choosing.persistent) {
+            if let Some(&Aim::Listed(goal)) = self.memory.get(key) {
+                self.world.ledger.release(&self.plan.goals, goal, self.world.clock.tick);
+            }
+            self.memory.forget(key);
+        }
     }
 
     fn choose_goal(&mut self) {
@@ -207,7 +224,7 @@ impl Actor<'_> {
         match aim {
             Aim::Denied(_) => return,
             Aim::Listed(goal) => self.world.ledger.take(&self.plan.goals, goal),
-            Aim::Spot(_) => {}
+            Aim::Spot(_) | Aim::Placed { .. } => {}
         }
         persistent.iter().for_each(|&key| self.memory.set(key, aim));
         together.iter().for_each(|&key| self.world.memory.set(key, aim));
@@ -216,7 +233,7 @@ impl Actor<'_> {
     fn leave(&mut self) {
         let Mind { state: index, aim, .. } = *self.agent().mind();
         let state = &self.plan.machine.states[index as usize];
-        if let (Aim::Listed(goal), None) = (aim, state.choosing.persistent) {
+        if let (Some(goal), None) = (aim.goal(), state.choosing.persistent) {
             self.world.ledger.release(&self.plan.goals, goal, self.world.clock.tick);
         }
         state.actions.iter().rev().for_each(|action| action.leave(self));

@@ -7,15 +7,17 @@ mod effect;
 mod event;
 mod goal;
 mod goal_set;
+mod lineup;
 mod machine;
 mod modifier;
 mod quantity;
 mod read;
 mod selector;
-mod shapes;
+pub(super) mod shapes;
 mod stress;
 mod target;
 mod trigger;
+mod usher;
 
 pub(super) use action::{ACTIONS, Action};
 pub(super) use component::{Attempt, COMPONENTS, VelComponent, arrive};

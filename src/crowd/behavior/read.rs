@@ -24,6 +24,7 @@ pub(super) const STATE: Spec = Spec::tag(
     &[
         Attr::text("name", "What transitions and groups call it"),
         Attr::flag("final", "A run ends when everyone is in a final state").or("0"),
+        Attr::flag("remove", "Agents leave the simulation on entering it, and count as finished").or("0"),
         Attr::text("speedPolicy", "The speed of several blended components: min, mean or max").or("min"),
     ],
 )
@@ -75,6 +76,11 @@ impl Machine {
         for node in root.all(TRANSITION.tag) {
             let Some((sources, transition)) = read_transition(node, loader) else { continue };
             for source in sources {
+                if states[source].removes {
+                    let message = format!("nobody takes this way out of {:?}, which removes them", states[source].name);
+                    loader.report.warning(node.place(), message);
+                    continue;
+                }
                 if transition.condition.constant() == Some(true) {
                     unconditional[source].get_or_insert((transition.target.options(None), node));
                 }
@@ -103,7 +109,8 @@ fn read_state(node: Node, loader: &mut Loader) -> State {
     let policy = attrs.filter(|_| components.len() > 1).and_then(|attrs| read_speed_policy(attrs, &mut loader.report));
     State {
         name: node.attr("name").unwrap_or_default().to_owned(),
-        is_final: attrs.is_some_and(|attrs| attrs.flag("final")),
+        is_final: attrs.is_some_and(|attrs| attrs.flag("final") || attrs.flag("remove")),
+        removes: attrs.is_some_and(|attrs| attrs.flag("remove")),
         choosing: Choosing { selector, persistent, together },
         components,
         speed_policy: policy.unwrap_or(SpeedPolicy::Min),

@@ -4,7 +4,7 @@ use super::component::plan_on_roadmap;
 use crate::crowd::agents::{Aim, Hindrance};
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
-use crate::crowd::routing::{Destination, Router};
+use crate::crowd::routing::{Destination, Router, through_shut_doors};
 use crate::crowd::world::{Agent, TrackedMesh};
 use crate::input::{Attr, Attrs, Spec};
 use crate::nav::Roadmap;
@@ -111,6 +111,14 @@ pub(crate) const GOAL_SELECTORS: &[Maker<dyn GoalSelector>] = &[
     },
     Maker {
         spec: spec(
+            "shortest_queue",
+            "The goal that the fewest are heading for or waiting at; of those, the nearest",
+            FROM_SET,
+        ),
+        read: |attrs, loader| Some(Box::new(LeastHeld(loader.goals.find_set(attrs, &mut loader.report)?))),
+    },
+    Maker {
+        spec: spec(
             "shared",
             "The same goal as in another state, kept for the whole run",
             &[Attr::text("state_name", "That state"), SHARED],
@@ -153,6 +161,20 @@ impl GoalSelector for Shared {
 
     fn shares(&self) -> Option<u32> {
         Some(self.0)
+    }
+}
+
+struct LeastHeld(usize);
+
+impl GoalSelector for LeastHeld {
+    fn select(&self, agent: Agent) -> Aim {
+        let (goals, ledger) = (&agent.world.plan.goals, &agent.world.ledger);
+        let distance = |goal| goals.shape(goal, agent.world.clock.now()).distance(agent.position());
+        let best = ledger
+            .available(self.0)
+            .iter()
+            .min_by_key(|&&goal| (goals.holders(goal, ledger), distance(goal).to_bits()));
+        best.map_or(Aim::Denied(Hindrance::GoalFull), |&goal| Aim::Listed(goal))
     }
 }
 
@@ -261,6 +283,8 @@ struct Routed {
 impl Routed {
     /// For a set no larger, each goal's search is kept for the next agent.
     const FEW_GOALS: usize = 32;
+    /// A goal behind a shut door is the last choice.
+    const SHUT_DOOR: f64 = 1e9;
 
     fn read(attrs: Attrs, loader: &mut Loader, sign: i8, weight: f64) -> Option<Box<dyn GoalSelector>> {
         let router = Router { weight, ..Router::plain(loader.routing().trip) };
@@ -281,7 +305,9 @@ impl GoalSelector for Routed {
             if self.sign > 0.0 && straight >= best.0 {
                 break;
             }
-            let cost = self.router.search(agent, to, None).map_or(f64::INFINITY, |path| self.sign * path.cost);
+            let barred = || through_shut_doors(agent, to).map(|(path, _)| Self::SHUT_DOOR + self.sign * path.cost);
+            let open = self.router.search(agent, to, None).map(|path| self.sign * path.cost);
+            let cost = open.or_else(barred).unwrap_or(f64::INFINITY);
             best = if cost < best.0 { (cost, Aim::Listed(goal)) } else { best };
         }
         best.1

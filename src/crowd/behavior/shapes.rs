@@ -16,9 +16,13 @@ const ANGLE: Attr = Attr::number("angle", "°", "Turns an OBB anticlockwise abou
 
 pub(super) const POINT: &[Attr] = &[X, Y];
 pub(super) const CIRCLE: &[Attr] = &[X, Y, RADIUS];
-pub(super) const ALIGNED: &[Attr] = &[MIN_X, MIN_Y, MAX_X, MAX_Y];
+pub(in crate::crowd) const ALIGNED: &[Attr] = &[MIN_X, MIN_Y, MAX_X, MAX_Y];
 pub(super) const TURNED_SIZE: Attr = Attr::group(&[WIDTH, HEIGHT, ANGLE]);
 pub(super) const TURNED: &[Attr] = &[X, Y, TURNED_SIZE];
+
+/// A box along the axes, for an element that may give an outline instead.
+pub(in crate::crowd) const OPTIONAL_BOX: Attr =
+    Attr::group(&[MIN_X.optional(), MIN_Y.optional(), MAX_X.optional(), MAX_Y.optional()]);
 
 /// A shape whose kind is itself an attribute.
 pub(super) const ANY: Attr = Attr::group(&[
@@ -43,7 +47,7 @@ pub(super) fn circle(attrs: Attrs, [x, y]: [&str; 2]) -> Shape {
     Shape::Circle { centre: attrs.point(x, y), radius: attrs.number("radius") }
 }
 
-pub(super) fn aligned(attrs: Attrs, report: &mut Report) -> Shape {
+pub(in crate::crowd) fn aligned(attrs: Attrs, report: &mut Report) -> Shape {
     let (first, second) = (attrs.point("min_x", "min_y"), attrs.point("max_x", "max_y"));
     for (axis, reversed) in [("x", first.x > second.x), ("y", first.y > second.y)] {
         if reversed {

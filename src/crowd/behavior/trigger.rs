@@ -71,6 +71,25 @@ pub(crate) const TRIGGERS: &[Maker<dyn Trigger>] = &[
         ),
         read: |attrs, _| Some(Box::new(Alarm { at: attrs.number("at"), every: attrs.optional_number("every") })),
     },
+    Maker {
+        spec: Spec::typed(
+            "Trigger",
+            "door_count",
+            "Fires once, when so many have passed a door",
+            &[
+                LABEL,
+                Attr::text("door", "The name of a Door or a GateLine"),
+                Attr::whole("count", "How many").at_least(1.0),
+            ],
+        ),
+        read: |attrs, loader| {
+            Some(Box::new(Turnstile {
+                door: loader.door(attrs)?,
+                count: attrs.whole("count"),
+                fired: loader.life_key(),
+            }))
+        },
+    },
 ];
 
 struct External(String);
@@ -92,11 +111,23 @@ struct Alarm {
 
 impl Trigger for Alarm {
     fn fires(&self, world: &mut World) -> bool {
-        let count_by = |time: f64| match time - self.at + 1e-6 * world.clock.dt {
-            ..0.0 => 0.0,
-            late => 1.0 + self.every.map_or(0.0, |every| (late / every).floor()),
-        };
-        count_by(world.clock.now()) > count_by(world.clock.now() - world.clock.dt)
+        world.clock.strikes(self.at, self.every)
+    }
+}
+
+struct Turnstile {
+    door: usize,
+    count: u32,
+    fired: Key,
+}
+
+impl Trigger for Turnstile {
+    fn fires(&self, world: &mut World) -> bool {
+        let fires = world.doors.passed(self.door) >= self.count && world.memory.get::<()>(self.fired).is_none();
+        if fires {
+            world.memory.set(self.fired, ());
+        }
+        fires
     }
 }
 

@@ -101,7 +101,7 @@ impl Aggregate {
 impl Model for Aggregate {
     fn prepare(&self, Chores { world, intents, elapsed, .. }: &mut Chores) {
         let mut sums = BTreeMap::<Tile, (f32, Vec2)>::new();
-        for agent in world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize)) {
+        for agent in world.everyone() {
             for (tile, share) in self.shares(agent) {
                 let sum = sums.entry(tile).or_default();
                 *sum = (sum.0 + share, sum.1 + intents[agent.slot].velocity() * share);

@@ -82,7 +82,7 @@ struct Walker {
 #[derive(Clone, Default)]
 struct Lattice {
     /// By id.
-    walkers: Vec<Walker>,
+    walkers: BTreeMap<u32, Walker>,
     taken: BTreeSet<Tile>,
     traces: BTreeMap<Tile, u32>,
     rounds: u64,
@@ -104,10 +104,11 @@ impl Cellular {
     /// Gives a cell to each agent that has none or was teleported: its own, or the nearest that is free.
     fn seat(&self, lattice: &mut Lattice, world: &World) {
         lattice.taken.clear();
-        for (id, agent) in world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize)).enumerate() {
+        let seated = std::mem::take(&mut lattice.walkers);
+        for agent in world.everyone() {
             let (position, here) = (agent.position(), Tile::at(agent.position(), agent.floor(), self.size));
             let kept =
-                lattice.walkers.get(id).copied().filter(|old| old.bound_for.distance(position) < 0.75 * self.size);
+                seated.get(&agent.id()).copied().filter(|old| old.bound_for.distance(position) < 0.75 * self.size);
             let (mut seen, mut open) =
                 (BTreeSet::new(), VecDeque::from([kept.map_or(here, |old| Tile { floor: here.floor, ..old.tile })]));
             let first = open[0];
@@ -131,13 +132,13 @@ impl Cellular {
                 bound_for: if tile == first { position } else { tile.centre(self.size) },
             };
             lattice.taken.insert(tile);
-            if id < lattice.walkers.len() { lattice.walkers[id] = walker } else { lattice.walkers.push(walker) }
+            lattice.walkers.insert(agent.id(), walker);
         }
     }
 
     /// Its own cell and the free ones beside it, each with its odds.
     fn options(&self, lattice: &Lattice, agent: Agent, direction: Vec2) -> Vec<(Tile, f64)> {
-        let Walker { tile, came_from, .. } = lattice.walkers[agent.id() as usize];
+        let Walker { tile, came_from, .. } = lattice.walkers[&agent.id()];
         let free = |&step: &[i64; 2]| {
             !lattice.taken.contains(&tile.moved(step)) && self.is_open(agent, agent.position(), tile.moved(step))
         };
@@ -157,11 +158,11 @@ impl Cellular {
         self.seat(lattice, world);
         self.age_traces(lattice, world);
         let mut claims = BTreeMap::<Tile, Vec<u32>>::new();
-        for agent in world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize)) {
+        for agent in world.everyone() {
             let (intent, mut draws) =
                 (nudged(agent, intents[agent.slot]), self.streams[0].draws(agent.id(), lattice.rounds));
             let (walker, target) = (
-                lattice.walkers[agent.id() as usize],
+                lattice.walkers[&agent.id()],
                 agent.position() + (intent.direction * intent.distance.min(1e6)).as_dvec2(),
             );
             if walker.bound_for != agent.position() || intent.speed == 0.0 {
@@ -169,7 +170,7 @@ impl Cellular {
             }
             // A goal seldom lies on a cell's centre, and a slow walker sits some rounds out.
             if (target - walker.tile.centre(self.size)).abs().max_element() <= 0.75 * self.size {
-                lattice.walkers[agent.id() as usize].bound_for = target;
+                lattice.walkers.insert(agent.id(), Walker { bound_for: target, ..walker });
             } else if draws.uniform() * self.size < f64::from(intent.speed) * self.period {
                 let choice = draws
                     .weighted(self.options(lattice, agent, intent.direction).into_iter())
@@ -180,7 +181,7 @@ impl Cellular {
         for (tile, rivals) in claims {
             let mut draws = self.streams[1].draws(rivals[0], lattice.rounds);
             if rivals.len() == 1 || draws.uniform() >= self.friction {
-                let walker = &mut lattice.walkers[rivals[draws.below(rivals.len())] as usize];
+                let Some(walker) = lattice.walkers.get_mut(&rivals[draws.below(rivals.len())]) else { continue };
                 *lattice.traces.entry(walker.tile).or_default() += 1;
                 *walker = Walker { tile, came_from: Some(walker.tile), bound_for: tile.centre(self.size) };
             }
@@ -201,9 +202,15 @@ impl Cellular {
         }
     }
 
+    /// Someone who has just entered has none until the next round.
+    fn seat_of<'a>(&self, me: Me<'a>) -> Option<(&'a Lattice, Walker)> {
+        let lattice = me.batch.world.memory.get::<Lattice>(self.key)?;
+        Some((lattice, *lattice.walkers.get(&me.agent().id())?))
+    }
+
     fn velocity(&self, me: Me) -> Vec2 {
-        let Some(lattice) = me.batch.world.memory.get::<Lattice>(self.key) else { return Vec2::ZERO };
-        let way = lattice.walkers[me.agent().id() as usize].bound_for - me.agent().position();
+        let Some((lattice, walker)) = self.seat_of(me) else { return Vec2::ZERO };
+        let way = walker.bound_for - me.agent().position();
         (way / lattice.left.max(lattice.step)).as_vec2()
     }
 }
@@ -233,9 +240,9 @@ impl Model for Cellular {
 
     fn explain(&self, batch: &Batch, out: &mut Explanation) {
         let (me, z) = (batch.first(), out.origin.z);
-        let Some(lattice) = batch.world.memory.get::<Lattice>(self.key) else { return };
+        let Some((lattice, walker)) = self.seat_of(me) else { return };
         let corners = |tile: Tile| tile.corners(self.size).map(|corner| corner.extend(z));
-        for tile in lattice.walkers[me.agent().id() as usize].tile.around(5) {
+        for tile in walker.tile.around(5) {
             let (traces, canvas) = (lattice.traces.get(&tile).copied().unwrap_or(0) as f32, out.layer(Overlay::Model));
             canvas
                 .color(theme::NETWORK.with_alpha((0.2 * traces).min(0.7)))

@@ -16,6 +16,7 @@ mod rvo;
 mod sampled;
 mod solo;
 mod vision;
+mod walker;
 
 pub(crate) use batch::{Batch, Group, NearWall, Others, Peer, Scratch};
 pub(crate) use solo::{EachAlone, Me, Solo};
@@ -25,10 +26,12 @@ use super::elements::Maker;
 use super::explanation::Explanation;
 use super::traits::Traits;
 use super::world::Agent;
+use crate::input::Law;
 use crate::spatial::lanes::Pairs;
 use glam::Vec2;
 
 pub(super) const MODELS: &[Maker<dyn Model>] = &[
+    walker::WALKER,
     orca::ORCA,
     pedvo::PEDVO,
     rvo::RVO,
@@ -72,6 +75,8 @@ pub(crate) struct Manner {
     /// Whether [`Model::drive`] is called.
     pub drives: bool,
     pub coloured_by_speed: bool,
+    /// A profile that asks for fewer neighbours, but for some, gets so many.
+    pub least_neighbours: u32,
 }
 
 impl Manner {
@@ -82,6 +87,7 @@ impl Manner {
         separation: None,
         drives: false,
         coloured_by_speed: false,
+        least_neighbours: 0,
     };
     pub const FIRST_ORDER: Self = Self { limit: Limit::Never, ..Self::LIMITED };
 }
@@ -93,6 +99,11 @@ pub(crate) trait Model: Send + Sync {
 
     fn manner(&self) -> Manner {
         Manner::LIMITED
+    }
+
+    /// The common properties that it was calibrated with. They serve where a profile gives none.
+    fn habits(&self) -> &'static [(&'static str, Law)] {
+        &[]
     }
 
     /// Walls further than this many metres cannot matter.

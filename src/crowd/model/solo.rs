@@ -6,6 +6,7 @@ use crate::crowd::explanation::{Explanation, velocity_text};
 use crate::crowd::traits::Traits;
 use crate::crowd::world::Agent;
 use crate::draw::{Overlay, theme};
+use crate::input::Law;
 use crate::sim::{Draws, Stream};
 use crate::spatial::lanes::Pairs;
 use glam::Vec2;
@@ -114,6 +115,10 @@ pub(crate) trait Solo: Send + Sync {
         traits.neighbor_dist
     }
 
+    fn habits(&self) -> &'static [(&'static str, Law)] {
+        &[]
+    }
+
     fn drive(&self, agent: Agent, wanted: Vec2, _dt: f32) -> (Vec2, Vec2) {
         (wanted, agent.motion().facing)
     }
@@ -132,6 +137,10 @@ impl<M: Solo> Model for EachAlone<M> {
 
     fn wall_range(&self, traits: &Traits) -> f32 {
         self.0.wall_range(traits)
+    }
+
+    fn habits(&self) -> &'static [(&'static str, Law)] {
+        self.0.habits()
     }
 
     fn drive(&self, agent: Agent, wanted: Vec2, dt: f32) -> (Vec2, Vec2) {

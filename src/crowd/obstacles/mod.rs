@@ -49,6 +49,10 @@ impl Obstacles {
         let present = site.loose.iter().map(|set| set.starts_present).collect();
         Self { present, dropped: Vec::new(), placed: Arc::default(), any_move: false }
     }
+
+    pub fn is_present(&self, set: usize) -> bool {
+        self.present[set]
+    }
 }
 
 impl World {

@@ -15,7 +15,7 @@ impl World {
         slots
     }
 
-    fn displace(&mut self, slot: usize, position: DVec2) {
+    pub fn displace(&mut self, slot: usize, position: DVec2) {
         if std::mem::replace(&mut self.agents.motion[slot].position, position) != position {
             self.teleported.push(slot);
         }

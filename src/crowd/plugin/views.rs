@@ -97,8 +97,7 @@ impl<'a> Crowd<'a> {
 
     /// In order of id.
     pub fn agents(&self) -> impl Iterator<Item = Agent<'a>> + use<'a> {
-        let world = self.0;
-        world.agents.slot_of.iter().map(move |&slot| Agent(world.agent(slot as usize)))
+        self.0.everyone().map(Agent)
     }
 }
 

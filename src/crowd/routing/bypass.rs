@@ -66,7 +66,9 @@ pub(super) fn is_obstructed(agent: Agent, aim: DVec2) -> bool {
                 .any(|ring| crate::geom::polygon::edges(ring).any(|edge| edge.separation(way) < 0.9 * agent.radius()))
     };
     // One who is held up too is no bystander.
-    let stands = |other: Agent| other.motion().blocked == 0.0 && other.motion().velocity.length() < 0.1;
+    let stands = |other: Agent| {
+        other.motion().blocked == 0.0 && other.motion().velocity.length() < 0.1 && !other.world.doors.hold(other.id())
+    };
     (agent.motion().blocked >= PATIENCE && close_to(agent, agent.radius()).any(stands))
         || (agent.world.obstacles.any_move && agent.world.bodies().any(bars))
 }
@@ -92,10 +94,12 @@ impl World {
     }
 
     fn bypass<'a>(&'a self, atlas: &Atlas, seekers: impl Iterator<Item = Agent<'a>>, intents: &[Intent]) -> Bypass {
-        let by_id = |&id: &u32| self.agent(self.agents.slot_of[id as usize] as usize);
-        let is_idle = |agent: &Agent| intents[agent.slot].speed < 0.01 && agent.motion().velocity.length() < 0.1;
+        let by_id = |&id: &u32| self.find(id);
+        let is_idle = |agent: &Agent| {
+            intents[agent.slot].speed < 0.01 && agent.motion().velocity.length() < 0.1 && !self.doors.hold(agent.id())
+        };
         let mut bystanders: BTreeSet<u32> =
-            atlas.bypass.bystanders.iter().map(by_id).filter(is_idle).map(Agent::id).collect();
+            atlas.bypass.bystanders.iter().filter_map(by_id).filter(is_idle).map(Agent::id).collect();
         let mut seen = BTreeSet::new();
         for seeker in seekers.filter(|seeker| seeker.motion().blocked >= PATIENCE) {
             let (mut group, mut next) = (vec![seeker], 0);
@@ -118,7 +122,7 @@ impl World {
         // Rounded, so that swaying does not change the map; and wide, since few models pass a gap that only just fits.
         let post = |agent: Agent| nav::disc((agent.position() * 50.0).round() / 50.0, 2.0 * agent.radius(), 6);
         let mut solids: Vec<(u8, Ring)> =
-            bystanders.iter().map(by_id).map(|agent| (agent.layer(), post(agent))).collect();
+            bystanders.iter().filter_map(by_id).map(|agent| (agent.layer(), post(agent))).collect();
         for body in self.bodies().filter(|body| counts_for(&body.outlines[0], atlas.classes)) {
             solids.extend(keep_out(body, self.clock.now()).into_iter().map(|ring| (body.outlines[0].layer, ring)));
         }

@@ -6,8 +6,8 @@ use crate::crowd::memory::Memory;
 use crate::crowd::scene::Site;
 use crate::crowd::world::{Agent, World};
 use crate::draw::{Canvas, DrawList, MapLayer, Overlay, Primitive, theme};
+use crate::frame::Scale;
 use crate::geom::Bounds;
-use crate::measure::level_of_service;
 use crate::nav::{CorridorMap, NavigationField, Stretch};
 use glam::{DVec2, DVec3, Vec2};
 use std::sync::{Arc, OnceLock};
@@ -100,7 +100,7 @@ fn axis(world: &World, atlas: &Atlas, canvas: &mut Canvas) {
 
 fn density(world: &World, atlas: &Atlas, canvas: &mut Canvas) {
     for (number, stretch) in in_use(world, &atlas.charts.map) {
-        let level = level_of_service(atlas.forecast.loads.density(&atlas.charts.map, number));
+        let level = Scale::Walkway.level(atlas.forecast.loads.density(&atlas.charts.map, number));
         canvas.color(theme::SERVICE[level].with_alpha(if level == 0 { 0.22 } else { 0.5 }));
         fill(&world.plan.site, stretch, world.routing().area, canvas);
     }

@@ -4,13 +4,14 @@ mod bypass;
 mod cache;
 mod census;
 mod drawing;
+mod fixtures;
 mod router;
 mod trip;
 
 pub(super) use bypass::PATIENCE;
 pub(super) use census::Census;
 pub(super) use drawing::{draw_layer, explain_trip};
-pub(super) use router::{Destination, Pricing, Router};
+pub(super) use router::{Destination, Pricing, Router, through_shut_doors};
 pub(super) use trip::{Trip, is_clear};
 
 use super::memory::Key;
@@ -26,8 +27,6 @@ use glam::DVec2;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-/// What each metre against the sweep of a body that spins in place costs, in metres.
-const AGAINST_THE_SPIN: f64 = 20.0;
 const NO_DIAGRAM: &str = "no corridor map could be made of these walls";
 
 /// What the elements of a scene ask for.
@@ -88,8 +87,10 @@ struct Atlas {
 struct Charts {
     spaces: Vec<FreeSpace>,
     map: Arc<CorridorMap>,
+    /// The same with every door open, if any is shut.
+    unbarred: Option<Arc<CorridorMap>>,
     /// What legs cost however empty they are.
-    fixed_tolls: Vec<(Leg, f32)>,
+    fixed_tolls: Vec<(Leg, Toll)>,
     /// By goal and class of radius.
     trees: Cache<(u32, u64), Tree>,
     /// By radius in centimetres.
@@ -116,11 +117,10 @@ fn counts_for(outline: &Outline, classes: u32) -> bool {
     outline.mask & classes != 0 || outline.mask == u32::MAX
 }
 
-/// Adds outlines to the spaces of their layers. Those that hold a room are left hollow.
+/// Adds outlines to the spaces of their layers.
 fn furnish<'a>(spaces: &mut [FreeSpace], outlines: impl Iterator<Item = &'a Outline>, classes: u32, rooms: &[Spot]) {
     for outline in outlines.filter(|outline| counts_for(outline, classes)) {
-        let is_hollow = rooms.iter().any(|room| room.layer == outline.layer && outline.encloses(room.point));
-        spaces[usize::from(outline.layer)].solids.extend(nav::solids_of(outline, !is_hollow));
+        spaces[usize::from(outline.layer)].furnish(outline, rooms);
     }
 }
 
@@ -132,8 +132,9 @@ impl Charts {
         classes: u32,
         make: impl Fn(&[FreeSpace]) -> Option<CorridorMap>,
     ) -> Option<Self> {
-        let (mut spaces, placed) = (fixed.to_vec(), world.obstacles.placed.iter());
-        furnish(&mut spaces, placed.filter(|outline| outline.tenure != Tenure::Moving), classes, &[]);
+        let placed = |tenure| world.obstacles.placed.iter().filter(move |outline| outline.tenure == tenure);
+        let mut spaces = fixed.to_vec();
+        furnish(&mut spaces, placed(Tenure::Passing), classes, &[]);
         // A post at its pivot gives a revolving door a way on each side, of which one goes with it.
         let spinners =
             || world.bodies().filter(|body| body.motion.travel.is_none() && counts_for(&body.outlines[0], classes));
@@ -141,28 +142,19 @@ impl Charts {
             let post: Ring = nav::disc(body.motion.pivot, body.reach.min(0.05), 4);
             spaces[usize::from(body.outlines[0].layer)].solids.push(post);
         }
-        let (map, mut fixed_tolls) = (make(&spaces)?, Vec::new());
-        for body in spinners() {
-            for (number, stretch) in map.stretches().filter(|(_, stretch)| stretch.layer == body.outlines[0].layer) {
-                let [start, end] = stretch.ends.map(|end| end - body.motion.pivot);
-                let swept = start.perp_dot(end) / start.midpoint(end).length() * body.motion.spin.signum();
-                if start.midpoint(end).length() < body.reach {
-                    fixed_tolls.push((
-                        Leg::towards(number, usize::from(swept < 0.0)),
-                        (AGAINST_THE_SPIN * swept.abs()) as f32,
-                    ));
-                }
-            }
-        }
+        let unbarred = placed(Tenure::Door).next().and_then(|_| make(&spaces)).map(Arc::new);
+        furnish(&mut spaces, placed(Tenure::Door), classes, &[]);
+        let map = make(&spaces)?;
+        let fixed_tolls = fixtures::tolls(&map, &world.plan.site, spinners());
         let (trees, meshes, drawing) = Default::default();
-        Some(Self { spaces, map: Arc::new(map), fixed_tolls, trees, meshes, drawing })
+        Some(Self { spaces, map: Arc::new(map), unbarred, fixed_tolls, trees, meshes, drawing })
     }
 }
 
 impl Routing {
     pub fn new(world: &World, needs: &Needs, report: &mut Report) -> Option<Self> {
-        let (site, widest) = (&world.plan.site, world.agents.widest_radius());
-        let area = world.plan.about.bounds.grown(2.0 + 5.0 * widest);
+        let (site, widest) = (&world.plan.site, world.kinds().map(|traits| traits.radius).fold(0.0, f32::max));
+        let area = world.plan.about.bounds.grown(2.0 + 5.0 * f64::from(widest));
         refuse_too_large(world, area, needs, report)?;
         let (frame, lattice) = (area.grown(5.0 + area.size().max_element() / 4.0), Lattice::around(area));
         let outlines = site.avoided().chain(site.loose.iter().flat_map(|set| &set.outlines));
@@ -176,7 +168,7 @@ impl Routing {
             let (forecast, bypass, fields) = Default::default();
             Some(Atlas { classes, fixed: Arc::new(fixed), charts: Arc::new(charts), forecast, bypass, fields })
         };
-        let masks: BTreeSet<u32> = world.agents.traits.iter().map(|traits| traits.wall_mask & classes).collect();
+        let masks: BTreeSet<u32> = world.kinds().map(|traits| traits.wall_mask & classes).collect();
         let Some(atlases) = masks.into_iter().map(atlas).collect() else {
             report.error(None, NO_DIAGRAM).hint("moving any wall by a centimetre is likely to help");
             return None;

@@ -94,7 +94,11 @@ impl Atlas {
     pub(super) fn tolls(&self, cost: Cost) -> Arc<Vec<Toll>> {
         self.forecast.tolls.get(cost, || {
             let mut tolls = self.forecast.loads.tolls(&self.charts.map, cost);
-            self.charts.fixed_tolls.iter().for_each(|&(leg, toll)| tolls[leg.index()].fixed += toll);
+            for &(leg, Toll { delay, wait, fixed, .. }) in &self.charts.fixed_tolls {
+                let toll = &mut tolls[leg.index()];
+                *toll =
+                    Toll { delay: toll.delay + delay, wait: toll.wait.max(wait), fixed: toll.fixed + fixed, ..*toll };
+            }
             tolls
         })
     }
@@ -208,6 +212,12 @@ impl Router {
         };
         map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
     }
+}
+
+/// For someone who has no way now: the shortest through doors that are shut, and its map.
+pub(crate) fn through_shut_doors(agent: Agent<'_>, to: Destination) -> Option<(Path, &Arc<CorridorMap>)> {
+    let map = agent.world.routing().atlas(agent).charts.unbarred.as_ref()?;
+    Some((shortest(agent, map, to)?, map))
 }
 
 /// The shortest way on any map, by a search of the agent's own.

@@ -1,6 +1,6 @@
 //! One agent on its way: following its corridor, and thinking again when it is time or the way is barred.
 
-use super::router::{footing, shortest};
+use super::router::{footing, shortest, through_shut_doors};
 use super::{Destination, Router, bypass};
 use crate::crowd::agents::Intent;
 use crate::crowd::behavior::arrive;
@@ -32,7 +32,8 @@ pub(crate) struct Trip {
     version: u64,
     /// Nothing stands between it and the goal.
     pub is_direct: bool,
-    /// It has met something that only the bypass knows of; and it is on a way round, whose map is the bypass.
+    /// It has met something that only the bypass knows of; and it is on a way round, whose map is the bypass, or on one
+    /// to a door that is shut.
     pub(super) is_obstructed: bool,
     pub is_detour: bool,
     pub(super) narrows: Option<Leg>,
@@ -59,16 +60,19 @@ impl Router {
 
     pub fn set_out(&self, agent: Agent, to: Destination) -> Option<Trip> {
         let routing = agent.world.routing();
+        let own_map = &routing.atlas(agent).charts.map;
+        let open = self.dialled(agent).search(agent, to, None).map(|path| (path, own_map));
+        let (path, map) = open.or_else(|| through_shut_doors(agent, to))?;
         Some(Trip {
-            path: self.dialled(agent).search(agent, to, None)?,
-            map: Arc::clone(&routing.atlas(agent).charts.map),
+            path,
+            map: Arc::clone(map),
             line: Segment::new(agent.position(), agent.position()),
             corners: [agent.position(); 3],
             next_glances: [0; 2],
             version: routing.version,
             is_direct: false,
             is_obstructed: false,
-            is_detour: false,
+            is_detour: !Arc::ptr_eq(map, own_map),
             narrows: None,
             goal_at: to.shape.centroid(),
             planned_at: agent.world.clock.now(),

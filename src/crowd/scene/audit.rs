@@ -1,10 +1,10 @@
 //! Warns of scenes that are well formed, but probably not what their author meant.
 
-use super::Origins;
+use super::{Origins, Source};
 use crate::crowd::world::{Agent, World};
 use crate::geom::{Bounds, polygon};
 use crate::input::Report;
-use crate::nav::Outline;
+use crate::nav::{Outline, Spot};
 use crate::spatial::{Bvh, Found, Wanted};
 use rayon::prelude::*;
 
@@ -27,7 +27,7 @@ pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Rep
     for &(outline, node) in &simple {
         let area = polygon::signed_area(&outline.corners).abs();
         if !outline.is_solid() {
-            if area > 1e-9 && inside(world, outline).next().is_none() && !holds_goal(world, outline) {
+            if area > 1e-9 && inside(world, outline).next().is_none() && !is_awaited(world, outline) {
                 let problem = report
                     .warning(node.place(), "this obstacle runs clockwise, which makes it a room, and nobody is in it");
                 problem.hint(
@@ -36,15 +36,23 @@ pub(in crate::crowd) fn audit(world: &World, origins: &Origins, report: &mut Rep
             }
             continue;
         }
-        let in_courtyard = |agent: &Agent| {
+        let in_courtyard = |point| {
             let mut found = false;
-            room_index.in_area(Bounds::at(agent.position()), |room| {
+            room_index.in_area(Bounds::at(point), |room| {
                 let corners = &rooms[room as usize].corners;
-                found |= -polygon::signed_area(corners) < area && polygon::contains(corners, agent.position());
+                found |= -polygon::signed_area(corners) < area && polygon::contains(corners, point);
             });
             found
         };
-        let trapped: Vec<u32> = inside(world, outline).filter(|agent| !in_courtyard(agent)).map(Agent::id).collect();
+        let buries =
+            |spot: Spot| spot.layer == outline.layer && outline.encloses(spot.point) && !in_courtyard(spot.point);
+        for source in world.plan.sources.iter().filter(|source| source.entrances().any(buries)) {
+            let mut warning = source.warning("agents enter inside an obstacle here");
+            warning.hint("if the obstacle is a room, list its vertices clockwise");
+            report.extend([warning]);
+        }
+        let trapped: Vec<u32> =
+            inside(world, outline).filter(|agent| !in_courtyard(agent.position())).map(Agent::id).collect();
         if trapped.len() > 1 && trapped.len() == world.agents.len() {
             let problem =
                 report.warning(node.place(), "every agent starts inside this obstacle, whose walls face outwards");
@@ -70,10 +78,11 @@ fn inside<'a>(world: &'a World, outline: &'a Outline) -> impl Iterator<Item = Ag
     })
 }
 
-/// Agents may be meant to walk or be teleported into such a room.
-fn holds_goal(world: &World, outline: &Outline) -> bool {
+/// Agents may be meant to enter, walk or be teleported into such a room.
+fn is_awaited(world: &World, outline: &Outline) -> bool {
     let area = outline.bounds();
-    let mut centres = world.plan.goals.iter().map(|goal| goal.shape(0.0).centroid());
+    let entrances = world.plan.sources.iter().flat_map(Source::entrances).map(|spot| spot.point);
+    let mut centres = world.plan.goals.iter().map(|goal| goal.shape(0.0).centroid()).chain(entrances);
     centres.any(|centre| area.contains(centre) && polygon::contains(&outline.corners, centre))
 }
 
@@ -84,7 +93,7 @@ fn refuse_starts_off_layers(world: &World, origins: &Origins, report: &mut Repor
         outline.as_ref().is_some_and(|ring| !polygon::contains(ring, agent.position()))
             && layers.flight_at(agent.position(), agent.layer()).is_none()
     };
-    let mut strays = world.agents.slot_of.iter().map(|&slot| world.agent(slot as usize)).filter(is_off);
+    let mut strays = world.everyone().filter(is_off);
     if let Some(agent) = strays.next() {
         let (id, name) = (agent.id(), &layers.list[usize::from(agent.layer())].name);
         let problem = report.error(origins.agent(id), format!("agent {id} starts outside its layer {name:?}"));

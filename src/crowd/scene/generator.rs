@@ -1,16 +1,24 @@
 //! Generators, which say where agents start.
 
+use super::source::Arrivals;
 use crate::crowd::elements::Maker;
 use crate::crowd::loader::Loader;
 use crate::crowd::world::TrackedMesh;
 use crate::geom::unit_at;
-use crate::input::{Attr, Attrs, Spec};
+use crate::input::{Attr, Attrs, Node, Spec};
 use crate::nav::PolygonId;
 use glam::DVec2;
 use std::ops::Range;
 
 /// Some polygons of a mesh.
 pub(crate) type Floor = (TrackedMesh, Range<PolygonId>);
+
+/// The highest of them at a point.
+pub(crate) fn polygon_at((tracked, polygons): &Floor, point: DVec2) -> Option<PolygonId> {
+    tracked
+        .mesh
+        .best_at(point, |polygon| polygons.contains(&polygon).then(|| -tracked.mesh.polygon(polygon).height(point)))
+}
 
 pub(crate) trait Generator {
     fn count(&self) -> u64;
@@ -22,10 +30,33 @@ pub(crate) trait Generator {
     fn floor(&self) -> Option<Floor> {
         None
     }
+
+    /// The outline in which free places are to be found, in place of [`Self::position`].
+    fn fills(&self) -> Option<&[DVec2]> {
+        None
+    }
+
+    /// Those who come later. They are not in [`Self::count`].
+    fn arrivals(&self) -> Option<Arrivals> {
+        None
+    }
 }
 
-pub(super) const AGENT: Spec =
-    Spec::tag("Agent", "One agent's start", &[Attr::number("p_x", "m", "Its x"), Attr::number("p_y", "m", "Its y")]);
+pub(super) const AGENT: Spec = Spec::tag(
+    "Agent",
+    "One agent's start",
+    &[
+        Attr::number("p_x", "m", "Its x"),
+        Attr::number("p_y", "m", "Its y"),
+        Attr::number("enters_at", "s", "With this, it enters then, or as soon after as its place is free")
+            .optional()
+            .at_least(0.0),
+    ],
+);
+
+pub(super) fn is_late(agent: Node) -> bool {
+    agent.attr("enters_at").is_some_and(|time| !time.is_empty())
+}
 
 pub(crate) const DISPLACE: Attr =
     Attr::distribution("displace_", "m", "How far each agent is moved, in a random direction").optional();
@@ -96,17 +127,27 @@ pub(crate) const GENERATORS: &[Maker<dyn Generator>] = &[
         ),
         read: |attrs, _| Some(Box::new(Honeycomb::read(attrs))),
     },
+    super::fill::FILL,
+    super::source::SOURCE,
 ];
 
 struct Explicit {
     positions: Vec<DVec2>,
+    late: Vec<(f64, DVec2)>,
     floor: Option<Floor>,
 }
 
 impl Explicit {
     fn read(attrs: Attrs, loader: &mut Loader) -> Self {
-        let position = |node| Some(AGENT.read(node, &mut loader.report)?.point("p_x", "p_y"));
-        Self { positions: attrs.node.all("Agent").filter_map(position).collect(), floor: None }
+        let (mut positions, mut late) = (Vec::new(), Vec::new());
+        for agent in attrs.node.all("Agent").filter_map(|node| AGENT.read(node, &mut loader.report)) {
+            match agent.optional_number("enters_at") {
+                Some(time) => late.push((time, agent.point("p_x", "p_y"))),
+                None => positions.push(agent.point("p_x", "p_y")),
+            }
+        }
+        late.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self { positions, late, floor: None }
     }
 }
 
@@ -138,6 +179,10 @@ impl Generator for Explicit {
 
     fn floor(&self) -> Option<Floor> {
         self.floor.clone()
+    }
+
+    fn arrivals(&self) -> Option<Arrivals> {
+        (!self.late.is_empty()).then(|| Arrivals::Listed(self.late.clone()))
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) const RECORDING: Spec = Spec::tag(
     "Recording",
     "A current where people walked. For each goal, only those count who ended nearer to it than they began",
     &[
-        Attr::file("file_name", "Trajectories: .csv, .txt or .scb"),
+        Attr::file("file_name", "Trajectories: .csv, .txt, .scb or .sqlite"),
         Attr::choice("unit", &["m", "cm", "mm"], "The unit of its positions, unless it says").or("m"),
         BRUSH,
     ],
@@ -61,7 +61,8 @@ fn read_recording(node: Node, loader: &mut Loader) -> Option<Recording> {
     let asked = attrs.has("unit").then(|| Tracks::metres_in(attrs.choice("unit"))).flatten();
     match tracks.scale(asked) {
         Ok(scale) => {
-            let walks = tracks.tracks.iter().map(|track| track.iter().map(|&(_, point)| point * scale).collect());
+            let walks =
+                tracks.tracks.iter().map(|track| track.iter().map(|&(_, point)| point.truncate() * scale).collect());
             Some(Recording { walks: walks.collect(), brush: brush(attrs, loader) })
         }
         Err(why) => {

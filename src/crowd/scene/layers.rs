@@ -1,10 +1,14 @@
-//! Reads layers and the stairs between them.
+//! Layers, and the stairs and escalators between them.
 
 use super::obstacles::read_corners;
+use crate::crowd::agents::Intent;
+use crate::crowd::behavior::VelModifier;
 use crate::crowd::loader::Loader;
+use crate::crowd::world::Steering;
 use crate::geom::{Segment, polygon};
 use crate::input::{Attr, Attrs, Node, Spec};
 use crate::nav::{Flight, Layer};
+use glam::DVec2;
 
 const MOST_LAYERS: usize = 255;
 
@@ -17,17 +21,33 @@ pub(super) const STOREY: Spec = Spec::tag(
 )
 .holding(&["Vertex"]);
 
+const FLIGHT: Attr = Attr::group(&[
+    Attr::text("from", "The layer at its one end").or("ground"),
+    Attr::number("from_x", "m", "The middle of that end"),
+    Attr::number("from_y", "m", "The middle of that end"),
+    Attr::text("to", "The layer at its other end"),
+    Attr::number("to_x", "m", "The middle of that end"),
+    Attr::number("to_y", "m", "The middle of that end"),
+    Attr::number("width", "m", "Between its rails").within(0.1, 1000.0),
+]);
+
 pub(super) const STAIRS: Spec = Spec::tag(
     "Stairs",
     "A straight flight or ramp between two layers, with a rail on each side. It takes up room on both",
     &[
-        Attr::text("from", "The layer at its one end").or("ground"),
-        Attr::number("from_x", "m", "The middle of that end"),
-        Attr::number("from_y", "m", "The middle of that end"),
-        Attr::text("to", "The layer at its other end"),
-        Attr::number("to_x", "m", "The middle of that end"),
-        Attr::number("to_y", "m", "The middle of that end"),
-        Attr::number("width", "m", "Between its rails").within(0.1, 1000.0),
+        FLIGHT,
+        Attr::number("speed_up", "m/s", "Nobody climbs faster, along the slope").optional().within(0.01, 100.0),
+        Attr::number("speed_down", "m/s", "Nobody descends faster, along the slope").optional().within(0.01, 100.0),
+    ],
+);
+
+pub(super) const ESCALATOR: Spec = Spec::tag(
+    "Escalator",
+    "A flight that carries people from its one end to its other. Routes do not go against it",
+    &[
+        FLIGHT,
+        Attr::number("speed", "m/s", "Of its steps, along the slope").or("0.5").within(0.01, 100.0),
+        Attr::number("walk_speed", "m/s", "What people add by walking on it").or("0").within(0.0, 100.0),
     ],
 );
 
@@ -45,9 +65,43 @@ pub(super) fn read_all(root: Node, loader: &mut Loader) {
             _ => _ = loader.report.error(node.place(), format!("this is past the limit of {MOST_LAYERS} layers")),
         }
     }
-    for node in root.all(STAIRS.tag) {
-        let flight = STAIRS.read(node, &mut loader.report).and_then(|attrs| read_flight(attrs, loader));
+    for node in root.children().filter(|node| node.is(STAIRS.tag) || node.is(ESCALATOR.tag)) {
+        let attrs = if node.is(STAIRS.tag) { STAIRS } else { ESCALATOR }.read(node, &mut loader.report);
+        let flight = attrs.and_then(|attrs| read_flight(attrs, loader));
         loader.layers.flights.extend(flight);
+    }
+    if loader.layers.flights.iter().any(|flight| flight.speeds != [None; 2]) {
+        loader.rules.push(Box::new(OnFlights));
+    }
+}
+
+/// The level part of each speed, along a run that rises so many metres and against it.
+fn read_speeds(attrs: Attrs, run: Segment, rise: f64, loader: &mut Loader) -> [Option<f64>; 2] {
+    let speeds = if attrs.declares("speed") {
+        [Some(attrs.number("speed") + attrs.number("walk_speed")); 2]
+    } else {
+        if rise < 0.0 { ["speed_down", "speed_up"] } else { ["speed_up", "speed_down"] }
+            .map(|it| attrs.optional_number(it))
+    };
+    // Whoever picks the calibrated model expects real times.
+    if loader.model == "walker" && speeds == [None; 2] && rise.abs() > run.length() / 4.0 {
+        let problem = loader.report.warning(attrs.place(), "people take these stairs as fast as level ground");
+        problem.hint("give speed_up and speed_down, in m/s along the slope");
+    }
+    speeds.map(|speed| Some(speed? * run.length() / DVec2::new(run.length(), rise).length()))
+}
+
+/// Holds people to the speed of the flight that they are on.
+struct OnFlights;
+
+impl VelModifier for OnFlights {
+    fn adapt(&self, &mut Steering { agent, .. }: &mut Steering, intent: Intent) -> Intent {
+        let Some((flight, _)) = agent.site().layers.flight_at(agent.position(), agent.layer()) else { return intent };
+        match flight.speed_along(intent.direction.as_dvec2()) {
+            Some(speed) if flight.carries => Intent::along(flight.run.vector(), speed as f32),
+            Some(speed) => Intent { speed: intent.speed.min(speed as f32), ..intent },
+            None => intent,
+        }
     }
 }
 
@@ -67,7 +121,9 @@ fn read_layer(attrs: Attrs, loader: &mut Loader) -> Layer {
 fn read_flight(attrs: Attrs, loader: &mut Loader) -> Option<Flight> {
     let (from, to) = (loader.layer_named(attrs, "from"), loader.layer_named(attrs, "to"));
     let run = Segment::new(attrs.point("from_x", "from_y"), attrs.point("to_x", "to_y"));
-    let flight = Flight { run, width: attrs.number("width"), layers: [from?, to?] };
+    let [start, end] = [from?, to?].map(|layer| loader.layers.list[usize::from(layer)].height);
+    let (speeds, carries) = (read_speeds(attrs, run, end - start, loader), attrs.node.is(ESCALATOR.tag));
+    let flight = Flight { run, width: attrs.number("width"), layers: [from?, to?], speeds, carries };
     let lands = |&(layer, end): &(u8, Segment)| {
         let outline = &loader.layers.list[usize::from(layer)].outline;
         outline.as_ref().is_none_or(|ring| polygon::contains(ring, end.at(-0.04 / end.length())))

@@ -1,38 +1,47 @@
 //! The scene file: who starts where, what they are like, and what stands in their way.
 
 mod audit;
+mod clearing;
+mod doors;
 mod elevation;
+mod fill;
+mod gauges;
 mod generator;
 mod group;
 mod guidance;
 mod layers;
 mod obstacles;
 mod origins;
+mod premovement;
 mod profile;
 mod query;
 mod site;
+mod source;
 mod terrain;
 mod windings;
 
 pub(super) use audit::audit;
+pub(super) use doors::Door;
 pub(super) use elevation::{ELEVATIONS, Elevation, Ground};
-pub(super) use generator::{DISPLACE, GENERATORS, Generator};
+pub(super) use generator::{DISPLACE, GENERATORS, Generator, polygon_at};
 pub(super) use group::{PROFILE_SELECTORS, ProfileSelector, STATE_SELECTORS, StateSelector};
 pub(super) use guidance::SKETCH_BRUSH;
 pub(super) use layers::LAYER;
 pub(super) use obstacles::{CLASS, LooseSet, OBSTACLE_SETS, ObstacleSet};
 pub(super) use origins::Origins;
+pub(super) use profile::Profile;
 pub(super) use query::{QUERIES, Query, VISIBILITY};
 pub(super) use site::Site;
+pub(super) use source::{Source, Supply, Wave};
 pub(super) use terrain::read_height_field;
 
 use super::Conditions;
 use super::agents::Agents;
-use super::behavior::VelModifier;
 use super::elements::Part;
 use super::loader::Loader;
 use super::model::Model;
 use super::step::Integrator;
+use crate::frame::Gauges;
 use crate::input::{Attr, Attrs, Document, Node, Severity, Spec};
 use std::sync::Arc;
 
@@ -46,7 +55,13 @@ const PARTS: &[&str] = &[
     "ObstacleSet",
     "Layer",
     "Stairs",
+    "Escalator",
+    "Door",
+    "GateLine",
     "Guidance",
+    "Line",
+    "Area",
+    "Parameter",
 ];
 const EXPERIMENT: Spec = Spec::tag(
     "Experiment",
@@ -67,13 +82,19 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     group::GROUP,
     group::CHOICE,
     generator::AGENT,
+    source::WAVE,
     obstacles::OBSTACLE,
     obstacles::VERTEX,
     layers::STOREY,
     layers::STAIRS,
+    layers::ESCALATOR,
+    doors::DOOR,
+    doors::GATES,
     guidance::GUIDANCE,
     guidance::STROKE,
     guidance::RECORDING,
+    gauges::LINE,
+    gauges::AREA,
     terrain::HEIGHT_FIELD,
 ];
 
@@ -88,7 +109,9 @@ pub(super) struct Scene<'a> {
     pub model: Box<dyn Model>,
     pub model_spec: Spec,
     pub integrator: Integrator,
-    pub profiles: Vec<(String, Vec<Arc<dyn VelModifier>>)>,
+    pub profiles: Vec<Profile>,
+    pub sources: Vec<Source>,
+    pub gauges: Gauges,
 }
 
 pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Loader) -> Option<Scene<'a>> {
@@ -103,16 +126,20 @@ pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Load
         root.single("SpatialQuery", &mut loader.report).map_or_else(|| Some(Box::default()), |node| loader.read(node));
     let elevation = root.single("Elevation", &mut loader.report).and_then(|node| loader.read::<dyn Elevation>(node));
     let integrator = read_integrator(root, conditions, model.as_deref(), loader);
-    let profiles = profile::read_all(root, model_spec.as_ref(), loader);
+    let profiles = profile::read_all(root, model_spec.as_ref(), model.as_deref(), loader);
     layers::read_all(root, loader);
-    let (outlines, outline_nodes, loose) = obstacles::read_all(root, loader);
+    let (mut outlines, mut outline_nodes, mut loose) = obstacles::read_all(root, loader);
+    let doors = doors::read_all(root, (&mut outlines, &mut outline_nodes), &mut loose, loader);
     let guidance = guidance::read_all(root, loader);
-    let (agents, generators) = group::read_all(root, &profiles, loader)?;
-    let site = Site { loose, guidance, ..Site::new(outlines, *query?, elevation, loader.layers.clone()) };
+    let mut gauges = gauges::read_all(root, loader);
+    let groups = group::read_all(root, loader)?;
+    let site = Site { loose, doors, guidance, ..Site::new(outlines, *query?, elevation, loader.layers.clone()) };
     if let Some(layer) = root.first("Layer").filter(|_| site.floors().is_some()) {
         let problem = loader.report.error(layer.place(), "a scene cannot have both layers and the floors of a mesh");
         problem.hint("remove the nav_mesh SpatialQuery and Elevation, or the layers");
     }
+    gauges::level(&mut gauges, &site);
+    let (agents, generators, sources) = group::populate(groups, &profiles, &site, loader)?;
     Some(Scene {
         site,
         agents,
@@ -121,7 +148,9 @@ pub(super) fn read<'a>(root: Node<'a>, conditions: Conditions, loader: &mut Load
         model: model?,
         model_spec: model_spec?,
         integrator: *integrator?,
-        profiles: profiles.into_iter().map(|profile| (profile.name, profile.modifiers)).collect(),
+        profiles,
+        sources,
+        gauges,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Where in the file each agent and outline came from, for messages about them.
 
-use super::generator::Floor;
+use super::generator::{Floor, is_late, polygon_at};
 use crate::crowd::world::World;
 use crate::input::{Node, Place, Report};
 use std::ops::Range;
@@ -21,7 +21,12 @@ impl<'a> Origins<'a> {
     pub fn agent(&self, id: u32) -> Place<'a> {
         let Birthplace { ids, node, .. } =
             &self.generators[self.generators.partition_point(|generator| generator.ids.end <= id)];
-        node.all("Agent").nth((id - ids.start) as usize).unwrap_or(*node).place()
+        node.all("Agent").filter(|&agent| !is_late(agent)).nth((id - ids.start) as usize).unwrap_or(*node).place()
+    }
+
+    /// How many agents are there from the start.
+    pub fn count(&self) -> usize {
+        self.generators.last().map_or(0, |last| last.ids.end as usize)
     }
 
     /// The ids of those that start at their preferred velocity.
@@ -32,12 +37,9 @@ impl<'a> Origins<'a> {
     /// Puts agents on the floor that their generator names. Slots are still ids.
     pub fn bind_floors(&self, world: &mut World, report: &mut Report) {
         for Birthplace { ids, floor, .. } in &self.generators {
-            let Some((tracked, polygons)) = floor else { continue };
+            let Some(floor @ (tracked, _)) = floor else { continue };
             let mut strays = ids.clone().filter(|&id| {
-                let position = world.agents.motion[id as usize].position;
-                let rating =
-                    |polygon| polygons.contains(&polygon).then(|| -tracked.mesh.polygon(polygon).height(position));
-                let polygon = tracked.mesh.best_at(position, rating);
+                let polygon = polygon_at(floor, world.agents.motion[id as usize].position);
                 world.agents.polygons[tracked.column][id as usize] = polygon;
                 polygon.is_none()
             });

@@ -3,6 +3,7 @@
 use super::check_children;
 use crate::crowd::behavior::VelModifier;
 use crate::crowd::loader::Loader;
+use crate::crowd::model::Model;
 use crate::crowd::traits::{COMMON, Property, Traits};
 use crate::input::{Attr, Attrs, Distribution, Kind, Law, Node, Severity, Spec};
 use crate::sim::{Fingerprint, Random, Stream};
@@ -23,7 +24,7 @@ pub(super) const PROPERTY: Spec = Spec::tag(
 );
 
 #[derive(Clone)]
-pub(super) struct Profile {
+pub(crate) struct Profile {
     pub name: String,
     pub modifiers: Vec<Arc<dyn VelModifier>>,
     /// The constants, and then what is drawn.
@@ -31,6 +32,7 @@ pub(super) struct Profile {
     drawn: Vec<(Property, Random)>,
     /// Those that keep this program's own value until the model's tag appears.
     own: Vec<Property>,
+    least_neighbours: u32,
 }
 
 impl Profile {
@@ -38,6 +40,9 @@ impl Profile {
         let mut traits = self.base;
         for (property, random) in &self.drawn {
             property.set(&mut traits, random.sample(id, 0));
+        }
+        if traits.max_neighbors > 0 {
+            traits.max_neighbors = traits.max_neighbors.max(self.least_neighbours);
         }
         traits
     }
@@ -124,13 +129,19 @@ impl Profile {
     }
 }
 
-pub(super) fn read_all(root: Node, model: Option<&Spec>, loader: &mut Loader) -> Vec<Profile> {
+pub(super) fn read_all(
+    root: Node,
+    model: Option<&Spec>,
+    running: Option<&dyn Model>,
+    loader: &mut Loader,
+) -> Vec<Profile> {
     let mut defaults = Profile {
         name: String::new(),
         modifiers: Vec::new(),
         base: Traits::default(),
         drawn: Vec::new(),
         own: Vec::new(),
+        least_neighbours: running.map_or(0, |model| model.manner().least_neighbours),
     };
     Property::all(loader.per_agent)
         .for_each(|property| property.set(&mut defaults.base, property.attr.default_number()));
@@ -141,6 +152,9 @@ pub(super) fn read_all(root: Node, model: Option<&Spec>, loader: &mut Loader) ->
     {
         property.set(&mut defaults.base, value);
         defaults.own.push(property);
+    }
+    for &(name, law) in running.map_or(&[][..], Model::habits) {
+        defaults.assign(Property::common(name), Distribution { law, seed: 0 }, loader);
     }
     let mut profiles: Vec<Profile> = Vec::new();
     for node in root.all(PROFILE.tag) {

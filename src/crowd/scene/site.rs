@@ -1,9 +1,9 @@
 //! The place that a crowd moves in.
 
-use super::{Elevation, Ground, LooseSet, Query};
+use super::{Door, Elevation, Ground, LooseSet, Query};
 use crate::crowd::world::TrackedMesh;
-use crate::geom::Bounds;
-use crate::nav::{Guidance, Layers, Mesh, Outline, PolygonId, Walls};
+use crate::geom::{Bounds, Region, polygon};
+use crate::nav::{FreeSpace, Guidance, Lattice, Layers, Mesh, Outline, PolygonId, Spot, Walls};
 use crate::spatial::Structure;
 use glam::DVec2;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ pub(crate) struct Site {
     /// The fixed walls that are drawn.
     pub outlines: Vec<Outline>,
     pub loose: Vec<LooseSet>,
+    pub doors: Vec<Door>,
     pub layers: Layers,
     /// The edges of layers and the rails of stairs.
     pub railings: Vec<Outline>,
@@ -38,7 +39,18 @@ impl Site {
             outlines.extend(query.mesh.iter().flat_map(|tracked| tracked.mesh.outlines.iter().cloned()));
         }
         let (loose, railings, guidance) = (Vec::new(), layers.walls(), Vec::new());
-        Self { outlines, loose, layers, railings, guidance, query, elevation, meshes: Vec::new(), floors }
+        Self {
+            outlines,
+            loose,
+            doors: Vec::new(),
+            layers,
+            railings,
+            guidance,
+            query,
+            elevation,
+            meshes: Vec::new(),
+            floors,
+        }
     }
 
     /// The fixed walls that are avoided: under the mesh query, the mesh's own.
@@ -48,6 +60,25 @@ impl Site {
 
     pub fn walls(&self) -> Walls {
         Walls::new(self.avoided(), self.query.forced.unwrap_or(Structure::Bvh))
+    }
+
+    /// Between the fixed walls, and no further than a little outside `bounds`. Pieces with more `starts` come first, and
+    /// then the larger.
+    pub fn walkable(&self, layer: u8, bounds: Bounds, starts: impl Iterator<Item = Spot>) -> Region {
+        let (frame, rooms) = (bounds.grown(2.0), self.room_corners());
+        let mut space = FreeSpace { walkable: self.layers.walkable(layer, frame), solids: Vec::new() };
+        self.avoided().filter(|outline| outline.layer == layer).for_each(|outline| space.furnish(outline, &rooms));
+        let region = space.region(Lattice::around(frame));
+        let mut counts = vec![0; region.pieces.len()];
+        starts
+            .filter(|spot| spot.layer == layer)
+            .filter_map(|spot| region.piece_at(spot.point))
+            .for_each(|at| counts[at] += 1);
+        let mut pieces: Vec<_> = counts.into_iter().zip(region.pieces).collect();
+        pieces.sort_by(|a, b| {
+            b.0.cmp(&a.0).then(polygon::signed_area(&b.1[0]).total_cmp(&polygon::signed_area(&a.1[0])))
+        });
+        Region { pieces: pieces.into_iter().map(|(_, piece)| piece).collect() }
     }
 
     /// The mesh that says which floor an agent is on.

@@ -8,11 +8,13 @@ mod progress;
 mod sense;
 mod think;
 mod trial;
+mod turnover;
 mod vigil;
 
 pub(super) use integrator::{INTEGRATORS, Integrator, SUBDIVIDE};
 pub(super) use locomotion::Workspace;
 pub(super) use progress::{Temperament, is_stuck, likely_cause, nudged};
+pub(super) use turnover::Turnover;
 pub(super) use vigil::Vigil;
 
 use super::Crowd;
@@ -47,9 +49,11 @@ impl Crowd {
         for (motion, intent) in self.world.agents.motion.iter_mut().zip(&self.intents) {
             motion.facing = if intent.direction == Vec2::ZERO { Vec2::X } else { intent.direction };
         }
-        for slot in moving.map(|id| self.world.agents.slot_of[id as usize] as usize) {
+        for id in moving {
+            let Some(slot) = self.world.agents.slot(id) else { continue };
             self.world.agents.motion[slot].velocity = self.intents[slot].velocity();
         }
+        self.admit(&plan);
         plan.machine.events.prime(&mut self.world);
         self.run_tasks(0.0);
     }
@@ -57,10 +61,13 @@ impl Crowd {
     pub(super) fn tick(&mut self) {
         let plan = Arc::clone(&self.world.plan);
         plan.machine.events.run(&plan, &mut self.world, &mut self.memories);
+        self.world.tend_doors(&plan, &self.intents);
         self.think(&plan);
+        self.dismiss(&plan);
         if !self.world.teleported.is_empty() {
             self.follow_positions();
         }
+        let sentries = self.world.post_sentries();
         for part in 0..plan.parts {
             let elapsed = self.world.clock.dt / f64::from(plan.parts);
             plan.model.prepare(&mut Chores {
@@ -73,6 +80,7 @@ impl Crowd {
             self.follow_positions();
         }
         self.world.clock.tick += 1;
+        self.world.check_passes(&plan, sentries);
         self.world.move_obstacles();
         if !self.world.teleported.is_empty() {
             self.follow_positions();
@@ -82,6 +90,7 @@ impl Crowd {
             self.tidy();
         }
         self.track_floors();
+        self.admit(&plan);
         self.run_tasks(self.world.clock.dt);
     }
 
@@ -100,11 +109,16 @@ impl Crowd {
         if self.world.agents.len() > CHUNK {
             let order: Vec<u32> =
                 (0..self.world.agents.len()).map(|rank| self.world.strips.slot(rank) as u32).collect();
-            self.world.agents.reorder(&order);
-            reorder(&mut self.intents, &order);
-            self.memories = order.iter().map(|&slot| std::mem::take(&mut self.memories[slot as usize])).collect();
+            self.reorder(&order);
             self.world.strips.slots_became_ranks();
         }
+    }
+
+    /// As [`Agents::reorder`](super::agents::Agents::reorder), for all columns.
+    fn reorder(&mut self, order: &[u32]) -> Vec<Option<u32>> {
+        reorder(&mut self.intents, order);
+        self.memories = order.iter().map(|&slot| std::mem::take(&mut self.memories[slot as usize])).collect();
+        self.world.agents.reorder(order)
     }
 
     fn track_floors(&mut self) {

@@ -1,8 +1,9 @@
 //! Notices agents that get nowhere, nudges them, and says why they are stuck.
 
-use crate::crowd::agents::Intent;
+use crate::crowd::agents::{Aim, Hindrance, Intent, Stage};
 use crate::crowd::world::Agent;
 use crate::geom::{Segment, unit_at};
+use crate::nav::Tenure;
 use crate::sim::Draws;
 use crate::spatial::Found;
 use glam::Vec2;
@@ -89,25 +90,35 @@ fn nudge(agent: Agent) -> Vec2 {
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
     let mills_about = agent.world.agents.vigils[agent.slot].is_futile();
-    (intent.hindrance.is_some() || agent.motion().blocked >= STUCK_AFTER || mills_about) && !agent.state().is_final
+    (intent.hindrance.is_some() || agent.motion().blocked >= STUCK_AFTER || mills_about || vain_wait(agent).is_some())
+        && !agent.state().is_final
+}
+
+/// Why someone who stands and waits has nothing to wait for.
+fn vain_wait(agent: Agent) -> Option<&'static str> {
+    match agent.mind().aim {
+        Aim::Placed { stage: Stage::Stalled, .. } => Some("the queue that it waits in does not move"),
+        _ => agent.world.doors.bar(agent.id()).then_some("a closed door is in its way"),
+    }
 }
 
 pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static str {
-    if let Some(hindrance) = intent.hindrance {
-        return hindrance.cause();
+    if let Some(cause) = intent.hindrance.map(Hindrance::cause).or_else(|| vain_wait(agent)) {
+        return cause;
     }
     let (position, radius, ahead) = (agent.position(), agent.radius(), intent.direction.as_dvec2());
     let in_the_way = |other: Agent| {
         let offset = other.position() - position;
         offset.dot(ahead) > 0.0 && offset.length() < 2.0 * (radius + other.radius())
     };
+    let way = Segment::new(position, position + ahead * (radius * 15.0).min(intent.distance.into()));
     let mut by_a_wall = false;
     agent.walls_within(radius * 1.5, |wall| by_a_wall |= (wall.segment.nearest(position) - position).dot(ahead) > 0.0);
     if agent.traits().max_speed == 0.0 || agent.traits().max_accel == 0.0 {
         "its max_speed or max_accel is 0"
-    } else if agent
-        .is_walled_off(Segment::new(position, position + ahead * (radius * 15.0).min(intent.distance.into())))
-    {
+    } else if agent.meets_wall(way, 0.0, |wall| wall.tenure == Tenure::Door && wall.cuts(way)) {
+        "it waits for a door to open"
+    } else if agent.is_walled_off(way) {
         "a wall is in its way, and its velocity component does not lead round it"
     } else if agent.neighbours(&mut Found::default()).any(in_the_way) {
         "other agents are in its way"

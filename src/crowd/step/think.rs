@@ -38,8 +38,8 @@ impl Attention {
 
 impl Crowd {
     pub(super) fn enter_first_states(&mut self, plan: &Plan) {
-        for id in 0..self.world.agents.len() {
-            let slot = self.world.agents.slot_of[id] as usize;
+        for place in 0..self.world.agents.len() {
+            let slot = self.world.agents.by_id[place] as usize;
             let state = self.world.agents.minds[slot].state;
             Actor { plan, world: &mut self.world, slot, memory: &mut self.memories[slot] }.enter(state, state);
         }
@@ -55,7 +55,7 @@ impl Crowd {
         let (mut turns, mut found) = (std::mem::take(&mut attention.turns), Found::default());
         turns.sort_unstable();
         for id in turns {
-            let slot = self.world.agents.slot_of[id as usize] as usize;
+            let Some(slot) = self.world.agents.slot(id) else { continue };
             let memory = &mut self.memories[slot];
             Actor { plan, world: &mut self.world, slot, memory }.take_turn();
             let agent = self.world.agent(slot);
@@ -92,7 +92,7 @@ impl Crowd {
         hindered.sort_unstable();
         for alike in hindered.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (state, hindrance, id) = alike[0];
-            let agent = self.world.agent(self.world.agents.slot_of[id as usize] as usize);
+            let Some(agent) = self.world.find(id) else { continue };
             let warning = self.plan().machine.warning(agent, hindrance, alike.len() - 1);
             self.world.warned.insert((state, hindrance.cause()));
             self.world.warnings.push(warning);

@@ -1,8 +1,11 @@
 //! Small scenes, each run to show one thing.
 
+mod arrivals;
 mod behavior;
+mod doors;
 mod guarantees;
 mod obstacles;
+mod queues;
 mod repeatable;
 mod routes;
 mod scene;
@@ -47,6 +50,21 @@ pub(super) fn errand(x: f64, y: f64, component: &str) -> Lab {
 }
 
 pub(super) const ARRIVE: &str = "<State name='B' final='1'/><Transition from='A' to='B'><Condition type='goal_reached' distance='0.2'/></Transition>";
+
+pub(super) const LEAVE: &str =
+    "<State name='B' remove='1'/><Transition from='A' to='B'><Condition type='goal_reached'/></Transition>";
+
+/// Walkers find their way to a goal of these attributes, and are removed. `more` is added to the behaviour.
+pub(super) fn way_out(goal: &str, more: &str) -> Lab {
+    let state =
+        "<State name='A'><GoalSelector type='explicit' goal_set='0' goal='0'/><VelComponent type='route'/></State>";
+    lab(&format!("<GoalSet id='0'><Goal type='AABB' id='0' {goal}/></GoalSet>{state}{LEAVE}{more}")).model("walker")
+}
+
+/// The attributes of a box.
+pub(super) fn spanning((left, bottom): (f64, f64), (right, top): (f64, f64)) -> String {
+    format!("min_x='{left}' min_y='{bottom}' max_x='{right}' max_y='{top}'")
+}
 
 /// Everyone walks to their reflection about the origin.
 pub(super) fn swap_sides() -> Lab {
@@ -106,6 +124,10 @@ impl Lab {
 
     pub fn agents(self, starts: &[(f64, f64)]) -> Self {
         self.agents_in("A", "max_accel='1000'", starts)
+    }
+
+    pub fn filled(self, count: u32, from: (f64, f64), to: (f64, f64)) -> Self {
+        self.group("", "A", &format!("<Generator type='fill' count='{count}' {}/>", spanning(from, to)))
     }
 
     pub fn wall(self, corners: &[(f64, f64)]) -> Self {
@@ -181,7 +203,7 @@ impl Crowd {
     }
 
     pub(super) fn agent(&self, id: usize) -> Agent<'_> {
-        self.world.agent(self.world.agents.slot_of[id] as usize)
+        self.world.find(id as u32).unwrap()
     }
 
     pub(super) fn at(&self, id: usize) -> DVec2 {
@@ -202,8 +224,9 @@ impl Crowd {
     }
 
     pub(super) fn smallest_distance(&self) -> f64 {
-        let ids = 0..self.world.agents.len();
-        ids.flat_map(|a| (0..a).map(move |b| self.at(a).distance(self.at(b)))).fold(f64::MAX, f64::min)
+        let motion = &self.world.agents.motion;
+        let from = |a: usize| (0..a).map(move |b| motion[a].position.distance(motion[b].position));
+        (0..motion.len()).flat_map(from).fold(f64::MAX, f64::min)
     }
 }
 

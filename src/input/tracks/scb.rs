@@ -2,7 +2,7 @@
 
 use super::Tracks;
 use crate::geom::WORLD_LIMIT;
-use glam::DVec2;
+use glam::DVec3;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Tracks, String> {
     let version = String::from_utf8_lossy(&bytes[..3]);
@@ -26,15 +26,16 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tracks, String> {
     for (frame, number) in words[header..].chunks_exact(count * values).zip(0..) {
         for (agent, track) in frame.chunks_exact(values).zip(&mut tracks) {
             let value = |index: usize| f64::from(f32::from_le_bytes(agent[index]));
-            let point = DVec2::new(value(0), value(y));
-            if !point.abs().cmple(DVec2::splat(WORLD_LIMIT)).all() {
+            let point = DVec3::new(value(0), value(y), if y == 2 { value(1) } else { 0.0 });
+            if !point.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
                 return Err(format!("frame {number} holds a position that is no place"));
             }
             track.extend(state.is_none_or(|state| value(state) >= 0.0).then_some((number, point)));
         }
     }
+    let ids = (0..count).filter(|&id| !tracks[id].is_empty()).map(|id| id.to_string()).collect();
     tracks.retain(|track| !track.is_empty());
     // By way of its shortest digits, so that a step of 0.1 s gives exactly 10 frames a second.
     let frames_per_second = time_step.and_then(|step| step.to_string().parse().ok()).map(f64::recip);
-    Ok(Tracks { tracks, frames_per_second, metres_per_unit: Some(1.0) })
+    Ok(Tracks { tracks, ids, has_heights: y == 2, walkable: None, frames_per_second, metres_per_unit: Some(1.0) })
 }

@@ -3,7 +3,7 @@
 use super::Tracks;
 use crate::geom::WORLD_LIMIT;
 use crate::input::{Place, Report, Source, Span, number};
-use glam::DVec2;
+use glam::DVec3;
 use std::collections::BTreeMap;
 
 /// Titles and remarks may take up this many lines above the names of the columns.
@@ -20,9 +20,10 @@ struct Layout {
     frame: Option<usize>,
     time: Option<usize>,
     place: [usize; 2],
+    height: Option<usize>,
 }
 
-const UNNAMED: Layout = Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3] };
+const UNNAMED: Layout = Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3], height: None };
 
 fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut quoted = false;
@@ -47,7 +48,9 @@ fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
         let (frame, time) = (find(&["frame", "fr", "step"]), find(&["time", "t"]));
         let place = [find(&["x", "posx", "px"])?, find(&["y", "posy", "py"])?];
         let id = find(&["id", "agent", "agentid", "person", "personid", "pedid", "persid"])?;
-        frame.or(time).map(|_| (Layout { separator, id, frame, time, place }, names[place[0]].1))
+        frame.or(time).map(|_| {
+            (Layout { separator, id, frame, time, place, height: find(&["z", "posz", "pz"]) }, names[place[0]].1)
+        })
     })
 }
 
@@ -59,7 +62,7 @@ struct Reader<'a> {
 struct Row<'a> {
     frame: Option<i64>,
     time: Option<f64>,
-    point: DVec2,
+    point: DVec3,
     line: &'a str,
 }
 
@@ -90,8 +93,13 @@ impl<'a> Reader<'a> {
     }
 
     fn row(&mut self, line: &'a str, cells: &[&str], layout: Layout) -> Option<Row<'a>> {
+        // Few need it, and real recordings leave it out or put other things there.
+        let z = layout
+            .height
+            .and_then(|column| number::leading(cells.get(column)?, self.source).ok())
+            .map_or(0.0, |(z, _)| z);
         let mut read = |column: usize, name| self.number(line, cells.get(column).copied(), name);
-        let point = DVec2::new(read(layout.place[0], "x")?, read(layout.place[1], "y")?);
+        let point = DVec3::new(read(layout.place[0], "x")?, read(layout.place[1], "y")?, z);
         let time = if let Some(column) = layout.time { Some(read(column, "time")?) } else { None };
         let frame = if let Some(column) = layout.frame { Some(read(column, "frame")?) } else { None };
         if frame.is_some_and(|frame| frame.fract() != 0.0) {
@@ -170,12 +178,14 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
     let rate = reader.pace(&mut people.values_mut().flatten().collect::<Vec<_>>())?;
     for ((_, id), rows) in &mut people {
         rows.sort_by_key(|row| row.frame);
-        rows.dedup_by(|a, b| (a.frame, a.point) == (b.frame, b.point));
+        rows.dedup_by(|a, b| (a.frame, a.point.truncate()) == (b.frame, b.point.truncate()));
         if let Some(pair) = rows.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
             return reader.fail(pair[1].line, format!("person {id} is in two places in this frame"), COLUMNS_HINT);
         }
+        tracks.ids.push((*id).to_owned());
         tracks.tracks.push(rows.iter().filter_map(|row| Some((row.frame?, row.point))).collect());
     }
+    tracks.has_heights = layout.height.is_some();
     tracks.frames_per_second = rate.or(tracks.frames_per_second);
     tracks.metres_per_unit = header.and_then(|(.., (_, unit))| unit).or(tracks.metres_per_unit);
     Some(tracks)

@@ -1,6 +1,6 @@
 use super::*;
 use crate::testing::in_memory;
-use glam::dvec2;
+use glam::dvec3;
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Tracks, String> {
     let mut report = Report::default();
@@ -9,7 +9,7 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<Tracks, String> {
 }
 
 fn expected() -> Vec<Track> {
-    vec![vec![(0, dvec2(1.5, -2.0)), (1, dvec2(1.75, -2.0))], vec![(1, dvec2(0.0, 3.25))]]
+    vec![vec![(0, dvec3(1.5, -2.0, 0.0)), (1, dvec3(1.75, -2.0, 0.0))], vec![(1, dvec3(0.0, 3.25, 0.0))]]
 }
 
 #[test]

@@ -9,7 +9,7 @@ use glam::Vec2;
 const COUNT_MEMORY: f64 = 1.0;
 const VELOCITY_MEMORY: f64 = 2.0;
 /// Turns seconds of waiting into metres of walking.
-const FREE_SPEED: f32 = 1.4;
+pub(crate) const FREE_SPEED: f32 = 1.4;
 /// Persons per second through each metre of a narrow place.
 const SPECIFIC_FLOW: f32 = 1.3;
 

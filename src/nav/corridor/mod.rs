@@ -13,7 +13,7 @@ mod sheet;
 mod stretch;
 mod voronoi;
 
-pub(crate) use density::{Cost, Loads, Occupant, SpeedLaw, Toll};
+pub(crate) use density::{Cost, FREE_SPEED, Loads, Occupant, SpeedLaw, Toll};
 pub(crate) use graph::Leg;
 pub(crate) use path::{Berth, Heading, Path};
 pub(crate) use search::{Guide, Prices, Query, Tree};

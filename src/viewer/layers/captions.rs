@@ -4,7 +4,7 @@ use super::agents::Colours;
 use super::ground::grid_spacing;
 use super::legends::{Legends, MARGIN};
 use crate::draw::{Color, Colouring, Context, MapLayer, Pass, Primitive, Staging, Watermark, theme};
-use crate::measure::SERVICE_LEVELS;
+use crate::frame::Scale;
 use crate::sim::About;
 use glam::{dvec2, dvec3};
 use std::collections::BTreeMap;
@@ -89,7 +89,7 @@ impl Captions {
             self.categories(pass, colouring, &mut legends);
         }
         if pass.display.map_layers.contains(&MapLayer::Density) {
-            let range = |level: usize| match SERVICE_LEVELS.get(level) {
+            let range = |level: usize| match Scale::Walkway.limits().get(level) {
                 Some(top) => format!("under {top}"),
                 None => "more".into(),
             };

@@ -4,6 +4,7 @@ mod dialogs;
 mod gallery;
 mod inspector;
 mod menus;
+mod plots;
 mod scene;
 mod state_graph;
 mod steering;
@@ -47,6 +48,15 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
                 .default_size(316.0)
                 .size_range(240.0..=600.0)
                 .show(ui, |ui| side(app, ui, inspector::show));
+            if let Some(session) = app.session.as_ref().filter(|session| app.plots && session.moment.measured.is_some())
+            {
+                Panel::bottom("plots")
+                    .frame(frame(12, 8))
+                    .resizable(true)
+                    .default_size(190.0)
+                    .size_range(130.0..=600.0)
+                    .show(ui, |ui| plots::show(session, ui));
+            }
         }
         CentralPanel::no_frame().show(ui, |ui| view::show(app, ui));
     }

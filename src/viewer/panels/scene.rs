@@ -19,7 +19,15 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     let Some(session) = &app.session else { return };
     reading(ui, "Time step", &format!("{} s", session.about.time_step));
     reading(ui, "Seed", &session.about.seed.to_string()).on_hover_text("The same seed gives the same run");
-    reading(ui, "Finished", &format!("{} of {}", session.moment.tally.finished, session.moment.tally.agents));
+    let tally = session.moment.tally;
+    reading(ui, "Finished", &format!("{} of {}", tally.finished, tally.expected()));
+    if tally.held_outside > 0 {
+        reading(ui, "Outside", &tally.held_outside.to_string())
+            .on_hover_text("Arrivals who are waiting for room to enter");
+    }
+    if let Some((_, findings)) = &session.moment.measured {
+        super::plots::figures(findings, ui);
+    }
     let colouring = session.stage.display.colouring;
 
     heading(ui, "Colour by");

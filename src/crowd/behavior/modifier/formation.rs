@@ -78,7 +78,7 @@ struct Assign {
 impl Task for Assign {
     fn run(&self, chores: &mut Chores) {
         let (mut members, mut drift, mut speeds) = (Vec::new(), DVec2::ZERO, 0.0);
-        for slot in chores.world.agents.slot_of.iter().map(|&slot| slot as usize) {
+        for slot in chores.world.agents.by_id.iter().map(|&slot| slot as usize) {
             match chores.memories[slot].get(self.key) {
                 Some(&Membership { received: Some(velocity), weight, .. }) => {
                     members.push((slot, chores.world.agent(slot).position(), weight.unwrap_or(1.0)));

@@ -8,11 +8,14 @@ pub(crate) use stride::Stride;
 
 use crate::crowd::agents::Intent;
 use crate::crowd::elements::Maker;
-use crate::crowd::world::Steering;
+use crate::crowd::explanation::Explanation;
+use crate::crowd::world::{Agent, Steering};
 use crate::input::{Attr, Spec};
 
 pub(crate) trait VelModifier: Send + Sync {
     fn adapt(&self, steering: &mut Steering, intent: Intent) -> Intent;
+
+    fn explain(&self, _agent: Agent, _out: &mut Explanation) {}
 }
 
 pub(crate) const MODIFIERS: &[Maker<dyn VelModifier>] =

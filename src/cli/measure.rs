@@ -1,0 +1,262 @@
+//! `throng measure`.
+
+use super::options::finite;
+use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
+use crate::frame::{Gauge, Gauges, Scale, Zone};
+use crate::geom::{Bounds, Region, Segment, Shape, WORLD_LIMIT};
+use crate::input::{Files, Report, Setting, Source, Tracks, read_wkt};
+use crate::measure::{Column, Findings, Playback};
+use crate::project::{Registry, Request};
+use crate::record::{Tables, commit_all};
+use glam::DVec2;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(clap::Args, Default)]
+pub(super) struct TableFlags {
+    /// Write each line's and area's readings in each frame to this .csv file
+    #[arg(long, value_name = "OUT")]
+    measurements: Option<PathBuf>,
+    /// Write each person's travel and waiting time to this .csv file
+    #[arg(long, value_name = "OUT")]
+    journeys: Option<PathBuf>,
+}
+
+impl TableFlags {
+    pub fn any(&self) -> bool {
+        self.measurements.is_some() || self.journeys.is_some()
+    }
+
+    /// Neither may replace one of the command's `others`.
+    pub fn check<'a>(&'a self, others: impl Iterator<Item = &'a PathBuf>) -> Outcome {
+        let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken: Vec<_> = others.map(identity).collect();
+        for path in self.measurements.iter().chain(&self.journeys) {
+            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+                return Err(Failure::Usage(format!(
+                    "cannot tell what to write to {}: end its name with .csv",
+                    path.display()
+                )));
+            } else if taken.contains(&identity(path)) {
+                return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
+            }
+            taken.push(identity(path));
+        }
+        Ok(())
+    }
+
+    pub fn start(&self, columns: &[Column], ids: Vec<String>) -> Result<Tables, String> {
+        Tables::start([&self.measurements, &self.journeys].map(Option::as_deref), columns, ids)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Measure {
+    /// An .scb, .csv, .txt or .sqlite file
+    trajectories: PathBuf,
+    /// Count people at this line, in metres
+    #[arg(long, value_name = "X,Y,X,Y", allow_hyphen_values = true, value_parser = line)]
+    line: Option<Segment>,
+    /// Measure density and speed in this box, in metres
+    #[arg(long, value_name = "XMIN,YMIN,XMAX,YMAX", allow_hyphen_values = true, value_parser = area)]
+    area: Option<Bounds>,
+    /// The first and the last frame that count [default: from 20% to 80% of the line's crossings, or else all]
+    #[arg(long, value_name = "A:B", allow_hyphen_values = true, value_parser = frames)]
+    frames: Option<[i64; 2]>,
+    /// A WKT polygon in metres that bounds Voronoi cells [default: the scene's or the database's]
+    #[arg(long, value_name = "FILE")]
+    walkable: Option<PathBuf>,
+    /// Frames per second, if the file does not say
+    #[arg(long, value_name = "N", value_parser = rate)]
+    fps: Option<f64>,
+    /// The unit of the file's positions, if it does not say: m, cm or mm
+    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    unit: Option<f64>,
+    /// Which of Fruin's tables gives the level of service of --area
+    #[arg(long, value_name = "TABLE", default_value = "walkway")]
+    scale: Scale,
+    /// Use the lines, areas and walls of this project or bundled scene
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["line", "area", "scale"])]
+    scene: Option<PathBuf>,
+    /// Change a parameter or an attribute of that scene
+    #[arg(long = "set", value_name = "PATH=VALUE", requires = "scene")]
+    settings: Vec<Setting>,
+    /// Print the figures as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn two_points(text: &str) -> Result<[DVec2; 2], String> {
+    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>().as_deref() {
+        Ok(all @ &[a, b, c, d]) if all.iter().all(|value| value.abs() <= WORLD_LIMIT) => {
+            Ok([DVec2::new(a, b), DVec2::new(c, d)])
+        }
+        _ => Err("write four numbers with commas between, such as 0,-2,1.8,0".into()),
+    }
+}
+
+fn line(text: &str) -> Result<Segment, String> {
+    let [start, end] = two_points(text)?;
+    if start.distance(end) < 1e-3 { Err("its two ends are one point".into()) } else { Ok(Segment::new(start, end)) }
+}
+
+fn area(text: &str) -> Result<Bounds, String> {
+    let [min, max] = two_points(text)?;
+    Some(Bounds { min, max })
+        .filter(|area| area.size().min_element() >= 1e-3)
+        .ok_or_else(|| "XMIN must be less than XMAX, and YMIN less than YMAX".into())
+}
+
+fn frames(text: &str) -> Result<[i64; 2], String> {
+    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let ends = text.split_once(':').and_then(|(first, last)| Some([end(first, i64::MIN)?, end(last, i64::MAX)?]));
+    ends.filter(|[first, last]| first <= last)
+        .ok_or_else(|| "write the first frame and the last, such as 200:800".into())
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    Some(finite(text)?)
+        .filter(|rate| (1e-6..=1e6).contains(rate))
+        .ok_or_else(|| "a frame rate lies between 0.000001 and 1000000".into())
+}
+
+fn unit(text: &str) -> Result<f64, String> {
+    Tracks::metres_in(&text.to_lowercase()).ok_or_else(|| "write m, cm or mm".into())
+}
+
+/// Shows what `read` reports.
+fn with_report<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Result<T, Failure> {
+    let mut report = Report::default();
+    let value = read(&mut report);
+    show(&report.into_diagnostics());
+    value.ok_or(Failure::Reported)
+}
+
+impl Measure {
+    pub fn execute(self, registry: &Registry) -> Outcome {
+        self.tables.check([&self.trajectories].into_iter())?;
+        let request = |file| Request { file: Some(file), settings: self.settings.clone(), ..Request::default() };
+        let scene =
+            self.scene.clone().map(|file| reported(registry.open(&request(file)))).transpose()?.map(|it| it.simulation);
+        let walkable = self.walkable.as_ref().map(read_walkable).transpose()?;
+        let mut tracks = with_report(|report| Tracks::open(&Files::Disk, &self.trajectories, None, report))?;
+        let playback = self.playback(&mut tracks)?;
+
+        let mut gauges = scene.as_ref().map_or_else(|| self.own_gauges(), |scene| scene.about().gauges.clone());
+        let window = self.window(&playback, &gauges)?;
+        let flatten = !tracks.has_heights && scene.as_ref().is_some_and(|scene| scene.about().layers.len() > 1);
+        if flatten {
+            remark("warning: the file holds no heights, so everyone in it counts on every layer");
+        }
+        let lines = gauges.lines.iter_mut().map(|it| (&mut it.window, &mut it.heights, self.frames.is_some()));
+        for (own, heights, applies) in
+            lines.chain(gauges.areas.iter_mut().map(|it| (&mut it.window, &mut it.heights, true)))
+        {
+            *own =
+                window.filter(|_| applies).map(|frames| frames.map(|frame| frame as f64 * playback.time_step)).or(*own);
+            heights.take_if(|_| flatten);
+        }
+        let floor = |layer| {
+            let known = walkable.clone().or_else(|| scene.as_ref().map(|scene| scene.walkable(layer)));
+            known.or_else(|| tracks.walkable.clone()).unwrap_or_else(|| {
+                remark("warning: without --walkable, Voronoi cells ignore walls and end 1 m outside the trajectories");
+                let Bounds { min, max } = playback.bounds().union(self.area.unwrap_or_default()).grown(1.0);
+                Region { pieces: vec![vec![Shape::aligned_box(min, max).outline()]] }
+            })
+        };
+        let mut survey = playback.survey(&gauges, floor);
+        let mut tables = self.tables.start(&survey.trace.columns, tracks.ids.clone())?;
+        playback.play(&mut survey).try_for_each(|notes| tables.write(&notes))?;
+        let (written, findings) = (commit_all(tables.close())?, survey.findings());
+        if findings.lines.iter().any(|(_, line)| line.crossings == 0)
+            || findings.areas.iter().any(|(_, area)| area.visitors == 0)
+        {
+            let Bounds { min, max } = playback.bounds();
+            let extent = format!("({:.2}, {:.2}) to ({:.2}, {:.2}) m", min.x, min.y, max.x, max.y);
+            remark(&format!("warning: a line or an area has met nobody; the trajectories span {extent}"));
+        }
+
+        let (people, [first, last], rate) =
+            (tracks.tracks.len(), window.unwrap_or(playback.frames()), tracks.frames_per_second);
+        if self.json {
+            return print(&format!(
+                "{}\n",
+                self.object(json!({"people": people, "frames": [first, last], "fps": rate}), &findings)
+            ));
+        }
+        let title = format!("{people} people; frames {first} to {last}, at {} a second.\n", rate.unwrap_or_default());
+        print(&(title + &findings.text() + &wrote(&written)))
+    }
+
+    /// Also settles the frame rate.
+    fn playback(&self, tracks: &mut Tracks) -> Result<Playback, String> {
+        let name = self.trajectories.display();
+        let rate = match (tracks.frames_per_second, self.fps) {
+            (Some(own), Some(asked)) if (own / asked - 1.0).abs() > 2e-3 => {
+                return Err(format!("{name} says that it has {own} frames a second, not {asked}; leave out --fps"));
+            }
+            (own, asked) => asked.or(own).ok_or(format!("{name} does not give its frame rate; add --fps N"))?,
+        };
+        tracks.frames_per_second = Some(rate);
+        let scale = tracks
+            .scale(self.unit)
+            .map_err(|why| format!("{name}: {why}; say which is right with --unit m, cm or mm"))?;
+        Ok(Playback::new(tracks, scale, rate))
+    }
+
+    fn own_gauges(&self) -> Gauges {
+        fn plain<Place>(place: Place) -> Gauge<Place> {
+            Gauge { name: String::new(), place, layer: 0, heights: None, window: None }
+        }
+        let zone = |area: Bounds| Zone {
+            outline: Shape::aligned_box(area.min, area.max).outline(),
+            scale: self.scale,
+            cutoff: None,
+        };
+        Gauges {
+            lines: self.line.map(plain).into_iter().collect(),
+            areas: self.area.map(zone).map(plain).into_iter().collect(),
+        }
+    }
+
+    /// The frames that were asked for, or else those of steady flow at `--line`.
+    fn window(&self, playback: &Playback, gauges: &Gauges) -> Result<Option<[i64; 2]>, String> {
+        let [first, last] = playback.frames();
+        match self.frames {
+            Some([from, to]) if from > last || to < first => Err(format!("the file has only frames {first} to {last}")),
+            Some([from, to]) => Ok(Some([from.max(first), to.min(last)])),
+            None if self.line.is_none() => Ok(None),
+            None => {
+                let mut survey =
+                    playback.survey(&Gauges { areas: Vec::new(), ..gauges.clone() }, |_| Region::default());
+                playback.play(&mut survey).for_each(drop);
+                Ok(survey.findings().lines[0].1.frames.as_ref().map(|frames| [*frames.start(), *frames.end()]))
+            }
+        }
+    }
+
+    /// The figures of `--line` and `--area` stand at the top, and those of a scene under their names.
+    fn object(&self, mut object: Value, findings: &Findings) -> Value {
+        let mut figures = findings.json();
+        if self.scene.is_none() {
+            ["crossings", "flow", "density", "voronoi_density", "speed"]
+                .into_iter()
+                .for_each(|key| object[key] = Value::Null);
+            for kind in ["lines", "areas"] {
+                let own = figures.shift_remove(kind).and_then(|mut all| all.get_mut("").map(Value::take));
+                figures.extend(
+                    own.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key.clone(), value.clone())),
+                );
+            }
+        }
+        figures.into_iter().for_each(|(key, value)| object[key] = value);
+        object
+    }
+}
+
+fn read_walkable(path: &PathBuf) -> Result<Region, Failure> {
+    let source = with_report(|report| Source::open(&Files::Disk, path, None, report))?;
+    Ok(read_wkt(&source.text).map_err(|why| format!("cannot read {}: {why}", path.display()))?)
+}

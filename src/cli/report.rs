@@ -1,0 +1,49 @@
+//! `throng report`.
+
+use super::output::{Failure, Outcome, print, remark, wrote};
+use crate::record::AtomicFile;
+use crate::study::Report;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(super) struct ReportCommand {
+    /// The folder of a sweep, or several that hold its shards
+    #[arg(required = true)]
+    folders: Vec<PathBuf>,
+    /// Also write this .html page, or this .csv file with a row for each case; may be repeated
+    #[arg(short, long = "output", value_name = "OUT")]
+    outputs: Vec<PathBuf>,
+    /// Also write this CSV file with a row for each run
+    #[arg(long, value_name = "OUT")]
+    runs: Option<PathBuf>,
+}
+
+impl ReportCommand {
+    pub fn execute(self) -> Outcome {
+        publish(&self.folders, &self.outputs, self.runs.as_deref())
+    }
+}
+
+type Speller = fn(&Report) -> String;
+
+pub(super) fn publish(folders: &[PathBuf], outputs: &[PathBuf], runs: Option<&Path>) -> Outcome {
+    let speller = |path: &PathBuf| match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str()
+    {
+        "html" | "htm" => Ok((path.clone(), Report::page as Speller)),
+        "csv" => Ok((path.clone(), Report::csv as Speller)),
+        _ => Err(Failure::Usage(format!(
+            "cannot tell what to write to {}: end its name with .html or .csv",
+            path.display()
+        ))),
+    };
+    let mut files: Vec<(PathBuf, Speller)> = outputs.iter().map(speller).collect::<Result<_, _>>()?;
+    files.extend(runs.map(|path| (path.to_owned(), Report::runs_csv as Speller)));
+    let report = Report::gather(folders)?;
+    report.caveats().iter().for_each(|caveat| remark(&format!("warning: {caveat}")));
+    print(&report.table())?;
+    for (path, spell) in files {
+        AtomicFile::write_whole(&path, spell(&report).as_bytes())?;
+        remark(wrote(&[path]).trim_end());
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! The time that people take to start moving.
+
+use crate::crowd::agents::Intent;
+use crate::crowd::behavior::VelModifier;
+use crate::crowd::explanation::Explanation;
+use crate::crowd::world::{Agent, Steering};
+use crate::sim::Random;
+use std::ops::Range;
+
+/// The delay of each range of ids, in increasing order.
+pub(super) struct Premovement(pub Vec<(Range<u32>, Random)>);
+
+impl Premovement {
+    fn seconds_left(&self, agent: Agent) -> Option<f64> {
+        let (ids, delay) = self.0.get(self.0.partition_point(|(ids, _)| ids.end <= agent.id()))?;
+        let left = ids.contains(&agent.id()).then(|| delay.sample(agent.id(), 0) - agent.world.clock.now());
+        left.filter(|&left| left > 1e-9)
+    }
+}
+
+impl VelModifier for Premovement {
+    fn adapt(&self, steering: &mut Steering, intent: Intent) -> Intent {
+        self.seconds_left(steering.agent).map_or(intent, |_| Intent::default())
+    }
+
+    fn explain(&self, agent: Agent, out: &mut Explanation) {
+        if let Some(left) = self.seconds_left(agent) {
+            out.note("Starts in", format!("{left:.1} s"), "What is left of its pre-movement time");
+        }
+    }
+}

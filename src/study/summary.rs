@@ -1,0 +1,83 @@
+//! What is said of one run when it has ended.
+
+use crate::frame::{Stuck, counted};
+use crate::measure::Findings;
+use crate::sim::{About, Ending, Simulation, Tally};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+pub(crate) struct Summary {
+    about: Arc<About>,
+    tally: Tally,
+    steps: u64,
+    time: f64,
+    ending: Ending,
+    state_hash: u64,
+    pub stuck: Vec<Stuck>,
+    findings: Option<Findings>,
+}
+
+impl Summary {
+    /// `None` until the run has ended.
+    pub fn of(simulation: &dyn Simulation, findings: Option<Findings>) -> Option<Self> {
+        Some(Self {
+            ending: simulation.ending()?,
+            about: Arc::clone(simulation.about()),
+            tally: simulation.tally(),
+            steps: simulation.steps(),
+            time: simulation.time(),
+            state_hash: simulation.state_hash(),
+            stuck: simulation.stuck(),
+            findings,
+        })
+    }
+
+    /// The mean seconds that those who were due have waited for room.
+    fn entry_delay(&self) -> f64 {
+        (self.tally.seconds_outside / (self.tally.agents + self.tally.held_outside).max(1) as f64 * 1e6).round() / 1e6
+    }
+
+    /// The same on any machine.
+    pub fn json(&self) -> Value {
+        let stuck = |it: &Stuck| json!({"id": it.id.0, "x": it.position.x, "y": it.position.y, "state": it.state, "cause": it.cause});
+        let is_clear = self.ending == Ending::AllFinal;
+        let mut object = json!({
+            "agents": self.tally.agents,
+            "finished": self.tally.finished,
+            "stuck": self.stuck.iter().map(stuck).collect::<Vec<_>>(),
+            "steps": self.steps,
+            "sim_time": self.time,
+            "ended": if is_clear { "all_final" } else { "duration" },
+            "state_hash": format!("{:016x}", self.state_hash),
+            "model": self.about.model,
+            "seed": self.about.seed,
+            "time_step": self.about.time_step,
+            "clearance_time": is_clear.then_some(self.time),
+            "removed": self.tally.removed,
+            "held_outside": self.tally.held_outside,
+            "entry_delay": self.entry_delay(),
+        });
+        self.findings.iter().flat_map(Findings::json).for_each(|(key, value)| object[key] = value);
+        object
+    }
+
+    pub fn text(&self, step_ms: f64) -> String {
+        let (Self { about, tally, time, .. }, stuck) = (self, self.stuck.len());
+        let agents = counted(tally.agents, "agent");
+        let mut text = match self.ending {
+            Ending::AllFinal => format!("Everyone finished after {time} s: {agents}.\n"),
+            Ending::Duration => {
+                format!("Stopped at the limit of {time} s: {} of {agents} finished, {stuck} stuck.\n", tally.finished)
+            }
+        };
+        if let Some(count @ 1..) = tally.to_come.or(Some(tally.held_outside)) {
+            text += &format!("{count} had not entered, of whom {} were waiting for room.\n", tally.held_outside);
+        }
+        if self.entry_delay() >= 0.05 {
+            text += &format!("Arrivals waited {:.1} s for room to enter, on average.\n", self.entry_delay());
+        }
+        text.extend(self.findings.iter().map(Findings::text));
+        let steps = counted(self.steps as usize, "step");
+        text + &format!("Model {}, seed {}, {steps} at {step_ms:.3} ms each.\n", about.model, about.seed)
+    }
+}

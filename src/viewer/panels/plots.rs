@@ -1,0 +1,95 @@
+//! Live plots of the scene's lines and areas.
+
+use super::widgets::{heading, reading};
+use crate::draw::theme;
+use crate::measure::{Findings, Quantity, Trace};
+use crate::viewer::session::Session;
+use crate::viewer::style::ink;
+use egui::{Align, Button, Layout, ScrollArea, Ui, vec2};
+use egui_plot::{AxisHints, Corner, Legend, Line, Plot};
+
+/// Each plot's quantities, with the title and the unit of each.
+type Choices = &'static [(Quantity, &'static str, &'static str)];
+const PLOTS: [Choices; 3] = [
+    &[(Quantity::Underway, "Under way", "persons")],
+    &[(Quantity::Crossings, "N(t)", "persons"), (Quantity::Flow, "Flow", "persons/s, over the last 10 s")],
+    &[
+        (Quantity::Density, "Density", "persons/m²"),
+        (Quantity::VoronoiDensity, "Voronoi", "persons/m²"),
+        (Quantity::Speed, "Speed", "m/s"),
+    ],
+];
+
+pub(super) fn show(session: &Session, ui: &mut Ui) {
+    let Some((trace, _)) = &session.moment.measured else { return };
+    let is_measured = |choices: &&Choices| trace.columns.iter().any(|column| column.quantity == choices[0].0);
+    let plots: Vec<&Choices> = PLOTS.iter().filter(is_measured).collect();
+    let size = vec2((ui.available_width() + 12.0) / plots.len() as f32 - 12.0, ui.available_height());
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 12.0;
+        for choices in plots {
+            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                ui.set_width(size.x);
+                let quantity = choose(ui, choices);
+                plot(ui, trace, quantity);
+            });
+        }
+    });
+}
+
+fn choose(ui: &mut Ui, choices: Choices) -> Quantity {
+    let id = ui.id().with(choices[0].1);
+    let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    ScrollArea::horizontal().id_salt(choices[0].1).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (index, &(_, title, unit)) in choices.iter().enumerate() {
+                if ui.add(Button::new(title).selected(index == chosen)).on_hover_text(unit).clicked() {
+                    chosen = index;
+                }
+            }
+        })
+    });
+    ui.data_mut(|data| data.insert_temp(id, chosen));
+    choices[chosen].0
+}
+
+fn plot(ui: &mut Ui, trace: &Trace, quantity: Quantity) {
+    let columns = trace.columns.iter().enumerate().filter(|(_, column)| column.quantity == quantity);
+    let mut plot = Plot::new(quantity.key()).include_x(0.0).include_x(10.0).include_y(0.0).include_y(1.0);
+    if quantity != Quantity::Underway {
+        plot = plot.legend(Legend::default().position(Corner::LeftTop).background_alpha(0.6));
+    }
+    let plot = plot.allow_drag(false).allow_scroll(false).allow_zoom(false).allow_boxed_zoom(false);
+    let time = AxisHints::new_x().formatter(|mark, _| format!("{} s", mark.value)).label_spacing(30.0..=34.0);
+    let plot = plot
+        .custom_x_axes(vec![time])
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(22.0).label_spacing(12.0..=14.0)]);
+    plot.grid_color(ink(theme::HOVERED)).show(ui, |plot| {
+        for ((index, column), color) in columns.zip(1..) {
+            let points: Vec<[f64; 2]> = trace.series(index).collect();
+            // An empty area has no speed.
+            for piece in points.split(|point| point[1].is_nan()).filter(|piece| !piece.is_empty()) {
+                plot.line(Line::new(&column.gauge, piece.to_vec()).color(ink(theme::category(color))).width(1.5f32));
+            }
+        }
+    });
+}
+
+/// The figures so far, for a side panel.
+pub(super) fn figures(findings: &Findings, ui: &mut Ui) {
+    heading(ui, "Measured");
+    for (label, times) in [("Travel", findings.travel), ("Waiting", findings.waiting)] {
+        let text = times.map_or("–".into(), |[mean, most]| format!("{mean:.1} s, up to {most:.0}"));
+        reading(ui, label, &text).on_hover_text("Of those who have finished; waiting is time below 0.2 m/s");
+    }
+    for (name, line) in &findings.lines {
+        let flow = line.flow.map(|flow| format!(", {flow:.2}/s")).unwrap_or_default();
+        reading(ui, name, &format!("{}{flow}", line.crossings)).on_hover_text(line.text());
+    }
+    for (name, area) in &findings.areas {
+        let text =
+            area.letter().map_or("–".into(), |letter| format!("level {letter}, up to {:.1}/m²", area.peak_density));
+        reading(ui, name, &text).on_hover_text(area.text());
+    }
+}
