@@ -158,5 +158,5 @@ pub(in crate::crowd) fn explain_trip(router: &Router, trip: &Trip, agent: Agent,
         legs = &legs[legs.iter().position(|leg| map.stretch(leg.stretch()).contains(corner)).unwrap_or(0)..];
         lifted(site, corner, map.stretch(legs[0].stretch()).layer)
     };
-    out.path(&path.line(map, position, router.berth(agent)).into_iter().map(raise).collect::<Vec<_>>());
+    out.path(&path.line(map, position, router.berth(trip, agent)).into_iter().map(raise).collect::<Vec<_>>());
 }

@@ -34,6 +34,8 @@ pub(crate) struct Router {
     /// The air that is kept between body and wall where there is room, and the side that is kept to.
     pub gap: f64,
     pub side: f64,
+    /// How much of its place across a passage someone in a crowd keeps at a bend.
+    pub keep_lane: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +117,7 @@ impl Router {
             sight: f64::INFINITY,
             gap: 0.2,
             side: 0.0,
+            keep_lane: 0.0,
         }
     }
 

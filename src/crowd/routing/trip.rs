@@ -18,6 +18,9 @@ const PASSED: f64 = 0.4;
 const STRAYED: f64 = 0.7;
 /// Another way is taken only if it costs no more than this share of the present one.
 const WORTH_SWITCHING: f64 = 0.95;
+/// Persons per square metre from which a lane is kept at all, and in full; and the most metres from the wall.
+const CROWDED: [f64; 2] = [0.3, 0.9];
+const WIDEST_LANE: f64 = 8.0;
 /// Its multiples fall evenly between whole numbers.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
@@ -37,6 +40,8 @@ pub(crate) struct Trip {
     pub(super) is_obstructed: bool,
     pub is_detour: bool,
     pub(super) narrows: Option<Leg>,
+    /// The metres that it keeps from walls for the sake of those beside it.
+    lane: f32,
     pub(super) map: Arc<CorridorMap>,
     pub(super) path: Path,
     /// Where the goal was then, and the second of the last plan.
@@ -54,8 +59,21 @@ pub(crate) fn is_clear(agent: Agent, to: DVec2) -> bool {
 }
 
 impl Router {
-    pub(super) fn berth(&self, agent: Agent) -> Berth {
-        Berth { radius: agent.radius(), preferred: agent.radius() + self.gap, side: self.side }
+    pub(super) fn berth(&self, trip: &Trip, agent: Agent) -> Berth {
+        Berth { radius: agent.radius(), preferred: (agent.radius() + self.gap).max(trip.lane.into()), side: self.side }
+    }
+
+    /// If all took the shortest line, a crowd would pass every corner in single file. So the denser it is, the more each
+    /// keeps its place between the wall and the middle.
+    fn lane(&self, trip: &Trip, agent: Agent, Heading { narrows, disc: (centre, clearance), .. }: Heading) -> f64 {
+        let (reach, [sparse, dense]) = (f64::from(agent.motion().reach), CROWDED);
+        let density = f64::from(agent.traits().max_neighbors) / (std::f64::consts::PI * reach * reach);
+        let crowding = if reach > 0.0 { ((density - sparse) / (dense - sparse)).clamp(0.0, 1.0) } else { 0.0 };
+        let place = (1.0 - agent.position().distance(centre) / clearance).max(0.0);
+        self.keep_lane
+            * crowding
+            * place
+            * trip.map.stretch(narrows.stretch()).clearances[narrows.end()].min(WIDEST_LANE)
     }
 
     pub fn set_out(&self, agent: Agent, to: Destination) -> Option<Trip> {
@@ -74,6 +92,7 @@ impl Router {
             is_obstructed: false,
             is_detour: !Arc::ptr_eq(map, own_map),
             narrows: None,
+            lane: 0.0,
             goal_at: to.shape.centroid(),
             planned_at: agent.world.clock.now(),
         })
@@ -136,13 +155,15 @@ impl Router {
             || if trip.is_direct { target } else { trip.map.stretch(trip.path.ahead()[0].stretch()).at(0.5) };
         let [aim, corners @ ..] = heading.filter(|_| !trip.is_direct).map_or_else(|| [fallback(); 4], |it| it.aims);
         (trip.line, trip.corners) = (Segment::new(position, aim), corners);
+        trip.lane =
+            heading.filter(|_| self.keep_lane > 0.0).map_or(0.0, |heading| self.lane(trip, agent, heading) as f32);
         trip.narrows = heading.map(|heading| heading.narrows);
         trip.is_obstructed = bypass::is_obstructed(agent, aim);
         Some(())
     }
 
     pub(super) fn heading(&self, trip: &mut Trip, agent: Agent) -> Option<Heading> {
-        let (Trip { path, map, .. }, berth) = (trip, self.berth(agent));
+        let (berth, Trip { path, map, .. }) = (self.berth(trip, agent), trip);
         path.heading(map, agent.spot(), berth).or_else(|| {
             let (spot, _) = footing(agent, map).filter(|&(spot, _)| spot != agent.spot())?;
             path.heading(map, spot, berth)

@@ -32,6 +32,7 @@ pub(super) const ROUTE: Maker<dyn VelComponent> = Maker {
             Attr::choice("speed_law", &["linear", "weidmann"], "How a crowd is expected to slow it").or("linear"),
             Attr::number("wall_gap", "m", "The air that it keeps between body and wall, where there is room").or("0.2").at_least(0.0),
             Attr::number("side", "", "In passages it keeps to the left at -1, and to the right at 1").or("0").within(-1.0, 1.0),
+            Attr::number("keep_lane", "", "How far a crowd keeps its width round a bend; without it, 1 under walker and otherwise 0").optional().within(0.0, 1.0),
             WEIGHT,
         ],
     )
@@ -53,6 +54,7 @@ fn read_route(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn VelComponent>
         sight: attrs.optional_number("view_distance").unwrap_or(f64::INFINITY),
         gap: attrs.number("wall_gap"),
         side: attrs.number("side"),
+        keep_lane: attrs.optional_number("keep_lane").unwrap_or(if loader.model == "walker" { 1.0 } else { 0.0 }),
     };
     loader.routing().router.get_or_insert(router);
     let points = points_in(attrs.node, &mut loader.report);

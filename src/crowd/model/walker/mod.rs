@@ -21,6 +21,10 @@ const WALL_STIFFNESS: f32 = 8.0;
 /// A body is squeezed against a wall to no less than this share of its radius.
 const SQUEEZED: f32 = 0.85;
 
+/// Two who are blocked between so many seconds and go different ways turn sideways, down to this share of their radii.
+const SIDEWAYS_TIMES: [f32; 2] = [2.0, 6.0];
+const SIDEWAYS: f32 = 0.62;
+
 const fn strength(name: &'static str, help: &'static str) -> Attr {
     Attr::number(name, "", help).within(0.0, 100.0)
 }
@@ -78,7 +82,7 @@ struct Walker {
 struct Seen {
     offset: Vec2,
     distance: f32,
-    /// The sum of the two radii.
+    /// The sum of the two radii, or less while they pass sideways.
     reach: f32,
     velocity: Vec2,
     wish: Vec2,
@@ -104,15 +108,21 @@ fn look(me: Me, seen: &mut Vec<Seen>) {
     seen.clear();
     seen.extend(me.others().map(|other| {
         let intent = me.intent_of(other.row);
-        let fellowship = own.dot(intent.direction).max(0.0);
+        let (agreement, distance, mut reach) =
+            (own.dot(intent.direction), other.offset.length(), me.radius() + other.radius);
+        if agreement <= 0.0 && distance < 1.5 * reach {
+            let [begins, is_full] = SIDEWAYS_TIMES;
+            let blocked = me.agent().motion().blocked.max(me.neighbour(other.row).motion().blocked);
+            reach *= 1.0 - (1.0 - SIDEWAYS) * ((blocked - begins) / (is_full - begins)).clamp(0.0, 1.0);
+        }
         Seen {
             offset: other.offset,
-            distance: other.offset.length(),
-            reach: me.radius() + other.radius,
+            distance,
+            reach,
             velocity: other.velocity,
             wish: intent.velocity(),
-            fellowship,
-            leads: fellowship > 0.0 && other.offset.dot(own + intent.direction) > 0.0,
+            fellowship: agreement.max(0.0),
+            leads: agreement > 0.0 && other.offset.dot(own + intent.direction) > 0.0,
         }
     }));
 }
