@@ -136,7 +136,7 @@ fn with_report<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Result<T, Fail
 
 impl Measure {
     pub fn execute(self, registry: &Registry) -> Outcome {
-        self.tables.check([&self.trajectories].into_iter())?;
+        self.tables.check([&self.trajectories].into_iter().chain(&self.walkable))?;
         let request = |file| Request { file: Some(file), settings: self.settings.clone(), ..Request::default() };
         let scene =
             self.scene.clone().map(|file| reported(registry.open(&request(file)))).transpose()?.map(|it| it.simulation);
@@ -170,12 +170,13 @@ impl Measure {
         let mut tables = self.tables.start(&survey.trace.columns, tracks.ids.clone())?;
         playback.play(&mut survey).try_for_each(|notes| tables.write(&notes))?;
         let (written, findings) = (commit_all(tables.close())?, survey.findings());
-        if findings.lines.iter().any(|(_, line)| line.crossings == 0)
-            || findings.areas.iter().any(|(_, area)| area.visitors == 0)
+        let lines = findings.lines.iter().filter(|(_, line)| line.crossings == 0).map(|(name, _)| ("line", name));
+        for (kind, name) in
+            lines.chain(findings.areas.iter().filter(|(_, it)| it.visitors == 0).map(|(name, _)| ("area", name)))
         {
-            let Bounds { min, max } = playback.bounds();
+            let (Bounds { min, max }, name) = (playback.bounds(), format!("{kind} {name}"));
             let extent = format!("({:.2}, {:.2}) to ({:.2}, {:.2}) m", min.x, min.y, max.x, max.y);
-            remark(&format!("warning: a line or an area has met nobody; the trajectories span {extent}"));
+            remark(&format!("warning: the {} has met nobody; the trajectories span {extent}", name.trim_end()));
         }
 
         let (people, [first, last], rate) =
@@ -199,11 +200,25 @@ impl Measure {
             }
             (own, asked) => asked.or(own).ok_or(format!("{name} does not give its frame rate; add --fps N"))?,
         };
+        if !(1e-6..=1e6).contains(&rate) {
+            return Err(format!("{name} cannot have {rate:e} frames a second"));
+        } else if rate < 0.2 {
+            remark(&format!(
+                "warning: {name} has {rate} frames a second; if its times are milliseconds, name that column \"time [ms]\""
+            ));
+        }
         tracks.frames_per_second = Some(rate);
         let scale = tracks
             .scale(self.unit)
             .map_err(|why| format!("{name}: {why}; say which is right with --unit m, cm or mm"))?;
-        Ok(Playback::new(tracks, scale, rate))
+        let playback = Playback::new(tracks, scale, rate);
+        if playback.missing > 0.01 {
+            remark(&format!(
+                "warning: {:.0}% of the frames within tracks are missing, which lowers densities and times",
+                100.0 * playback.missing
+            ));
+        }
+        Ok(playback)
     }
 
     fn own_gauges(&self) -> Gauges {

@@ -79,6 +79,12 @@ pub(super) fn to_the_end(
     json: bool,
 ) -> Outcome {
     let (interrupted, about) = (interruption(), Arc::clone(simulation.about()));
+    for output in outputs.iter().filter(|output| about.has_turnover && output.hides_absence()) {
+        let name = output.path.display();
+        remark(&format!(
+            "warning: in {name}, people will seem to stand before they enter and after they leave; version 2.1 marks them"
+        ));
+    }
     let mut recorder = Recorder::start(outputs, &*simulation)?;
     let mut survey = Survey::if_wanted(&*simulation).or_else(|| tables.any().then(|| Survey::of(&*simulation)));
     let mut tables = tables.start(survey.as_ref().map_or(&[], |survey| &survey.trace.columns), Vec::new())?;

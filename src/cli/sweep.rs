@@ -14,7 +14,7 @@ const DEFAULT_SEEDS: u32 = 10;
 pub(super) struct SweepCommand {
     /// A project, the name of a bundled scene, or the folder of a sweep to go on with
     file: PathBuf,
-    /// A parameter, Tag.attribute or model, with its values: gate=0.6,0.9 or Common.r=0.15:0.25:0.05; may be repeated
+    /// A parameter, Tag.attribute, model or dt, with its values: gate=0.6,0.9 or Common.r=0.15:0.25:0.05; may be repeated
     #[arg(long = "vary", value_name = "NAME=VALUES")]
     factors: Vec<Factor>,
     /// How many seeds to run each case with, counting up from the project's [default: 10]

@@ -13,6 +13,11 @@ use std::collections::BTreeMap;
 /// Metres from which people mind a door, and from which, between body and door, they are served.
 const APPROACH: f64 = 2.0;
 const AT_HAND: f64 = 0.3;
+/// Seconds for which the others hold back for one who has been served. Then whoever can may pass in its place.
+const PRECEDENCE: f64 = 1.5;
+/// Metres within which a crowd is taken to be queueing for a door, and seconds by which that may be late.
+const QUEUE_RANGE: f64 = 12.0;
+const OVERDUE: f64 = 10.0;
 /// Someone who has passed may be jostled to and fro for so many seconds, and counts once.
 const GRACE: f64 = 5.0;
 
@@ -31,6 +36,8 @@ struct Record {
     passed_since_opening: u32,
     /// Ids and seconds.
     lately_passed: Vec<(u32, f64)>,
+    /// If people are waiting at it, the second by which it should let the next one through.
+    next_due: Option<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +75,13 @@ impl Doors {
     /// Whether someone is waiting for their turn.
     pub fn hold(&self, id: u32) -> bool {
         self.turns.contains_key(&id)
+    }
+
+    /// Whether it is near a door that keeps people waiting, but is working.
+    pub fn delay(&self, agent: Agent) -> bool {
+        let is_near = |door: &Door| door.openings.iter().any(|span| span.distance(agent.position()) < QUEUE_RANGE);
+        let is_working = |record: &Record| record.next_due.is_some_and(|due| agent.world.clock.now() < due + OVERDUE);
+        agent.site().doors.iter().zip(&self.records).any(|(door, record)| is_working(record) && is_near(door))
     }
 
     pub fn bar(&self, id: u32) -> bool {
@@ -110,6 +124,7 @@ impl World {
                 _ => {}
             }
             let (mut record, now) = (std::mem::take(&mut self.doors.records[index]), self.clock.now());
+            record.next_due = None;
             record.lately_passed.retain(|&(_, time)| now - time < GRACE);
             if self.is_shut(door) {
                 record.passed_since_opening = 0;
@@ -122,9 +137,16 @@ impl World {
                         && record.lately_passed.iter().all(|it| it.0 != agent.id())
                 });
                 let shut = if door.open_at.is_some_and(|time| time > now) { Turn::Unknown(0.0) } else { Turn::Barred };
-                let turns = if self.is_shut(door) { vec![shut; queue.len()] } else { opening.turns(door, &queue, now) };
+                let turns =
+                    if self.is_shut(door) { vec![shut; queue.len()] } else { opening.turns(door, span, &queue, now) };
                 let turns: Vec<_> =
                     queue.iter().zip(turns).map(|((_, agent), turn)| (agent.id(), (span, turn))).collect();
+                if !turns.is_empty() {
+                    let opened_at = door.open_at.unwrap_or(f64::MIN);
+                    let due =
+                        if self.is_shut(door) { opened_at } else { opening.serving.map_or(opening.free_at, |it| it.1) };
+                    record.next_due = Some(record.next_due.unwrap_or(f64::MIN).max(due));
+                }
                 self.doors.turns.extend(turns);
             }
             self.doors.records[index] = record;
@@ -163,7 +185,7 @@ impl World {
                 if !has_crossed || record.lately_passed.iter().any(|it| it.0 == id) {
                     continue;
                 }
-                if self.obstacles.is_present(door.leaves) || !record.openings[number].admit(door, id, now) {
+                if self.obstacles.is_present(door.leaves) || !record.openings[number].admit(door, now) {
                     self.agents.motion[slot].velocity = Vec2::ZERO;
                     self.displace(slot, before);
                     continue;
@@ -181,28 +203,33 @@ impl World {
 
 impl Opening {
     /// One for each in the queue, who come with their distances.
-    fn turns(&mut self, door: &Door, queue: &[(f64, Agent)], now: f64) -> Vec<Turn> {
+    fn turns(&mut self, door: &Door, span: Segment, queue: &[(f64, Agent)], now: f64) -> Vec<Turn> {
         let Some(service) = &door.service else {
             return (0..queue.len())
                 .map(|place| Turn::At(self.free_at.max(now - door.headway) + place as f64 * door.headway))
                 .collect();
         };
         let is_within = |&(distance, agent): &(f64, Agent), gap| distance < agent.radius() + gap;
-        self.serving.take_if(|&mut (id, _)| !queue.iter().any(|it| it.1.id() == id && is_within(it, 2.0 * AT_HAND)));
-        if let Some(&(_, first)) = queue.first().filter(|it| self.serving.is_none() && is_within(it, AT_HAND)) {
-            self.serving = Some((first.id(), (now + first.sample(service)).max(self.free_at)));
-        }
+        // The time is the opening's. If the crowd carries off the one who is being served, the next takes over.
+        let at_hand = |gap| queue.iter().filter(move |it| is_within(it, gap)).map(|&(_, agent)| agent);
+        let off_centre = |agent: &Agent| agent.position().distance_squared(span.at(0.5)).to_bits();
+        self.serving = match self.serving {
+            Some((id, until)) if at_hand(2.0 * AT_HAND).any(|agent| agent.id() == id) => Some((id, until)),
+            Some((_, until)) => at_hand(2.0 * AT_HAND).min_by_key(off_centre).map(|next| (next.id(), until)),
+            None => at_hand(AT_HAND)
+                .min_by_key(off_centre)
+                .map(|it| (it.id(), (now + it.sample(service)).max(self.free_at))),
+        };
         let turn = |&(_, agent): &(f64, Agent)| match self.serving {
-            Some((id, until)) if id == agent.id() => Turn::ServedUntil(until),
+            Some((id, until)) if id == agent.id() || now > until + PRECEDENCE => Turn::ServedUntil(until),
             Some(_) => Turn::Unknown(AT_HAND + agent.radius()),
             None => Turn::Unknown(0.0),
         };
         queue.iter().map(turn).collect()
     }
 
-    fn admit(&mut self, door: &Door, id: u32, now: f64) -> bool {
-        let is_served =
-            door.service.is_none() || self.serving.is_some_and(|(served, until)| served == id && until <= now + 1e-9);
+    fn admit(&mut self, door: &Door, now: f64) -> bool {
+        let is_served = door.service.is_none() || self.serving.is_some_and(|(_, until)| until <= now + 1e-9);
         let admits = is_served && self.free_at <= now + 1e-9;
         if admits {
             // One who is a little late does not hold up the next.

@@ -48,7 +48,7 @@ pub(crate) fn load(
         None => loader.states.unknowable = true,
     }
     loader.scene_failed = scene.is_none();
-    let guidance = scene.and_then(|root| root.first("Guidance"));
+    let (root, guidance) = (scene, scene.and_then(|root| root.first("Guidance")));
     let scene = scene.and_then(|root| scene::read(root, conditions, &mut loader));
     let machine = behavior.map(|(document, root)| Machine::read(document, root, &mut loader));
     *report = std::mem::take(&mut loader.report);
@@ -67,6 +67,7 @@ pub(crate) fn load(
     origins.bind_floors(&mut crowd.world, report);
     crowd.index();
     scene::audit(&crowd.world, &origins, report);
+    scene::audit_placement(&crowd.world, root?, report);
     crowd.start(origins.moving());
     refuse_starts_off_mesh(&crowd, &origins, report);
     (!report.has_failed()).then(|| report.extend(crowd.world.warnings.drain(..)))?;

@@ -20,7 +20,7 @@ pub(super) fn draw(world: &World, canvas: &mut Canvas) {
         let ends = door.openings.iter().flat_map(|span| [&span.start, &span.end]).map(on(door.layer));
         canvas.color(theme::LOOSE_WALL).line_width(2.5).begin(Primitive::Lines).vertices(ends);
     }
-    for flight in plan.site.layers.flights.iter().filter(|flight| flight.carries) {
+    for flight in plan.site.layers.flights.iter().filter(|flight| flight.belt.is_some()) {
         let [from, to] = [0.3, 0.7].map(|share| on(flight.layers[0])(&flight.run.at(share)));
         canvas.color(theme::LOOSE_WALL).line_width(2.5).arrow(from, to);
     }

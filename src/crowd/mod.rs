@@ -5,6 +5,7 @@ mod behavior;
 mod doors;
 mod elements;
 mod explanation;
+mod flights;
 mod inspect;
 mod load;
 mod loader;

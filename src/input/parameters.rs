@@ -108,7 +108,7 @@ impl Parameters {
     }
 
     fn evaluate(&mut self, text: &str, source: &Source) -> Result<String, Fault> {
-        if let Ok((_, word, None)) = self.find(text.trim()) {
+        if let Ok((_, word, _)) = self.find(text.trim()) {
             return Ok(word.clone());
         }
         let mut sum = Sum { rest: text, parameters: self, source };

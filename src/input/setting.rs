@@ -87,9 +87,12 @@ impl Setting {
                 .error(None, format!("{self} matches no element"))
                 .hint("name the tags as the files do; in brackets, give a name, an id or #number");
         } else if report.settings_taken.get(&number) == Some(&false) {
-            report
-                .error(None, format!("{self}: <{tag}> has no attribute {}", self.attribute))
-                .hint(format!("`throng describe {tag}` lists its attributes"));
+            report.error(None, format!("{self}: <{tag}> has no attribute {}", self.attribute)).hint(
+                match self.attribute.as_str() {
+                    "time_step" => "--dt sets the time step, and --vary dt=… varies it".into(),
+                    _ => format!("`throng describe {tag}` lists its attributes"),
+                },
+            );
         }
     }
 }

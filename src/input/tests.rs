@@ -147,11 +147,11 @@ fn parameters_are_put_into_attributes() {
         }
     };
     for (value, result) in [
-        ("{w}", "0.6"),
+        ("{w}", "0,6"),
         ("{ 4 - half * (1 + 1) / -2 }", "4.3"),
         ("{0.1+0.2}", "0.3"),
         ("{1e-1 - w - w}", "-1.1"),
-        ("a {m} of {w}", "a orca of 0.6"),
+        ("a {m} of {w*1}", "a orca of 0.6"),
         ("{wide}", "no parameter is named \"wide\""),
         ("{m + 1}", "the parameter m must be a number here"),
         ("{1 / (w - w)}", "divides by 0"),

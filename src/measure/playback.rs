@@ -12,6 +12,8 @@ pub(crate) struct Playback {
     pub time_step: f64,
     /// A file may keep only every so many frames.
     stride: i64,
+    /// The share of the frames between each person's first and last that the file lacks.
+    pub missing: f64,
 }
 
 fn common_divisor(a: i64, b: i64) -> i64 {
@@ -30,7 +32,14 @@ impl Playback {
         }
         sightings.sort_by_key(|&(frame, _)| frame);
         let stride = sightings.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(0, common_divisor).max(1);
-        Self { sightings, time_step: frames_per_second.recip(), stride }
+        let spans =
+            tracks.tracks.iter().filter_map(|track| Some(((track.last()?.0 - track.first()?.0) / stride + 1) as f64));
+        Self {
+            missing: 1.0 - sightings.len() as f64 / spans.sum::<f64>(),
+            sightings,
+            time_step: frames_per_second.recip(),
+            stride,
+        }
     }
 
     /// The first and the last.

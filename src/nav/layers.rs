@@ -26,8 +26,8 @@ pub(crate) struct Flight {
     pub layers: [u8; 2],
     /// The level part of the speed on it, along its run and against that.
     pub speeds: [Option<f64>; 2],
-    /// An escalator takes everyone along its run.
-    pub carries: bool,
+    /// For an escalator, the level part of the speed of its steps, which take everyone along its run.
+    pub belt: Option<f64>,
 }
 
 impl Flight {
@@ -95,6 +95,13 @@ impl Layers {
     pub fn flight_at(&self, point: DVec2, layer: u8) -> Option<(&Flight, f64)> {
         let own = self.flights.iter().filter(|flight| flight.layers.contains(&layer));
         own.into_iter().find_map(|flight| Some((flight, flight.share(point)?)))
+    }
+
+    /// Whether a point is within a layer's edge, or on one of its flights.
+    pub fn holds(&self, point: DVec2, layer: u8) -> bool {
+        let outline = &self.list[usize::from(layer)].outline;
+        outline.as_ref().is_none_or(|ring| crate::geom::polygon::contains(ring, point))
+            || self.flight_at(point, layer).is_some()
     }
 
     /// The layer of someone who was on `old`, and has come to `point`.

@@ -56,6 +56,11 @@ impl Output {
         own.unwrap_or_else(|| Self { path: path.with_added_extension("scb"), format: Format::Scb(version) })
     }
 
+    /// Whether someone who is absent would look like someone who stands still.
+    pub fn hides_absence(&self) -> bool {
+        matches!(self.format, Format::Scb(version) if !matches!(version, ScbVersion::State | ScbVersion::Velocities))
+    }
+
     /// A format that has no floors gets a file for each layer, named after it unless it is the ground.
     fn paths(&self, layers: &[String]) -> Vec<PathBuf> {
         let has_floors = matches!(self.format, Format::Scb(_) | Format::Csv);

@@ -94,6 +94,20 @@ impl User {
 }
 
 #[test]
+fn a_measured_scene_plots_its_gauges_until_it_is_restarted() {
+    let mut user = User::with("concourse");
+    user.session().set_speed(f64::INFINITY);
+    user.press(Key::Space);
+    let crossings = |app: &App| app.session.as_ref().unwrap().moment.measured.as_ref().unwrap().1.lines[0].1.crossings;
+    user.wait_until(|app| crossings(app) > 0);
+    user.click("Flow");
+    user.press(Key::Backspace);
+    assert_eq!(crossings(user.app()), 0);
+    user.press(Key::I);
+    assert!(user.0.query_by_label("Flow").is_none());
+}
+
+#[test]
 fn a_scene_from_the_gallery_opens_paused_and_plays_steps_and_restarts() {
     let mut user = User::with("circle");
     assert!(!user.session().playing && user.session().shown.step == 0);

@@ -86,6 +86,7 @@ fn mistakes_show_before_anything_runs() {
         ("--vary door=0,6,0,9", 2, "write decimals with a point"),
         ("--vary door=1:2", 2, "FIRST:LAST:STEP"),
         ("--vary door=1:9000:1 --seeds 9000", 1, "limit of 1000000 runs"),
+        ("--vary Project.duration=5,50 --duration 9", 1, "--duration outranks it"),
         ("--shard 3/2", 2, "I/N"),
     ] {
         desk.fails(&format!("sweep hall.xml {arguments}"), status, words);

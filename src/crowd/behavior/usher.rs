@@ -70,12 +70,12 @@ impl Venue<'_> {
     /// Gives the slot and the new aim of each of the `agents` that are bound for this goal.
     fn arrange(&self, roll: &mut Roll, agents: &[Agent]) -> Vec<(usize, Aim)> {
         let (now, count) = (self.world.clock.now(), roll.members.len());
-        // One who enters the same state again goes to the back. One who keeps the goal in another keeps its place.
+        // Entering a state puts one at the back, unless that is another state and it keeps its goal there.
         roll.members.retain_mut(|member| {
-            let Some(mind) = self.world.find(member.id).map(Agent::mind) else { return false };
-            let is_back =
-                mind.state == std::mem::replace(&mut member.state, mind.state) && matches!(mind.aim, Aim::Listed(_));
-            mind.aim.goal() == Some(self.goal) && !is_back
+            let Some(agent) = self.world.find(member.id) else { return false };
+            let (mind, old) = (agent.mind(), std::mem::replace(&mut member.state, agent.mind().state));
+            let keeps = mind.state != old && agent.state().choosing.persistent.is_some();
+            mind.aim.goal() == Some(self.goal) && (keeps || matches!(mind.aim, Aim::Placed { .. }))
         });
         if roll.members.len() != count
             || count == 0
@@ -93,8 +93,10 @@ impl Venue<'_> {
         };
         let mut coming: Vec<Agent> = agents.iter().copied().filter(|agent| !ids.contains(&agent.id())).collect();
         coming.sort_by(|a, b| entrance.distance(a.position()).total_cmp(&entrance.distance(b.position())));
+        let mut outside: BTreeSet<u32> = roll.members.iter().filter(|it| it.place.is_none()).map(|it| it.id).collect();
         for agent in coming {
-            if self.has_come(agent, entrance, roll) && ids.insert(agent.id()) {
+            if self.has_come(agent, entrance, &outside) && ids.insert(agent.id()) {
+                outside.insert(agent.id());
                 let (id, state, joined) = (agent.id(), agent.mind().state, agent.position());
                 roll.members.push(Member { id, state, place: None, joined, served_at: None });
             }
@@ -135,15 +137,17 @@ impl Venue<'_> {
         self.world.agents_in(Bounds::of(room.outline()).grown(IN_THE_WAY)).filter(counts).collect()
     }
 
-    fn has_come(&self, agent: Agent, entrance: Shape, roll: &Roll) -> bool {
+    /// `outside` are the members without a place.
+    fn has_come(&self, agent: Agent, entrance: Shape, outside: &BTreeSet<u32>) -> bool {
         let position = agent.position();
         let is_within = |point: DVec2, range| {
             point.distance(position) < range && !agent.is_walled_off(Segment::new(position, point))
         };
-        let mut outside = roll.members.iter().filter(|member| member.place.is_none());
+        let mut beside =
+            self.world.agents_in(Bounds::at(position).grown(JOIN_BESIDE)).filter(|it| outside.contains(&it.id()));
         agent.layer() == self.layer
             && (is_within(entrance.target(position, 0.0), JOIN + agent.radius())
-                || outside.any(|it| is_within(it.joined, JOIN_BESIDE)))
+                || (!outside.is_empty() && beside.any(|it| is_within(it.position(), JOIN_BESIDE))))
     }
 
     /// While a stranger stands at the head, the line begins one place behind.

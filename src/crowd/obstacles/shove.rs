@@ -8,7 +8,7 @@ use glam::DVec2;
 
 impl World {
     /// In order, and each once.
-    fn slots_in(&self, area: Bounds) -> Vec<usize> {
+    pub fn slots_in(&self, area: Bounds) -> Vec<usize> {
         let mut slots: Vec<usize> = self.agents_in(area).map(|agent| agent.slot).collect();
         slots.sort_unstable();
         slots.dedup();

@@ -30,7 +30,7 @@ pub(super) fn tolls<'a>(map: &CorridorMap, site: &Site, spinners: impl Iterator<
         if let Some((flight, _)) = site.layers.flight_at(stretch.at(0.5), stretch.layer) {
             let delay = |speed: f64| (stretch.length * (f64::from(FREE_SPEED) / speed - 1.0).max(0.0)) as f32;
             tolls.extend(match flight.speed_along(way) {
-                _ if flight.carries && way.dot(flight.run.vector()) < 0.0 => {
+                _ if flight.belt.is_some() && way.dot(flight.run.vector()) < 0.0 => {
                     Some((leg, fixed(AGAINST_THE_BELT * stretch.length)))
                 }
                 speed => speed.map(|speed| (leg, Toll { delay: delay(speed), ..Toll::default() })),

@@ -88,11 +88,7 @@ fn is_awaited(world: &World, outline: &Outline) -> bool {
 
 fn refuse_starts_off_layers(world: &World, origins: &Origins, report: &mut Report) {
     let layers = &world.plan.site.layers;
-    let is_off = |agent: &Agent| {
-        let outline = &layers.list[usize::from(agent.layer())].outline;
-        outline.as_ref().is_some_and(|ring| !polygon::contains(ring, agent.position()))
-            && layers.flight_at(agent.position(), agent.layer()).is_none()
-    };
+    let is_off = |agent: &Agent| !layers.holds(agent.position(), agent.layer());
     let mut strays = world.everyone().filter(is_off);
     if let Some(agent) = strays.next() {
         let (id, name) = (agent.id(), &layers.list[usize::from(agent.layer())].name);

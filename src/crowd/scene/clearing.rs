@@ -46,6 +46,8 @@ pub(crate) struct Clearing {
     index: Bvh,
     /// The rooms that its middle lies in, and that nobody may be put outside of.
     rooms: Vec<Outline>,
+    /// That of its layer.
+    edge: Option<Vec<DVec2>>,
 }
 
 impl Clearing {
@@ -82,6 +84,7 @@ impl Clearing {
             triangles,
             walls,
             rooms,
+            edge: site.layers.list[usize::from(layer)].outline.clone(),
         }
     }
 
@@ -106,7 +109,8 @@ impl Clearing {
     /// Whether the body would be clear of the walls that stand at the start.
     pub fn has_room(&self, point: DVec2, traits: &Traits) -> bool {
         let (radius, heeds) = (f64::from(traits.radius), |outline: &Outline| outline.mask & traits.wall_mask != 0);
-        let mut is_free = self.rooms.iter().all(|room| !heeds(room) || room.encloses(point));
+        let mut is_free = self.rooms.iter().all(|room| !heeds(room) || room.encloses(point))
+            && self.edge.iter().all(|ring| polygon::contains(ring, point));
         self.index.in_area(Bounds::at(point).grown(radius), |index| {
             let (outline, is_pillar) = &self.walls[index as usize];
             let bars =

@@ -1,10 +1,10 @@
-//! Layers, and the stairs and escalators between them.
+//! Reads layers, and the stairs and escalators between them.
 
 use super::obstacles::read_corners;
-use crate::crowd::agents::Intent;
-use crate::crowd::behavior::VelModifier;
+
+use crate::crowd::flights::OnFlights;
 use crate::crowd::loader::Loader;
-use crate::crowd::world::Steering;
+
 use crate::geom::{Segment, polygon};
 use crate::input::{Attr, Attrs, Node, Spec};
 use crate::nav::{Flight, Layer};
@@ -75,7 +75,7 @@ pub(super) fn read_all(root: Node, loader: &mut Loader) {
     }
 }
 
-/// The level part of each speed, along a run that rises so many metres and against it.
+/// The speeds on the slope, along a run that rises so many metres and against it.
 fn read_speeds(attrs: Attrs, run: Segment, rise: f64, loader: &mut Loader) -> [Option<f64>; 2] {
     let speeds = if attrs.declares("speed") {
         [Some(attrs.number("speed") + attrs.number("walk_speed")); 2]
@@ -88,21 +88,7 @@ fn read_speeds(attrs: Attrs, run: Segment, rise: f64, loader: &mut Loader) -> [O
         let problem = loader.report.warning(attrs.place(), "people take these stairs as fast as level ground");
         problem.hint("give speed_up and speed_down, in m/s along the slope");
     }
-    speeds.map(|speed| Some(speed? * run.length() / DVec2::new(run.length(), rise).length()))
-}
-
-/// Holds people to the speed of the flight that they are on.
-struct OnFlights;
-
-impl VelModifier for OnFlights {
-    fn adapt(&self, &mut Steering { agent, .. }: &mut Steering, intent: Intent) -> Intent {
-        let Some((flight, _)) = agent.site().layers.flight_at(agent.position(), agent.layer()) else { return intent };
-        match flight.speed_along(intent.direction.as_dvec2()) {
-            Some(speed) if flight.carries => Intent::along(flight.run.vector(), speed as f32),
-            Some(speed) => Intent { speed: intent.speed.min(speed as f32), ..intent },
-            None => intent,
-        }
-    }
+    speeds
 }
 
 fn read_layer(attrs: Attrs, loader: &mut Loader) -> Layer {
@@ -122,8 +108,10 @@ fn read_flight(attrs: Attrs, loader: &mut Loader) -> Option<Flight> {
     let (from, to) = (loader.layer_named(attrs, "from"), loader.layer_named(attrs, "to"));
     let run = Segment::new(attrs.point("from_x", "from_y"), attrs.point("to_x", "to_y"));
     let [start, end] = [from?, to?].map(|layer| loader.layers.list[usize::from(layer)].height);
-    let (speeds, carries) = (read_speeds(attrs, run, end - start, loader), attrs.node.is(ESCALATOR.tag));
-    let flight = Flight { run, width: attrs.number("width"), layers: [from?, to?], speeds, carries };
+    let level = run.length() / DVec2::new(run.length(), end - start).length();
+    let speeds = read_speeds(attrs, run, end - start, loader).map(|speed| Some(speed? * level));
+    let belt = attrs.declares("speed").then(|| attrs.number("speed") * level);
+    let flight = Flight { run, width: attrs.number("width"), layers: [from?, to?], speeds, belt };
     let lands = |&(layer, end): &(u8, Segment)| {
         let outline = &loader.layers.list[usize::from(layer)].outline;
         outline.as_ref().is_none_or(|ring| polygon::contains(ring, end.at(-0.04 / end.length())))

@@ -56,6 +56,18 @@ pub(crate) struct Wave {
     pub is_random: bool,
 }
 
+impl Wave {
+    /// How many it brings, unless that is left to chance or has no end.
+    pub fn total(&self) -> Option<u64> {
+        let in_time =
+            (((self.end - 1e-9 - self.start) / self.gap).ceil() as u64).max(u64::from(self.end - 1e-9 > self.start));
+        match self.end.is_finite() {
+            true => (!self.is_random).then(|| in_time.min(self.count.unwrap_or(u64::MAX))),
+            false => self.count,
+        }
+    }
+}
+
 /// What a generator says of those who come later.
 #[derive(Clone)]
 pub(crate) enum Arrivals {
@@ -95,10 +107,10 @@ fn read(attrs: Attrs, report: &mut Report) -> Option<Arrivals> {
 }
 
 impl Arrivals {
-    /// At most so many; `None` if no count bounds them.
+    /// As [`Wave::total`].
     pub fn total(&self) -> Option<u64> {
         match self {
-            Self::Waves(waves, _) => waves.iter().map(|wave| wave.count).sum(),
+            Self::Waves(waves, _) => waves.iter().map(Wave::total).sum(),
             Self::Listed(listed) => Some(listed.len() as u64),
         }
     }
@@ -153,16 +165,23 @@ impl Source {
     ) -> Option<Self> {
         let streams = [(); 3].map(|()| loader.enter(&["sources"]).stream());
         let supply = match arrivals {
-            Arrivals::Listed(listed) => Supply::Listed(listed),
+            Arrivals::Listed(listed) => {
+                if let Some((_, at)) = listed.iter().find(|&&(_, at)| !site.layers.holds(at, entry.layer)) {
+                    let problem = loader
+                        .report
+                        .error(node.place(), format!("an agent enters outside its layer, at ({}, {})", at.x, at.y));
+                    problem.hint("move it inside that outline, or name another layer in its group");
+                }
+                Supply::Listed(listed)
+            }
             Arrivals::Waves(waves, outline) => {
                 let (clearing, mut draws) = (Clearing::new(outline, entry.layer, site), streams[1].draws(0, u64::MAX));
-                let (traits, edge) = (choice.draw(profiles, 0), &site.layers.list[usize::from(entry.layer)].outline);
-                let is_free = |&at: &DVec2| {
-                    clearing.has_room(at, &traits)
-                        && edge.as_ref().is_none_or(|ring| crate::geom::polygon::contains(ring, at))
-                };
+                // Whoever did not fit would hold up all the others.
+                let traits =
+                    (0..1000).map(|key| choice.draw(profiles, key)).max_by_key(|traits| traits.radius.to_bits())?;
+                let is_free = |&at: &DVec2| clearing.has_room(at, &traits);
                 let Some(place) = (0..10_000).map(|_| clearing.draw(&mut draws)).find(is_free) else {
-                    let message = format!("nobody with a radius of {} m fits in this source", traits.radius);
+                    let message = format!("nobody with a radius of {:.2} m fits in this source", traits.radius);
                     loader.report.error(node.place(), message).hint("move it onto its layer and clear of the walls");
                     return None;
                 };

@@ -80,6 +80,7 @@ impl Crowd {
             self.follow_positions();
         }
         self.world.clock.tick += 1;
+        self.world.carry_riders(&plan);
         self.world.check_passes(&plan, sentries);
         self.world.move_obstacles();
         if !self.world.teleported.is_empty() {

@@ -2,8 +2,8 @@
 
 use crate::crowd::agents::{Aim, Hindrance, Intent, Stage};
 use crate::crowd::world::Agent;
-use crate::geom::{Segment, unit_at};
-use crate::nav::Tenure;
+use crate::geom::{Segment, Shape, unit_at};
+use crate::nav::{Flight, Tenure};
 use crate::sim::Draws;
 use crate::spatial::Found;
 use glam::Vec2;
@@ -89,8 +89,8 @@ fn nudge(agent: Agent) -> Vec2 {
 }
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
-    let mills_about = agent.world.agents.vigils[agent.slot].is_futile();
-    (intent.hindrance.is_some() || agent.motion().blocked >= STUCK_AFTER || mills_about || vain_wait(agent).is_some())
+    let gets_nowhere = agent.motion().blocked >= STUCK_AFTER || agent.world.agents.vigils[agent.slot].is_futile();
+    (intent.hindrance.is_some() || (gets_nowhere && !agent.world.doors.delay(agent)) || vain_wait(agent).is_some())
         && !agent.state().is_final
 }
 
@@ -112,6 +112,12 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
         offset.dot(ahead) > 0.0 && offset.length() < 2.0 * (radius + other.radius())
     };
     let way = Segment::new(position, position + ahead * (radius * 15.0).min(intent.distance.into()));
+    let is_escalator_exit = |flight: &Flight| {
+        flight.belt.is_some()
+            && flight.layers[1] == agent.layer()
+            && agent.goal_layer() == flight.layers[0]
+            && flight.run.end.distance(position) < 3.0
+    };
     let mut by_a_wall = false;
     agent.walls_within(radius * 1.5, |wall| by_a_wall |= (wall.segment.nearest(position) - position).dot(ahead) > 0.0);
     if agent.traits().max_speed == 0.0 || agent.traits().max_accel == 0.0 {
@@ -120,8 +126,17 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
         "it waits for a door to open"
     } else if agent.is_walled_off(way) {
         "a wall is in its way, and its velocity component does not lead round it"
+    } else if agent.site().layers.flights.iter().any(is_escalator_exit) {
+        "an escalator keeps bringing it back"
     } else if agent.neighbours(&mut Found::default()).any(in_the_way) {
-        "other agents are in its way"
+        match agent.goal() {
+            Some(Shape::Point(goal))
+                if goal.distance(position) < 10.0 * radius && agent.mind().aim.goal().is_some() =>
+            {
+                "other agents are in its way at its goal, which is a point: give it a size, or goal_reached a distance"
+            }
+            _ => "other agents are in its way",
+        }
     } else if by_a_wall {
         "the gap ahead is too narrow for it"
     } else if agent.motion().blocked < STUCK_AFTER {

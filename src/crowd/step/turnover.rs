@@ -106,8 +106,9 @@ impl Lobby {
         match &source.supply {
             Supply::Listed(listed) => Some((listed.len() - self.begun) as u64),
             Supply::Waves(waves, ..) => {
-                let running = self.running.iter().map(|it| Some(waves[it.wave].count? - it.issued));
-                running.chain(waves[self.begun..].iter().map(|wave| wave.count)).sum()
+                let running =
+                    self.running.iter().map(|it| Some(waves[it.wave].total()?.saturating_sub(it.issued).max(1)));
+                running.chain(waves[self.begun..].iter().map(Wave::total)).sum()
             }
         }
     }
@@ -155,6 +156,10 @@ impl World {
             let own = source.entry.floor.as_ref().filter(|(tracked, _)| tracked.column == index);
             column.push(own.map_or_else(|| mesh.highest_at(point), |floor| polygon_at(floor, point)));
         }
+        // Those who are not yet indexed are searched one by one.
+        if self.teleported.len() > 256 {
+            self.index_newcomers();
+        }
     }
 
     fn serve(&mut self, plan: &Plan, source: &Source, lobby: &mut Lobby) {
@@ -172,10 +177,6 @@ impl World {
                     let Some(point) = (0..THROWS).map(|_| clearing.draw(&mut draws)).find(is_free) else { break };
                     self.let_in(source, point, traits);
                     (lobby.waiting, lobby.admitted) = (lobby.waiting - 1, lobby.admitted + 1);
-                    // Those who are not yet indexed are searched one by one.
-                    if self.teleported.len() > 256 {
-                        self.index_newcomers();
-                    }
                 }
             }
         }

@@ -128,6 +128,15 @@ fn a_fill_avoids_walls_and_bodies_however_tight_it_is() {
 }
 
 #[test]
+fn nobody_is_put_outside_their_layer() {
+    let edge = format!("<Layer name='ground'>{}</Layer>", listed("Vertex", &rectangle((-9., -9.), (9., 2.))));
+    let mut crowd = source("rate='2' count='20'", "").filled(20, (-8., -2.), (-2., 30.)).scene(&edge).load();
+    assert!(crowd.finishes_within(60.0, |crowd| assert!(crowd.world.everyone().all(|it| it.position().y < 2.0))));
+    let late = "<Generator type='explicit'><Agent p_x='0' p_y='5' enters_at='1'/></Generator>";
+    assert!(lab(GO_EAST).group("", "A", late).scene(&edge).try_load().1.contains("enters outside its layer"));
+}
+
+#[test]
 fn each_stands_for_its_premovement_time() {
     let group = |delay: &str, y| {
         format!("<AgentGroup {delay}><ProfileSelector type='const' name='1'/><StateSelector type='const' name='A'/>
@@ -157,7 +166,7 @@ fn mistakes_in_who_is_there_are_named() {
         (source("", "<Wave at='0' count='5' every='60'/>"), "needs both times and every"),
         (source("rate='1'", "<Vertex p_x='0' p_y='0'/>"), "both a box and vertices"),
         (source("rate='1'", "").wall(&pillar), "agents enter inside an obstacle"),
-        (source("rate='1'", "").wall(&rectangle((0.1, 0.1), (1.9, 8.9))), "nobody with a radius of 0.2 m fits"),
+        (source("rate='1'", "").wall(&rectangle((0.1, 0.1), (1.9, 8.9))), "nobody with a radius of 0.20 m fits"),
         (lab(GO_EAST).filled(500, (0., 0.), (4., 4.)), "500 agents do not fit here: there is room for about 1"),
         (lab(GO_EAST).filled(9_000_000, (0., 0.), (0., 0.)), "do not fit"),
     ] {

@@ -46,6 +46,31 @@ fn a_door_with_a_service_time_takes_one_at_a_time() {
 }
 
 #[test]
+fn a_crowd_never_jams_a_door_that_serves_and_is_not_called_stuck() {
+    for model in models() {
+        let mut crowd = room("service_dist='c' service_value='1'", "", 30).model(model).load();
+        assert_eq!(passing_times(&mut crowd, 300.0).len(), 30, "{model}");
+    }
+    let mut slow = room("service_dist='c' service_value='20'", "", 45).load();
+    assert!(passing_times(&mut slow, 130.0).len() >= 5 && slow.stuck().is_empty(), "{:?}", slow.stuck());
+}
+
+#[test]
+fn doors_and_gauges_that_would_do_nothing_are_named() {
+    assert_eq!(room("", "", 1).try_load().1, "");
+    let edge = format!("<Layer name='ground'>{}</Layer>", listed("Vertex", &rectangle((-9., -9.), (9., 9.))));
+    for (scene, words) in [
+        ("<Door from_x='-3' from_y='-4' to_x='-3' to_y='3'/>".into(), "walk round this at (-3, 3)"),
+        ("<GateLine from_x='-5' from_y='-3' to_x='-5' to_y='4' gates='2'/>".into(), "walk round this at (-5, -3)"),
+        ("<Door from_x='3.2' from_y='-2' to_x='3.2' to_y='2'/>".into(), "reach goal 0 of set 0 before they pass"),
+        (format!("{edge}<Line name='l' from_x='20' from_y='0' to_x='20' to_y='1'/>"), "outside its layer \"ground\""),
+    ] {
+        let messages = room("", "", 1).scene(&scene).try_load().1;
+        assert!(messages.contains(words), "{words}: {messages}");
+    }
+}
+
+#[test]
 fn people_wait_at_a_door_that_opens_later_and_are_reported_if_it_never_does() {
     let mut crowd = room("open_at='20'", "", 6).after(19.0);
     assert!(
@@ -127,4 +152,25 @@ fn stairs_and_escalators_set_the_speed_along_their_slope() {
         climb(6.0, &format!("<Escalator {against} width='1'/>{aside}")).1 > 6.0,
         "the escalator runs the other way"
     );
+}
+
+#[test]
+fn a_full_escalator_keeps_its_speed() {
+    for model in ["walker", "collision_free"] {
+        let lab = way_out(&format!("layer='other' {}", spanning((11., -3.), (13., 3.))), "").model(model).filled(
+            40,
+            (-6., -3.),
+            (-1., 3.),
+        );
+        let escalator = "<Escalator from_x='0' from_y='0' to='other' to_x='8' to_y='0' width='1' speed='0.5'/>";
+        let (mut crowd, mut rides) = (lab.scene(&(storey(6.0) + escalator)).load(), [0.0; 40]);
+        assert!(crowd.finishes_within(200.0, |crowd| {
+            let riders = crowd
+                .world
+                .everyone()
+                .filter(|it| (0.0..8.0).contains(&it.position().x) && it.position().y.abs() < 0.5);
+            riders.for_each(|it| rides[it.id() as usize] += 0.1);
+        }));
+        assert!(rides.iter().all(|seconds| (19.0..22.0).contains(seconds)), "{model}: {rides:?}");
+    }
 }

@@ -91,3 +91,18 @@ fn a_queue_that_never_moves_is_reported() {
         visit(&queue(0, 0.0, ""), "nearest", 1e6).agents_in("A", "", &[(-2., 0.), (-5., 0.)]).after(70.0).stuck();
     assert!(matches!(&stuck[..], [one] if one.id.0 == 1 && one.cause.contains("does not move")), "{stuck:?}");
 }
+
+#[test]
+fn each_visit_to_a_queue_is_served() {
+    let state = |name, next| {
+        format!(
+            "<State name='{name}'><GoalSelector type='nearest' goal_set='0'/><VelComponent type='goal'/></State>
+        <Transition from='{name}' to='{next}'><Condition type='goal_reached'/></Transition>"
+        )
+    };
+    let goals = format!("<GoalSet id='0'>{}</GoalSet>", queue(0, 0.0, "service_dist='c' service_value='10'"));
+    let mut crowd = lab(&(goals + &state("A", "Again") + &state("Again", "B") + "<State name='B' final='1'/>"))
+        .agents(&[(0., 0.)])
+        .load();
+    assert!(crowd.finishes_within(21.0, |_| {}) && crowd.time() > 20.0);
+}

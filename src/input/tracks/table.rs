@@ -21,9 +21,11 @@ struct Layout {
     time: Option<usize>,
     place: [usize; 2],
     height: Option<usize>,
+    seconds_per_unit: f64,
 }
 
-const UNNAMED: Layout = Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3], height: None };
+const UNNAMED: Layout =
+    Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3], height: None, seconds_per_unit: 1.0 };
 
 fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut quoted = false;
@@ -35,22 +37,39 @@ fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     filled.map(|part| part.trim().trim_matches(['"', '\'']).trim())
 }
 
+fn seconds_in(unit: &str) -> f64 {
+    match unit.trim_matches(|letter: char| !letter.is_alphabetic()) {
+        "ms" | "milliseconds" => 1e-3,
+        "min" | "minutes" => 60.0,
+        _ => 1.0,
+    }
+}
+
+/// A row that begins with a spreadsheet's error, such as `#N/A`, is none.
+fn is_remark(line: &str) -> bool {
+    let rest = line.trim_start_matches([' ', '\t', '"']).strip_prefix('#');
+    let word = rest.and_then(|rest| rest.split(|it: char| it.is_whitespace() || ",;|\"".contains(it)).next());
+    let errors = ["N/A", "NV", "DIV/0!", "VALUE!", "WERT!", "REF!", "BEZUG!", "NUM!", "ZAHL!", "NULL!", "NAME?"];
+    word.is_some_and(|word| !errors.contains(&word))
+}
+
 /// The layout that a line of names gives, and the unit that is written beside x.
 fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
     let line = line.trim_start_matches('#').to_lowercase();
     SEPARATORS.into_iter().find_map(|separator| {
         let split = |cell: &str| {
             let (name, unit) = cell.split_once(['/', '(', '[']).unwrap_or((cell, ""));
-            (name.replace(|letter: char| !letter.is_alphanumeric(), ""), Tracks::metres_in(unit))
+            (name.replace(|letter: char| !letter.is_alphanumeric(), ""), unit.to_owned())
         };
-        let names: Vec<(String, Option<f64>)> = cells(&line, separator).map(split).collect();
+        let names: Vec<(String, String)> = cells(&line, separator).map(split).collect();
         let find = |known: &[&str]| known.iter().find_map(|known| names.iter().position(|(name, _)| name == known));
         let (frame, time) = (find(&["frame", "fr", "step"]), find(&["time", "t"]));
         let place = [find(&["x", "posx", "px"])?, find(&["y", "posy", "py"])?];
         let id = find(&["id", "agent", "agentid", "person", "personid", "pedid", "persid"])?;
-        frame.or(time).map(|_| {
-            (Layout { separator, id, frame, time, place, height: find(&["z", "posz", "pz"]) }, names[place[0]].1)
-        })
+        let (height, seconds_per_unit) =
+            (find(&["z", "posz", "pz"]), time.map_or(1.0, |time| seconds_in(&names[time].1)));
+        let layout = Layout { separator, id, frame, time, place, height, seconds_per_unit };
+        frame.or(time).map(|_| (layout, Tracks::metres_in(&names[place[0]].1)))
     })
 }
 
@@ -100,7 +119,8 @@ impl<'a> Reader<'a> {
             .map_or(0.0, |(z, _)| z);
         let mut read = |column: usize, name| self.number(line, cells.get(column).copied(), name);
         let point = DVec3::new(read(layout.place[0], "x")?, read(layout.place[1], "y")?, z);
-        let time = if let Some(column) = layout.time { Some(read(column, "time")?) } else { None };
+        let time =
+            if let Some(column) = layout.time { Some(read(column, "time")? * layout.seconds_per_unit) } else { None };
         let frame = if let Some(column) = layout.frame { Some(read(column, "frame")?) } else { None };
         if frame.is_some_and(|frame| frame.fract() != 0.0) {
             return self.fail(line, "the frame must be a whole number".into(), COLUMNS_HINT);
@@ -119,20 +139,22 @@ impl<'a> Reader<'a> {
         tracks.metres_per_unit = unit.or(tracks.metres_per_unit);
     }
 
-    /// Gives frames to rows that have only times, and finds the frame rate.
-    fn pace(&mut self, rows: &mut [&mut Row]) -> Option<Option<f64>> {
+    /// Gives frames to rows that have only times, and finds the frame rate. `usual` is a short time from one of a
+    /// person's rows to their next.
+    fn pace(&mut self, rows: &mut [&mut Row], usual: Option<f64>) -> Option<Option<f64>> {
         let mut times: Vec<(f64, Option<i64>)> = rows.iter().filter_map(|row| Some((row.time?, row.frame))).collect();
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.dedup();
         let (Some(&(start, first)), Some(&(end, last))) = (times.first(), times.last()) else { return Some(None) };
-        let shortest = times.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::MAX, f64::min);
-        // Rounded times make the shortest gap too short, so each gap is counted in it by itself.
+        let shortest =
+            usual.unwrap_or_else(|| times.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::MAX, f64::min));
+        // Rounding and jitter make that too short, so each gap is counted in it by itself.
         let counted = times.windows(2).map(|pair| ((pair[1].0 - pair[0].0) / shortest).round()).sum();
         let rate = first.zip(last).map_or(counted, |(first, last)| (last - first) as f64) / (end - start);
         let rate = Some((rate * 1e6).round() / 1e6).filter(|rate| rate.is_finite() && *rate > 0.0);
         for row in rows.iter_mut().filter(|row| row.frame.is_none()) {
             let frame = (row.time? - start) * rate.unwrap_or(0.0);
-            if (frame - frame.round()).abs() > 0.25 {
+            if (frame - frame.round()).abs() > 0.25 || (rate.is_none() && end > start) {
                 return self.fail(row.line, "the times are not evenly spaced".into(), "add a column of frame numbers");
             }
             row.frame = Some((frame.round() + (start * rate.unwrap_or(0.0)).round()) as i64);
@@ -145,10 +167,9 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
     let (mut reader, mut tracks) = (Reader { source, report }, Tracks::default());
     let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;|\"".contains(letter));
     let lines = || source.text.split(['\n', '\r']).filter(|line| !is_blank(line));
-    let is_remark = |line: &str| line.trim_start_matches([' ', '\t', '"']).starts_with('#');
     let header =
         lines().take(MOST_TITLE_LINES).enumerate().find_map(|(at, line)| Some((at, line, named_columns(line)?)));
-    let (skipped, layout) = match header {
+    let (mut skipped, mut layout) = match header {
         // Names in a remark say nothing of what separates the values below.
         Some((_, line, (layout, _))) if is_remark(line) && layout.separator == '\t' => {
             (0, Layout { separator: ' ', ..layout })
@@ -156,6 +177,17 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
         Some((at, _, (layout, _))) => (at + 1, layout),
         None => (0, UNNAMED),
     };
+    let mut unit = header.and_then(|(.., (_, unit))| unit);
+    // Units may have a row of their own.
+    let below = lines()
+        .nth(skipped)
+        .filter(|line| skipped > 0 && !is_remark(line) && !line.contains(|it: char| it.is_ascii_digit()));
+    let cell = |column: usize| cells(below?, layout.separator).nth(column);
+    if let Some(metres) = cell(layout.place[0]).and_then(Tracks::metres_in) {
+        (unit, skipped) = (Some(metres), skipped + 1);
+        layout.seconds_per_unit =
+            layout.time.and_then(cell).filter(|unit| !unit.is_empty()).map_or(layout.seconds_per_unit, seconds_in);
+    }
     let width = header.map_or(0, |(_, names, _)| cells(names, ',').count());
     let (mut people, mut row_cells) = (BTreeMap::<(usize, &str), Vec<Row>>::new(), Vec::new());
     for (index, line) in lines().enumerate() {
@@ -175,7 +207,14 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
             people.entry((id.len(), id)).or_default().push(reader.row(line, &row_cells, layout)?);
         }
     }
-    let rate = reader.pace(&mut people.values_mut().flatten().collect::<Vec<_>>())?;
+    let mut gaps = Vec::new();
+    for rows in people.values_mut().filter(|_| layout.frame.is_none()) {
+        rows.sort_by(|a, b| a.time.partial_cmp(&b.time).unwrap_or(std::cmp::Ordering::Equal));
+        gaps.extend(rows.windows(2).filter_map(|pair| Some(pair[1].time? - pair[0].time?)).filter(|&gap| gap > 0.0));
+    }
+    gaps.sort_by(f64::total_cmp);
+    let rate =
+        reader.pace(&mut people.values_mut().flatten().collect::<Vec<_>>(), gaps.get(gaps.len() / 10).copied())?;
     for ((_, id), rows) in &mut people {
         rows.sort_by_key(|row| row.frame);
         rows.dedup_by(|a, b| (a.frame, a.point.truncate()) == (b.frame, b.point.truncate()));
@@ -187,6 +226,6 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
     }
     tracks.has_heights = layout.height.is_some();
     tracks.frames_per_second = rate.or(tracks.frames_per_second);
-    tracks.metres_per_unit = header.and_then(|(.., (_, unit))| unit).or(tracks.metres_per_unit);
+    tracks.metres_per_unit = unit.or(tracks.metres_per_unit);
     Some(tracks)
 }

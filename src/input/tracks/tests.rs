@@ -18,11 +18,23 @@ fn tables_read_alike_however_they_were_saved() {
         "frame,time,id,x,y\n0,0,2,1.5,-2\n1,0.25,2,1.75,-2\n1,0.25,10,0,3.25\n",
         "\u{feff}Run 3;;;\r\n;;;\r\nY (m);ID;X (m);Time\r\n3,25;10;0;0,25\r\n-2;2;1,75;0,25\r\n-2;2;1,5;0\r\n;;;\r\n",
         "\"id\",\"t\",\"x\",\"y\"\n2,0,\"1,5\",-2\n2,\"0,25\",\"1,75\",-2\n10,\"0,25\",0,\"3,25\"",
+        "id,time [ms],x,y\n2,0,1.5,-2\n2,250,1.75,-2\n10,250,0,3.25\n",
+        "id;t;x;y\n;ms;m;m\n2;0;1.5;-2\n2;250;1.75;-2\n10;250;0;3.25\n",
         "#Framerate:4fps\n\n#ID\tFR\tX\tY\n2 0 1.5 -2 1.8\n2\t1\t1.75\t-2\t1.8\n  10  1  0  3.25  1.7\n",
     ] {
         let tracks = read(text).unwrap();
         assert_eq!((tracks.tracks, tracks.frames_per_second), (expected(), Some(4.0)), "{text}");
     }
+}
+
+#[test]
+fn times_that_jitter_keep_their_rate() {
+    let row =
+        |index: u32| format!("{},{},0,0\n", index % 3, f64::from(index / 3) * 0.1 + f64::from(index * 7 % 5) * 0.001);
+    let tracks = read(format!("id,time,x,y\n{}", (0..300).map(row).collect::<String>())).unwrap();
+    assert!(
+        (tracks.frames_per_second.unwrap() - 10.0).abs() < 0.01 && tracks.tracks.iter().all(|track| track[99].0 == 99)
+    );
 }
 
 #[test]
@@ -42,6 +54,7 @@ fn what_cannot_be_read_is_named_with_its_line() {
         ("1 0 1 1\n1 1 nan 1", "t:2:5: x must be a number"),
         ("1 0 1 1\n1 0 2 1", "t:2:1: person 1 is in two places"),
         ("id;frame;x;y\n1;0;1,250;2", "x is ambiguous"),
+        ("t,id,x,y\n0,1,0,0\n#DIV/0!,1,0,0", "t:3:1: time must be a number"),
         ("id,frame,x,y", "it holds no positions"),
         ("2.1\0\x7f\x7f\x7f\x7f", "it ends before its first frame does"),
     ] {

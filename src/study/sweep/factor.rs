@@ -17,7 +17,7 @@ impl FromStr for Factor {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let usage = "write NAME=A,B,C or NAME=FIRST:LAST:STEP, where NAME is a parameter, Tag.attribute or model";
+        let usage = "write NAME=A,B,C or NAME=FIRST:LAST:STEP, where NAME is a parameter, Tag.attribute, model or dt";
         // A name in brackets may hold an equals sign.
         let is_outside = |at: usize| text[..at].matches('[').count() <= text[..at].matches(']').count();
         let at = text.match_indices('=').map(|(at, _)| at).find(|&at| is_outside(at)).ok_or(usage)?;
@@ -53,9 +53,26 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
 }
 
 impl Factor {
+    /// The option of `request` that would hide this, so that all its values gave the same.
+    pub(super) fn outranked_by(&self, request: &Request) -> Option<&'static str> {
+        let name = self.name.to_lowercase();
+        match name.strip_prefix("project.").unwrap_or(if name.ends_with(".time_step") { "timestep" } else { "" }) {
+            "model" if request.model.is_some() => Some("the model"),
+            "duration" if request.duration.is_some() => Some("--duration"),
+            "timestep" if request.time_step.is_some() => Some("--dt"),
+            "substeps" if request.sub_steps.is_some() => Some("--sub-steps"),
+            "random" => Some("--seeds"),
+            _ => None,
+        }
+    }
+
     pub(super) fn apply(&self, value: &str, request: &mut Request) -> Result<(), String> {
         match self.name.as_str() {
             "model" => request.model = Some(value.to_owned()),
+            "dt" => {
+                let step = value.parse().ok().filter(|step| (1e-6..=1e6).contains(step));
+                request.time_step = Some(step.ok_or(format!("a step cannot be {value} s"))?);
+            }
             name => request.settings.push(Setting::from_str(&format!("{name}={value}"))?),
         }
         Ok(())

@@ -57,7 +57,11 @@ impl Sweep {
         let (mut sweep, mut said) =
             (Self { name: String::new(), request, factors, seeds, cases: Vec::new() }, Vec::new());
         for case in 0..count {
-            let opened = registry.open(&sweep.request_for(case, None)?);
+            let request = sweep.request_for(case, None)?;
+            if let Some((factor, option)) = sweep.factors.iter().find_map(|it| Some((it, it.outranked_by(&request)?))) {
+                return Err(format!("varying {} has no effect, since {option} outranks it", factor.name));
+            }
+            let opened = registry.open(&request);
             for news in opened.diagnostics {
                 if !said.contains(&news.message) {
                     show(&news);

@@ -33,27 +33,27 @@ pub(super) const WALKER: Maker<dyn Model> = Maker {
     spec: Spec::typed(
         "Walker",
         "walker",
-        "Calibrated against measured crowds. A profile without r or pref_speed gets 0.18 m, and 1.38 ± 0.15 m/s",
+        "Calibrated against measured crowds. A profile without r or pref_speed gets 0.18 m, and 1.38 ± 0.15 m/s. It ignores max_accel, and senses 16 neighbours or more",
         &[
             Attr::number("least_time_gap", "s", "The time kept to anyone in the way, however pressed")
-                .or("0.4")
+                .or("0.39")
                 .within(0.05, 100.0),
-            strength("urgency", "How much a crowd behind shortens the time gap").or("1.8"),
+            strength("urgency", "How much a crowd behind shortens the time gap").or("2.8"),
             Attr::number("anticipation", "", "How far a faster leader's speed is taken up at once")
-                .or("0.56")
+                .or("0.48")
                 .within(0.0, 0.9),
             Attr::number("lane", "", "Those nearer to its line than this share of two radii are followed")
-                .or("0.82")
+                .or("0.79")
                 .within(0.1, 3.0),
-            Attr::number("acceleration", "m/s²", "How fast it speeds up").or("1.55").within(0.01, 1000.0),
-            Attr::number("braking", "m/s²", "How fast it falls back to its time gap").or("1.15").within(0.01, 1000.0),
+            Attr::number("acceleration", "m/s²", "How fast it speeds up").or("1.45").within(0.01, 1000.0),
+            Attr::number("braking", "m/s²", "How fast it falls back to its time gap").or("1.2").within(0.01, 1000.0),
             strength("spacing", "How strongly it keeps off those beside it").or("1"),
-            strength("evasion", "How strongly it turns from a coming collision").or("1.2"),
-            strength("overtaking", "How strongly it leaves the line of someone who holds it up").or("0.8"),
-            strength("spreading", "How strongly it turns from a slow crowd ahead").or("1.15"),
-            strength("wall_strength", "How strongly it turns from a wall").or("2.4"),
+            strength("evasion", "How strongly it turns from a coming collision").or("0.84"),
+            strength("overtaking", "How strongly it leaves the line of someone who holds it up").or("1"),
+            strength("spreading", "How strongly it turns from a slow crowd ahead").or("1.05"),
+            strength("wall_strength", "How strongly it turns from a wall").or("3.2"),
             Attr::number("wall_range", "m", "The air between body and wall from which it does")
-                .or("0.27")
+                .or("0.24")
                 .within(0.001, 10.0),
         ],
     )
@@ -62,7 +62,7 @@ pub(super) const WALKER: Maker<dyn Model> = Maker {
         "s",
         "The time that it likes to keep to the one ahead, when barely moving",
     )
-    .or("1.55")
+    .or("1.65")
     .within(0.05, 100.0)]),
     read: |attrs, _| {
         Some(Box::new(EachAlone(Walker {
@@ -104,26 +104,24 @@ impl Seen {
 
 fn look(me: Me, seen: &mut Vec<Seen>) {
     // Without any nudge, so that both of a pair judge alike.
-    let own = me.batch.intents[me.agent().slot].direction;
+    let own = me.batch.intents[me.agent().slot];
     seen.clear();
-    seen.extend(me.others().map(|other| {
+    seen.extend(me.others().filter_map(|other| {
         let intent = me.intent_of(other.row);
         let (agreement, distance, mut reach) =
-            (own.dot(intent.direction), other.offset.length(), me.radius() + other.radius);
-        if agreement <= 0.0 && distance < 1.5 * reach {
+            (own.direction.dot(intent.direction), other.offset.length(), me.radius() + other.radius);
+        let mut leads = agreement > 0.0 && other.offset.dot(own.direction + intent.direction) > 0.0;
+        // Of those who close in on one point, the nearest has it to itself.
+        let apart = other.offset + intent.direction * intent.distance - own.direction * own.distance;
+        if own.distance.min(intent.distance) < reach && apart.length() < 0.05 && own.distance != intent.distance {
+            leads = (intent.distance < own.distance).then_some(true)?;
+        } else if agreement <= 0.0 && distance < 1.5 * reach {
             let [begins, is_full] = SIDEWAYS_TIMES;
             let blocked = me.agent().motion().blocked.max(me.neighbour(other.row).motion().blocked);
             reach *= 1.0 - (1.0 - SIDEWAYS) * ((blocked - begins) / (is_full - begins)).clamp(0.0, 1.0);
         }
-        Seen {
-            offset: other.offset,
-            distance,
-            reach,
-            velocity: other.velocity,
-            wish: intent.velocity(),
-            fellowship: agreement.max(0.0),
-            leads: agreement > 0.0 && other.offset.dot(own + intent.direction) > 0.0,
-        }
+        let (velocity, wish, fellowship) = (other.velocity, intent.velocity(), agreement.max(0.0));
+        Some(Seen { offset: other.offset, distance, reach, velocity, wish, fellowship, leads })
     }));
 }
 

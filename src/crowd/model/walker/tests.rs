@@ -1,6 +1,6 @@
 //! Small versions of the checks in `docs/validation.md`.
 
-use crate::crowd::tests::{ARRIVE, block, lab, spanning, way_out};
+use crate::crowd::tests::{ARRIVE, LEAVE, block, lab, spanning, way_out};
 use crate::sim::Simulation;
 
 const TWO_WAYS: &str = "<State name='A'><VelComponent type='const_dir' x='1' y='0'/></State>
@@ -72,6 +72,15 @@ fn dense_opposing_crowds_get_past_each_other() {
             crowd.stuck().len()
         );
     }
+}
+
+#[test]
+fn a_crowd_reaches_one_point_one_by_one() {
+    let behavior = format!(
+        "<GoalSet id='0'><Goal type='point' id='0' x='0' y='0'/></GoalSet>
+        <State name='A'><GoalSelector type='nearest' goal_set='0'/><VelComponent type='goal'/></State>{LEAVE}"
+    );
+    assert!(lab(&behavior).model("walker").filled(50, (-5., -5.), (5., 5.)).load().finishes_within(90.0, |_| {}));
 }
 
 #[test]
