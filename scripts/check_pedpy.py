@@ -40,7 +40,7 @@ def main() -> None:
         subprocess.run([throng, "run", "rimea-12", "--duration", "55", "-o", text, "-o", database, "-o", walls], check=True)
         loaded = {
             text: (pedpy.load_trajectory(trajectory_file=text), pedpy.WalkableArea(walls.read_text())),
-            database: (pedpy.load_trajectory_from_jupedsim_sqlite(database), pedpy.load_walkable_area_from_jupedsim_sqlite(database)),
+            database: (pedpy.load_trajectory_from_jupedsim_sqlite(trajectory_file=database), pedpy.load_walkable_area_from_jupedsim_sqlite(trajectory_file=database)),
         }
         flags = ["--line=0,-0.5,0,0.5", "--area=-2,-1,0,1", f"--frames={FRAMES[0]}:{FRAMES[1]}", f"--walkable={walls}", "--json"]
         for path, (tracks, walkable) in loaded.items():
