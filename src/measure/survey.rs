@@ -25,7 +25,7 @@ pub(crate) struct Survey {
     time_step: f64,
     stride: i64,
     tracker: Tracker,
-    /// The first frame and the last that have been gone through.
+    /// The first frame and the last with anybody in it, as a file of tracks knows no others.
     span: Option<[i64; 2]>,
     lines: Vec<Counter>,
     areas: Vec<Watch>,
@@ -103,7 +103,9 @@ impl Survey {
         let mut notes = Notes::default();
         while let Some(glimpse) = self.tracker.take(end) {
             let step = glimpse.step;
-            self.span = Some([self.span.map_or(step, |[first, _]| first), step]);
+            if !glimpse.people.is_empty() {
+                self.span = Some([self.span.map_or(step, |[first, _]| first), step]);
+            }
             self.journeys.see(glimpse, self.time_step * self.stride as f64, &mut notes.journeys);
             let mut row = vec![glimpse.time, self.journeys.unfinished().count() as f64];
             for line in &mut self.lines {

@@ -32,7 +32,7 @@ fn along(xs: impl IntoIterator<Item = f64>, y: f64, first: i64) -> Vec<(i64, DVe
 }
 
 fn walk(first: i64) -> Vec<(i64, DVec3)> {
-    along((0..=60).map(|step| -2.95 + 0.1 * f64::from(step)), 0.0, first)
+    along((0..=69).map(|step| -2.95 + 0.1 * f64::from(step)), 0.0, first)
 }
 
 #[track_caller]
@@ -64,7 +64,7 @@ fn a_steady_stream_has_its_flow_density_speed_and_times() {
     );
     assert_is(findings.lines[0].1.flow, 1.0);
     assert_is(findings.areas[0].1.time_inside, 2.0);
-    assert_is(findings.travel.map(|times| times[0]), 6.0);
+    assert_is(findings.travel.map(|times| times[0]), 6.9);
 
     (gauges.lines[0].window, gauges.areas[0].window) = (Some([7.0, 17.0]), Some([7.0, 16.9]));
     let Findings { lines, areas, .. } = measured(tracks, &gauges, &[]);

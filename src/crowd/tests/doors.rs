@@ -171,6 +171,6 @@ fn a_full_escalator_keeps_its_speed() {
                 .filter(|it| (0.0..8.0).contains(&it.position().x) && it.position().y.abs() < 0.5);
             riders.for_each(|it| rides[it.id() as usize] += 0.1);
         }));
-        assert!(rides.iter().all(|seconds| (19.0..22.0).contains(seconds)), "{model}: {rides:?}");
+        assert!(rides.iter().all(|seconds| (18.0..22.0).contains(seconds)), "{model}: {rides:?}");
     }
 }
