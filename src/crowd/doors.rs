@@ -77,11 +77,12 @@ impl Doors {
         self.turns.contains_key(&id)
     }
 
-    /// Whether it is near a door that keeps people waiting, but is working.
-    pub fn delay(&self, agent: Agent) -> bool {
+    /// Whether it is near a door that is working, and that keeps people waiting or has a crowd before it.
+    pub fn delay(&self, agent: Agent, is_behind_someone: impl Fn() -> bool) -> bool {
         let is_near = |door: &Door| door.openings.iter().any(|span| span.distance(agent.position()) < QUEUE_RANGE);
-        let is_working = |record: &Record| record.next_due.is_some_and(|due| agent.world.clock.now() < due + OVERDUE);
-        agent.site().doors.iter().zip(&self.records).any(|(door, record)| is_working(record) && is_near(door))
+        let is_on_time = |record: &Record| record.next_due.is_some_and(|due| agent.world.clock.now() < due + OVERDUE);
+        let is_working = |it: &Record| is_on_time(it) || (!it.lately_passed.is_empty() && is_behind_someone());
+        agent.site().doors.iter().zip(&self.records).any(|(door, record)| is_near(door) && is_working(record))
     }
 
     pub fn bar(&self, id: u32) -> bool {

@@ -27,6 +27,12 @@ pub(crate) fn unit_at(radians: f64) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
+/// For the marks of an axis: the first of 1, 2, 5, 10, 20 and so on, at any scale, that is at least `least`.
+pub(crate) fn round_step(least: f64) -> f64 {
+    let power = libm::exp10(libm::log10(least).floor());
+    [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(least)
+}
+
 /// The right and left tangent directions from the origin to a disc that does not contain it.
 pub(crate) fn tangents(centre: DVec2, radius: f64) -> [DVec2; 2] {
     let squared = centre.length_squared();

@@ -90,8 +90,15 @@ fn nudge(agent: Agent) -> Vec2 {
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
     let gets_nowhere = agent.motion().blocked >= STUCK_AFTER || agent.world.agents.vigils[agent.slot].is_futile();
-    (intent.hindrance.is_some() || (gets_nowhere && !agent.world.doors.delay(agent)) || vain_wait(agent).is_some())
-        && !agent.state().is_final
+    let queues = || agent.world.doors.delay(agent, || is_behind_someone(agent, intent));
+    (intent.hindrance.is_some() || (gets_nowhere && !queues()) || vain_wait(agent).is_some()) && !agent.state().is_final
+}
+
+fn is_behind_someone(agent: Agent, intent: Intent) -> bool {
+    agent.neighbours(&mut Found::default()).any(|other| {
+        let offset = other.position() - agent.position();
+        offset.dot(intent.direction.as_dvec2()) > 0.0 && offset.length() < 2.0 * (agent.radius() + other.radius())
+    })
 }
 
 /// Why someone who stands and waits has nothing to wait for.
@@ -107,10 +114,6 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
         return cause;
     }
     let (position, radius, ahead) = (agent.position(), agent.radius(), intent.direction.as_dvec2());
-    let in_the_way = |other: Agent| {
-        let offset = other.position() - position;
-        offset.dot(ahead) > 0.0 && offset.length() < 2.0 * (radius + other.radius())
-    };
     let way = Segment::new(position, position + ahead * (radius * 15.0).min(intent.distance.into()));
     let is_escalator_exit = |flight: &Flight| {
         flight.belt.is_some()
@@ -128,7 +131,7 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
         "a wall is in its way, and its velocity component does not lead round it"
     } else if agent.site().layers.flights.iter().any(is_escalator_exit) {
         "an escalator keeps bringing it back"
-    } else if agent.neighbours(&mut Found::default()).any(in_the_way) {
+    } else if is_behind_someone(agent, intent) {
         match agent.goal() {
             Some(Shape::Point(goal))
                 if goal.distance(position) < 10.0 * radius && agent.mind().aim.goal().is_some() =>

@@ -56,6 +56,14 @@ fn a_crowd_never_jams_a_door_that_serves_and_is_not_called_stuck() {
 }
 
 #[test]
+fn nobody_is_called_stuck_in_the_crowd_before_an_open_gate() {
+    let gate = "<GateLine from_x='0' from_y='-4' to_x='0' to_y='4' gates='1' width='0.5'/>";
+    let room = way_out(&spanning((3., -2.), (4., 2.)), "").model("walker").filled(100, (-5.5, -3.5), (-1.5, 3.5));
+    let mut crowd = room.fence(&[(0., 4.), (-6., 4.), (-6., -4.), (0., -4.)]).scene(gate).load();
+    assert!(crowd.finishes_within(200.0, |crowd| assert!(crowd.stuck().is_empty(), "{:?}", crowd.stuck())));
+}
+
+#[test]
 fn doors_and_gauges_that_would_do_nothing_are_named() {
     assert_eq!(room("", "", 1).try_load().1, "");
     let edge = format!("<Layer name='ground'>{}</Layer>", listed("Vertex", &rectangle((-9., -9.), (9., 9.))));

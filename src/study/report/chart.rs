@@ -24,10 +24,7 @@ pub(super) struct Chart<'a> {
 
 /// Round values that span the two.
 fn ticks(low: f64, high: f64) -> Vec<f64> {
-    let rough = if high > low { (high - low) / 4.0 } else { high.abs().max(1.0) / 4.0 };
-    let power = libm::exp10(libm::log10(rough).floor());
-    let step =
-        [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|&step| step >= rough).unwrap_or(rough);
+    let step = crate::geom::round_step(if high > low { high - low } else { high.abs().max(1.0) } / 4.0);
     let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
     (0..=(last - first).clamp(1.0, 20.0) as u32).map(|index| (first + f64::from(index)) * step).collect()
 }

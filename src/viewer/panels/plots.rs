@@ -2,11 +2,12 @@
 
 use super::widgets::{heading, reading};
 use crate::draw::theme;
+use crate::geom::round_step;
 use crate::measure::{Findings, Quantity, Trace};
 use crate::viewer::session::Session;
 use crate::viewer::style::ink;
 use egui::{Align, Button, Layout, ScrollArea, Ui, vec2};
-use egui_plot::{AxisHints, Corner, Legend, Line, Plot};
+use egui_plot::{AxisHints, Corner, GridInput, Legend, Line, Plot, uniform_grid_spacer};
 
 /// Each plot's quantities, with the title and the unit of each.
 type Choices = &'static [(Quantity, &'static str, &'static str)];
@@ -38,7 +39,7 @@ pub(super) fn show(session: &Session, ui: &mut Ui) {
 }
 
 fn choose(ui: &mut Ui, choices: Choices) -> Quantity {
-    let id = ui.id().with(choices[0].1);
+    let id = ui.scope_id().with(choices[0].1);
     let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
     ScrollArea::horizontal().id_salt(choices[0].1).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -62,7 +63,11 @@ fn plot(ui: &mut Ui, trace: &Trace, quantity: Quantity) {
     }
     let plot = plot.allow_drag(false).allow_scroll(false).allow_zoom(false).allow_boxed_zoom(false);
     let time = AxisHints::new_x().formatter(|mark, _| format!("{} s", mark.value)).label_spacing(30.0..=34.0);
+    // The base step is that of marks 8 points apart.
+    let marks = |apart: f64| uniform_grid_spacer(move |it: GridInput| [round_step(apart * it.base_step_size); 3]);
     let plot = plot
+        .x_grid_spacer(marks(6.0))
+        .y_grid_spacer(marks(2.5))
         .custom_x_axes(vec![time])
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(22.0).label_spacing(12.0..=14.0)]);
     plot.grid_color(ink(theme::HOVERED)).show(ui, |plot| {
