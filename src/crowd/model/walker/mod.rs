@@ -33,7 +33,7 @@ pub(super) const WALKER: Maker<dyn Model> = Maker {
     spec: Spec::typed(
         "Walker",
         "walker",
-        "Calibrated against measured crowds. A profile without r or pref_speed gets 0.18 m, and 1.38 ± 0.15 m/s. It ignores max_accel, and senses 16 neighbours or more",
+        "Calibrated against measured crowds. A profile without r or pref_speed gets 0.18 m, and 1.34 ± 0.1 m/s. It ignores max_accel, and senses 16 neighbours or more",
         &[
             Attr::number("least_time_gap", "s", "The time kept to anyone in the way, however pressed")
                 .or("0.39")
@@ -179,7 +179,7 @@ impl Solo for Walker {
     }
 
     fn habits(&self) -> &'static [(&'static str, Law)] {
-        &[("r", Law::Constant(0.18)), ("pref_speed", Law::Normal { mean: 1.38, stddev: 0.15 })]
+        &[("r", Law::Constant(0.18)), ("pref_speed", Law::Normal { mean: 1.34, stddev: 0.1 })]
     }
 }
 

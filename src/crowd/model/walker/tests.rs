@@ -20,7 +20,7 @@ fn a_profile_gets_the_calibrated_body_unless_it_gives_its_own() {
     };
     let (own, given) = (traits("class='1'"), traits("r='0.25' pref_speed='1' max_neighbors='5'"));
     let mean = own.iter().map(|it| it.pref_speed).sum::<f32>() / 400.0;
-    assert!(own[0].radius == 0.18 && (mean - 1.38).abs() < 0.03 && own[0].pref_speed != own[1].pref_speed);
+    assert!(own[0].radius == 0.18 && (mean - 1.34).abs() < 0.03 && own[0].pref_speed != own[1].pref_speed);
     assert!(given.iter().all(|it| (it.radius, it.pref_speed, it.max_neighbors) == (0.25, 1.0, 16)));
 }
 
