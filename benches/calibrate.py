@@ -17,7 +17,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from experiments import BOTTLENECKS, ONE_WAY, TWO_WAY, Summary, bend, corridor, door, simulate, single_file_speed
+from experiments import (
+    BOTTLENECKS,
+    ONE_WAY,
+    TWO_WAY,
+    Summary,
+    bend,
+    corridor,
+    door,
+    simulate,
+    single_file_speed,
+)
 from speed import ROOT
 
 # The search changes each parameter by about this share.

@@ -102,9 +102,9 @@ class Experiment:
         scale, first, last = {"m": 1.0, "cm": 0.01}[self.unit], dict[str, tuple[float, float, float]](), dict[str, float]()
         for row in self.tracks(data).read_text().splitlines():
             if row.strip() and not row.startswith("#"):
-                person, frame, x, y = row.split()[:4]
-                first.setdefault(person, (int(frame) / self.fps, float(x) * scale, float(y) * scale))
-                last[person] = float(x) * scale
+                person, frame, east, north = row.split()[:4]
+                first.setdefault(person, (int(frame) / self.fps, float(east) * scale, float(north) * scale))
+                last[person] = float(east) * scale
         agents = ["" for _ in self.exits]
         for person, (time, x, y) in first.items():
             later = f' enters_at="{time}"' if time else ""

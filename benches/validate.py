@@ -21,7 +21,17 @@ from pathlib import Path
 from statistics import mean
 
 import rimea
-from experiments import BOTTLENECKS, ONE_WAY, TWO_WAY, Summary, corridor, door, simulate, single_file_speed, throng_json
+from experiments import (
+    BOTTLENECKS,
+    ONE_WAY,
+    TWO_WAY,
+    Summary,
+    corridor,
+    door,
+    simulate,
+    single_file_speed,
+    throng_json,
+)
 from speed import ROOT
 
 MODELS = ["walker", "orca", "helbing", "collision_free"]

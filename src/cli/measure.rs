@@ -10,7 +10,7 @@ use crate::project::{Registry, Request};
 use crate::record::{Tables, commit_all};
 use glam::DVec2;
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default)]
 pub(super) struct TableFlags {
@@ -140,7 +140,7 @@ impl Measure {
         let request = |file| Request { file: Some(file), settings: self.settings.clone(), ..Request::default() };
         let scene =
             self.scene.clone().map(|file| reported(registry.open(&request(file)))).transpose()?.map(|it| it.simulation);
-        let walkable = self.walkable.as_ref().map(read_walkable).transpose()?;
+        let walkable = self.walkable.as_deref().map(read_walkable).transpose()?;
         let mut tracks = with_report(|report| Tracks::open(&Files::Disk, &self.trajectories, None, report))?;
         let playback = self.playback(&mut tracks)?;
 
@@ -271,7 +271,7 @@ impl Measure {
     }
 }
 
-fn read_walkable(path: &PathBuf) -> Result<Region, Failure> {
+fn read_walkable(path: &Path) -> Result<Region, Failure> {
     let source = with_report(|report| Source::open(&Files::Disk, path, None, report))?;
     Ok(read_wkt(&source.text).map_err(|why| format!("cannot read {}: {why}", path.display()))?)
 }

@@ -78,10 +78,10 @@ impl Doors {
     }
 
     /// Whether it is near a door that is working, and that keeps people waiting or has a crowd before it.
-    pub fn delay(&self, agent: Agent, is_behind_someone: impl Fn() -> bool) -> bool {
+    pub fn delay(&self, agent: Agent, is_in_line: impl Fn() -> bool) -> bool {
         let is_near = |door: &Door| door.openings.iter().any(|span| span.distance(agent.position()) < QUEUE_RANGE);
         let is_on_time = |record: &Record| record.next_due.is_some_and(|due| agent.world.clock.now() < due + OVERDUE);
-        let is_working = |it: &Record| is_on_time(it) || (!it.lately_passed.is_empty() && is_behind_someone());
+        let is_working = |it: &Record| is_on_time(it) || (!it.lately_passed.is_empty() && is_in_line());
         agent.site().doors.iter().zip(&self.records).any(|(door, record)| is_near(door) && is_working(record))
     }
 

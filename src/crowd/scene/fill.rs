@@ -54,10 +54,13 @@ pub(super) struct Order<'a> {
     pub node: Node<'a>,
 }
 
+/// A centre and a radius.
+type Disc = (DVec2, f64);
+
 /// The bodies that have a place, by layer and cell.
 struct Taken {
     cell: f64,
-    bodies: HashMap<(u8, [i64; 2]), Vec<(DVec2, f64)>>,
+    bodies: HashMap<(u8, [i64; 2]), Vec<Disc>>,
 }
 
 impl Taken {

@@ -90,7 +90,9 @@ fn nudge(agent: Agent) -> Vec2 {
 
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
     let gets_nowhere = agent.motion().blocked >= STUCK_AFTER || agent.world.agents.vigils[agent.slot].is_futile();
-    let queues = || agent.world.doors.delay(agent, || is_behind_someone(agent, intent));
+    // One who has reached the front has been on the same patch for long, but is moving.
+    let is_in_line = || agent.motion().blocked < STUCK_AFTER || is_behind_someone(agent, intent);
+    let queues = || agent.world.doors.delay(agent, is_in_line);
     (intent.hindrance.is_some() || (gets_nowhere && !queues()) || vain_wait(agent).is_some()) && !agent.state().is_final
 }
 
