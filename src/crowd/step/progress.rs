@@ -91,15 +91,16 @@ fn nudge(agent: Agent) -> Vec2 {
 pub(in crate::crowd) fn is_stuck(agent: Agent, intent: Intent) -> bool {
     let gets_nowhere = agent.motion().blocked >= STUCK_AFTER || agent.world.agents.vigils[agent.slot].is_futile();
     // One who has reached the front has been on the same patch for long, but is moving.
-    let is_in_line = || agent.motion().blocked < STUCK_AFTER || is_behind_someone(agent, intent);
+    let is_in_line = || agent.motion().blocked < STUCK_AFTER || is_behind_someone(agent, intent, 5.0);
     let queues = || agent.world.doors.delay(agent, is_in_line);
     (intent.hindrance.is_some() || (gets_nowhere && !queues()) || vain_wait(agent).is_some()) && !agent.state().is_final
 }
 
-fn is_behind_someone(agent: Agent, intent: Intent) -> bool {
+/// `within` is in sums of the two radii.
+fn is_behind_someone(agent: Agent, intent: Intent, within: f64) -> bool {
     agent.neighbours(&mut Found::default()).any(|other| {
         let offset = other.position() - agent.position();
-        offset.dot(intent.direction.as_dvec2()) > 0.0 && offset.length() < 2.0 * (agent.radius() + other.radius())
+        offset.dot(intent.direction.as_dvec2()) > 0.0 && offset.length() < within * (agent.radius() + other.radius())
     })
 }
 
@@ -133,7 +134,7 @@ pub(in crate::crowd) fn likely_cause(agent: Agent, intent: Intent) -> &'static s
         "a wall is in its way, and its velocity component does not lead round it"
     } else if agent.site().layers.flights.iter().any(is_escalator_exit) {
         "an escalator keeps bringing it back"
-    } else if is_behind_someone(agent, intent) {
+    } else if is_behind_someone(agent, intent, 2.0) {
         match agent.goal() {
             Some(Shape::Point(goal))
                 if goal.distance(position) < 10.0 * radius && agent.mind().aim.goal().is_some() =>
