@@ -12,6 +12,9 @@ use glam::DVec2;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
+/// Frames per second.
+const RATES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+
 #[derive(clap::Args, Default)]
 pub(super) struct TableFlags {
     /// Write each line's and area's readings in each frame to this .csv file
@@ -118,7 +121,7 @@ fn frames(text: &str) -> Result<[i64; 2], String> {
 
 fn rate(text: &str) -> Result<f64, String> {
     Some(finite(text)?)
-        .filter(|rate| (1e-6..=1e6).contains(rate))
+        .filter(|rate| RATES.contains(rate))
         .ok_or_else(|| "a frame rate lies between 0.000001 and 1000000".into())
 }
 
@@ -200,7 +203,7 @@ impl Measure {
             }
             (own, asked) => asked.or(own).ok_or(format!("{name} does not give its frame rate; add --fps N"))?,
         };
-        if !(1e-6..=1e6).contains(&rate) {
+        if !RATES.contains(&rate) {
             return Err(format!("{name} cannot have {rate:e} frames a second"));
         } else if rate < 0.2 {
             remark(&format!(

@@ -72,6 +72,6 @@ pub(super) fn finite(text: &str) -> Result<f64, String> {
 
 pub(super) fn time_step(text: &str) -> Result<f64, String> {
     Some(finite(text)?)
-        .filter(|step| (1e-6..=1e6).contains(step))
+        .filter(|step| crate::input::limits::TIME_STEPS.contains(step))
         .ok_or_else(|| "a step lies between 0.000001 and 1000000 s".into())
 }

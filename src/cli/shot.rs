@@ -1,7 +1,7 @@
 //! `throng shot`.
 
 use super::options::{FILE_HELP, Options, finite};
-use super::output::{Failure, Outcome, print, remark, reported, show};
+use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
 use super::run::progress_bar;
 use crate::draw::{Colouring, MapLayer};
 use crate::frame::AgentId;
@@ -96,7 +96,7 @@ impl Shot {
 
         let simulation = &mut project.simulation;
         let steps = Clock::steps_in(self.time, simulation.about().time_step);
-        let (bar, mut survey) = (progress_bar(steps), Survey::begun(&**simulation).filter(|_| self.ui));
+        let (bar, mut survey) = (progress_bar(steps), self.ui.then(|| Survey::begun(&**simulation)).flatten());
         while simulation.steps() < steps && simulation.ending().is_none() {
             simulation.step();
             survey.iter_mut().for_each(|survey| drop(survey.see(&simulation.frame())));
@@ -129,6 +129,6 @@ impl Shot {
             map_layers: self.show.into_iter().collect(),
         };
         save_png(&photograph(&headless, registry, (project, survey), &framing)?, &self.output)?;
-        print(&format!("Wrote {}.\n", self.output.display()))
+        print(&wrote(std::slice::from_ref(&self.output)))
     }
 }

@@ -27,6 +27,11 @@ pub(crate) fn unit_at(radians: f64) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
+/// To the nearest of so many `parts` of 1, and never −0, so that it prints without the digits that arithmetic leaves.
+pub(crate) fn rounded(value: f64, parts: f64) -> f64 {
+    (value * parts).round() / parts + 0.0
+}
+
 /// For the marks of an axis: the first of 1, 2, 5, 10, 20 and so on, at any scale, that is at least `least`.
 pub(crate) fn round_step(least: f64) -> f64 {
     let power = libm::exp10(libm::log10(least).floor());

@@ -9,3 +9,5 @@ pub(crate) const GRID_CELLS: u64 = 1 << 26;
 /// Any count in the header of a roadmap, mesh or formation.
 pub(crate) const RESOURCE_ITEMS: u64 = 50_000_000;
 pub(crate) const SUB_STEPS: u32 = 10_000;
+/// In seconds.
+pub(crate) const TIME_STEPS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;

@@ -1,6 +1,7 @@
 //! Named values that attributes use in braces, as in `p_x="{4 + gate / 2}"`.
 
 use super::{Attr, Document, Node, Report, Source, Spec, limits, number};
+use crate::geom::rounded;
 use std::collections::BTreeSet;
 
 pub(crate) const PARAMETER: Spec = Spec::tag(
@@ -85,10 +86,8 @@ impl Parameters {
             }) {
                 Ok((value, after)) => (expanded, rest) = (expanded + before + &value, after),
                 Err(Fault::Said(message)) => {
-                    return {
-                        report.error(node.place_of(attribute), message);
-                        None
-                    };
+                    report.error(node.place_of(attribute), message);
+                    return None;
                 }
                 Err(Fault::Unknown(name)) => {
                     let problem = report.error(node.place_of(attribute), format!("no parameter is named {name:?}"));
@@ -113,7 +112,7 @@ impl Parameters {
         }
         let mut sum = Sum { rest: text, parameters: self, source };
         match (sum.terms(0)?, sum.rest.trim()) {
-            (value, "") if value.is_finite() => Ok(((value * 1e9).round() / 1e9 + 0.0).to_string()),
+            (value, "") if value.is_finite() => Ok(rounded(value, 1e9).to_string()),
             (_, "") => Err(Fault::Said(format!("{{{text}}} divides by 0, or is too large"))),
             _ => Err(sum.unexpected()),
         }

@@ -3,6 +3,7 @@
 use super::area::AreaFigures;
 use super::line::LineFigures;
 use crate::frame::{Scale, counted};
+use crate::geom::rounded;
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +17,7 @@ pub(crate) struct Findings {
 
 /// Without the digits that rounding leaves.
 fn tidy(value: impl Into<Option<f64>>) -> Value {
-    value.into().map(|value| (value * 1e6).round() / 1e6).into()
+    value.into().map(|value| rounded(value, 1e6)).into()
 }
 
 fn with_unit(value: Option<f64>, decimals: usize, unit: &str) -> String {

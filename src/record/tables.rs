@@ -1,6 +1,7 @@
 //! Measurements as CSV: a row for each frame, and a row for each person.
 
 use super::{AtomicFile, cannot_write, text_cell};
+use crate::geom::rounded;
 use crate::measure::{Column, Journey, Notes};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ pub(crate) struct Tables {
 }
 
 fn cell(value: f64) -> String {
-    if value.is_nan() { String::new() } else { ((value * 1e6).round() / 1e6 + 0.0).to_string() }
+    if value.is_nan() { String::new() } else { rounded(value, 1e6).to_string() }
 }
 
 impl Tables {

@@ -28,7 +28,7 @@ impl Clock {
 
     /// Rounded to a nanosecond, so that three steps of 0.1 s print as 0.3.
     pub fn seconds(steps: u64, time_step: f64) -> f64 {
-        (steps as f64 * time_step * 1e9).round() / 1e9
+        crate::geom::rounded(steps as f64 * time_step, 1e9)
     }
 
     /// The fewest steps that cover `seconds`, forgiving rounding.

@@ -1,6 +1,7 @@
 //! What is said of one run when it has ended.
 
 use crate::frame::{Stuck, counted};
+use crate::geom::rounded;
 use crate::measure::Findings;
 use crate::sim::{About, Ending, Simulation, Tally};
 use serde_json::{Value, json};
@@ -34,7 +35,7 @@ impl Summary {
 
     /// The mean seconds that those who were due have waited for room.
     fn entry_delay(&self) -> f64 {
-        (self.tally.seconds_outside / (self.tally.agents + self.tally.held_outside).max(1) as f64 * 1e6).round() / 1e6
+        rounded(self.tally.seconds_outside / (self.tally.agents + self.tally.held_outside).max(1) as f64, 1e6)
     }
 
     /// The same on any machine.

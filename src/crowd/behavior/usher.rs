@@ -4,6 +4,7 @@ use super::lineup::Lineup;
 use super::{Chores, Task};
 use crate::crowd::agents::{Aim, Stage};
 use crate::crowd::memory::Key;
+use crate::crowd::routing::PATIENCE;
 use crate::crowd::world::{Agent, World};
 use crate::geom::{Bounds, Segment, Shape};
 use glam::DVec2;
@@ -178,7 +179,7 @@ impl Venue<'_> {
 
     fn is_served_at(&self, agent: Agent, place: usize) -> bool {
         let (distance, is_held_up) =
-            (self.lineup.places[place].distance(agent.position()), agent.motion().blocked > 1.5);
+            (self.lineup.places[place].distance(agent.position()), agent.motion().blocked > PATIENCE);
         match self.lineup.area {
             Some(area) => area.contains(agent.position()) && (distance < AT_PLACE || is_held_up),
             None => place == 0 && (distance < AT_PLACE || is_held_up && distance < JOIN_BESIDE),

@@ -68,7 +68,7 @@ impl Taken {
         (point / self.cell).floor().as_i64vec2().to_array()
     }
 
-    fn cell(&mut self, layer: u8, point: DVec2) -> &mut Vec<(DVec2, f64)> {
+    fn cell(&mut self, layer: u8, point: DVec2) -> &mut Vec<Disc> {
         self.bodies.entry((layer, self.cell_of(point))).or_default()
     }
 

@@ -1,10 +1,8 @@
 //! Reads layers, and the stairs and escalators between them.
 
 use super::obstacles::read_corners;
-
 use crate::crowd::flights::OnFlights;
 use crate::crowd::loader::Loader;
-
 use crate::geom::{Segment, polygon};
 use crate::input::{Attr, Attrs, Node, Spec};
 use crate::nav::{Flight, Layer};

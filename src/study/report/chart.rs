@@ -1,6 +1,7 @@
 //! Line charts with error bars, as SVG.
 
 use crate::draw::theme;
+use crate::geom::{round_step, rounded};
 use crate::study::html::css;
 use quick_xml::escape::escape;
 
@@ -24,7 +25,7 @@ pub(super) struct Chart<'a> {
 
 /// Round values that span the two.
 fn ticks(low: f64, high: f64) -> Vec<f64> {
-    let step = crate::geom::round_step(if high > low { high - low } else { high.abs().max(1.0) } / 4.0);
+    let step = round_step(if high > low { high - low } else { high.abs().max(1.0) } / 4.0);
     let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
     (0..=(last - first).clamp(1.0, 20.0) as u32).map(|index| (first + f64::from(index)) * step).collect()
 }
@@ -39,9 +40,8 @@ impl Chart<'_> {
         if points().next().is_none() {
             return String::new();
         }
-        let labelled = |[low, high]: [f64; 2]| {
-            ticks(low, high).into_iter().map(|at| (at, ((at * 1e9).round() / 1e9 + 0.0).to_string()))
-        };
+        let labelled =
+            |[low, high]: [f64; 2]| ticks(low, high).into_iter().map(|at| (at, rounded(at, 1e9).to_string()));
         let ys: Vec<_> = labelled(span(&mut points().flat_map(|point| [0.0, point[3]]))).collect();
         let xs: Vec<_> = match self.categories {
             Some(names) => {

@@ -7,6 +7,7 @@ mod page;
 use super::Sweep;
 use super::sweep::Outcome;
 use super::table::aligned;
+use crate::geom::rounded;
 use crate::record::text_cell;
 use metric::{Estimate, Metric};
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ pub(crate) struct Report {
 }
 
 fn number(value: Option<f64>) -> String {
-    value.map_or(String::new(), |value| ((value * 1e6).round() / 1e6 + 0.0).to_string())
+    value.map_or(String::new(), |value| rounded(value, 1e6).to_string())
 }
 
 fn csv(rows: impl Iterator<Item = Vec<String>>) -> String {

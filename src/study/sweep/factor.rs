@@ -1,5 +1,6 @@
 //! What a sweep varies, and which of its runs one process takes.
 
+use crate::geom::rounded;
 use crate::input::Setting;
 use crate::project::Request;
 use std::str::FromStr;
@@ -48,7 +49,7 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
     if !(0.0..MOST_VALUES).contains(&steps) {
         return Some(Err(format!("write a range as FIRST:LAST:STEP, with at most {MOST_VALUES} values, not {item}")));
     }
-    let value = |index: u32| (((numbers[0] + numbers[2] * f64::from(index)) * 1e9).round() / 1e9 + 0.0).to_string();
+    let value = |index: u32| rounded(numbers[0] + numbers[2] * f64::from(index), 1e9).to_string();
     Some(Ok((0..=(steps + 1e-9) as u32).map(value).collect()))
 }
 
@@ -70,7 +71,7 @@ impl Factor {
         match self.name.as_str() {
             "model" => request.model = Some(value.to_owned()),
             "dt" => {
-                let step = value.parse().ok().filter(|step| (1e-6..=1e6).contains(step));
+                let step = value.parse().ok().filter(|step| crate::input::limits::TIME_STEPS.contains(step));
                 request.time_step = Some(step.ok_or(format!("a step cannot be {value} s"))?);
             }
             name => request.settings.push(Setting::from_str(&format!("{name}={value}"))?),

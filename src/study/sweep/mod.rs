@@ -13,6 +13,7 @@ pub(super) use store::Outcome;
 
 use super::Summary;
 use super::jobs::run_each;
+use crate::geom::rounded;
 use crate::input::Diagnostic;
 use crate::measure::Survey;
 use crate::project::{Project, Registry, Request};
@@ -178,8 +179,7 @@ fn watch(mut simulation: Box<dyn Simulation>) -> Option<Outcome> {
         warnings.extend(simulation.take_warnings().into_iter().map(|warning| warning.message));
     }
     survey.finish();
-    let curve: Vec<[f64; 2]> =
-        survey.trace.series(0).map(|[time, count]| [(time * 1e6).round() / 1e6, count]).collect();
+    let curve: Vec<[f64; 2]> = survey.trace.series(0).map(|[time, count]| [rounded(time, 1e6), count]).collect();
     let underway =
         curve.iter().step_by(curve.len().div_ceil(MOST_POINTS).max(1)).chain(curve.last()).copied().collect();
     Some(Outcome { summary: Summary::of(&*simulation, Some(survey.findings()))?.json(), underway, warnings })

@@ -102,6 +102,11 @@ impl Seen {
     }
 }
 
+/// From 0 at the first of two values, to 1 at the second.
+fn ramp(value: f32, [begins, is_full]: [f32; 2]) -> f32 {
+    ((value - begins) / (is_full - begins)).clamp(0.0, 1.0)
+}
+
 fn look(me: Me, seen: &mut Vec<Seen>) {
     // Without any nudge, so that both of a pair judge alike.
     let own = me.batch.intents[me.agent().slot];
@@ -116,9 +121,8 @@ fn look(me: Me, seen: &mut Vec<Seen>) {
         if own.distance.min(intent.distance) < reach && apart.length() < 0.05 && own.distance != intent.distance {
             leads = (intent.distance < own.distance).then_some(true)?;
         } else if agreement <= 0.0 && distance < 1.5 * reach {
-            let [begins, is_full] = SIDEWAYS_TIMES;
             let blocked = me.agent().motion().blocked.max(me.neighbour(other.row).motion().blocked);
-            reach *= 1.0 - (1.0 - SIDEWAYS) * ((blocked - begins) / (is_full - begins)).clamp(0.0, 1.0);
+            reach *= 1.0 - (1.0 - SIDEWAYS) * ramp(blocked, SIDEWAYS_TIMES);
         }
         let (velocity, wish, fellowship) = (other.velocity, intent.velocity(), agreement.max(0.0));
         Some(Seen { offset: other.offset, distance, reach, velocity, wish, fellowship, leads })

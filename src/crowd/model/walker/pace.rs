@@ -1,6 +1,6 @@
 //! How fast a walker goes along its heading.
 
-use super::Seen;
+use super::{Seen, ramp};
 use crate::crowd::model::Me;
 use crate::input::Attrs;
 use glam::Vec2;
@@ -49,8 +49,8 @@ impl Pacing {
             -(1.0 - it.distance / PRESS_RANGE).max(0.0) * it.direction().dot(me.direction()) * it.fellowship
         };
         let time_gap = me.value(0) / (1.0 + self.urgency * seen.iter().map(behind).sum::<f32>().max(0.0));
-        let ([begins, is_full], blocked) = (SQUEEZE_TIMES, me.agent().motion().blocked);
-        let squeeze = SQUEEZE_SPEED * ((blocked - begins) / (is_full - begins)).clamp(0.0, 1.0);
+        let ([begins, _], blocked) = (SQUEEZE_TIMES, me.agent().motion().blocked);
+        let squeeze = SQUEEZE_SPEED * ramp(blocked, SQUEEZE_TIMES);
         let (now, mut limit, mut leader) = (me.velocity().dot(heading).max(0.0), me.speed(), None);
         // Two who are wedged side by side come free if the one behind stops trying.
         if let Some(other) =
