@@ -9,6 +9,15 @@ layout(location = 4) in float role;
 out vec4 tint;
 out vec2 coordinates;
 flat out int kind;
+out float height;
+
+// 0 in the dark theme. See Theme::paint.
+uniform float light_gain;
+
+vec3 themed(vec3 color) {
+    float shift = 1.0 - max(color.r, max(color.g, color.b)) - min(color.r, min(color.g, color.b));
+    return light_gain > 0.0 ? min((color + shift) * light_gain, 1.0) : color;
+}
 
 // Cuts a line at the near plane, where its direction on the screen would flip.
 vec4 in_front(vec4 end, vec4 other) {
@@ -17,9 +26,11 @@ vec4 in_front(vec4 end, vec4 other) {
 }
 
 void main() {
-    kind = int(role);
+    kind = int(role) & 7;
+    height = position.z;
+    vec3 paint = role < 4.0 ? themed(color.rgb) : color.rgb;
     // Faces are lit on whichever side is seen.
-    tint = kind == 1 ? vec4(lit(color.rgb, position, faceforward(extra, position * eye.w - eye.xyz, extra)), color.a) : color;
+    tint = kind == 1 ? vec4(lit(paint, position, faceforward(extra, position * eye.w - eye.xyz, extra)), color.a) : vec4(paint, color.a);
     coordinates = kind == 3 ? sign(offset) : extra.xy;
     vec4 here = clip_from_local * vec4(position, 1.0);
     vec2 shift = offset;

@@ -2,7 +2,7 @@
 
 layout(location = 0) in vec3 place;
 layout(location = 1) in vec3 size;
-layout(location = 2) in vec2 facing;
+layout(location = 2) in vec3 pose;
 layout(location = 3) in vec4 color;
 
 uniform bool upright;
@@ -26,7 +26,7 @@ void main() {
     tint = color;
     straight = upright ? max(size.z * abs(camera_up.z) / 2.0 - radius, 0.0) / (radius * growth) : 0.0;
     local = corner * (vec2(1.0, 1.0 + straight) + 0.5 / pixels);
-    vec2 level = mat2(facing, -facing.y, facing.x) * (local * size.xy * growth);
+    vec2 level = mat2(pose.xy, -pose.y, pose.x) * (local * size.xy * growth);
     vec3 position = upright
         ? place + vec3(0.0, 0.0, size.z / 2.0) + (camera_right * local.x + camera_up * local.y) * radius * growth
         : place + vec3(level, size.z);

@@ -4,16 +4,13 @@ use super::options::finite;
 use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
 use crate::frame::{Gauge, Gauges, Scale, Zone};
 use crate::geom::{Bounds, Region, Segment, Shape, WORLD_LIMIT};
-use crate::input::{Files, Report, Setting, Source, Tracks, read_wkt};
+use crate::input::{Files, Report, Setting, Source, Tracks, limits, read_wkt};
 use crate::measure::{Column, Findings, Playback};
 use crate::project::{Registry, Request};
 use crate::record::{Tables, commit_all};
 use glam::DVec2;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-
-/// Frames per second.
-const RATES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 
 #[derive(clap::Args, Default)]
 pub(super) struct TableFlags {
@@ -119,13 +116,13 @@ fn frames(text: &str) -> Result<[i64; 2], String> {
         .ok_or_else(|| "write the first frame and the last, such as 200:800".into())
 }
 
-fn rate(text: &str) -> Result<f64, String> {
+pub(super) fn rate(text: &str) -> Result<f64, String> {
     Some(finite(text)?)
-        .filter(|rate| RATES.contains(rate))
+        .filter(|rate| limits::FRAME_RATES.contains(rate))
         .ok_or_else(|| "a frame rate lies between 0.000001 and 1000000".into())
 }
 
-fn unit(text: &str) -> Result<f64, String> {
+pub(super) fn unit(text: &str) -> Result<f64, String> {
     Tracks::metres_in(&text.to_lowercase()).ok_or_else(|| "write m, cm or mm".into())
 }
 
@@ -203,7 +200,7 @@ impl Measure {
             }
             (own, asked) => asked.or(own).ok_or(format!("{name} does not give its frame rate; add --fps N"))?,
         };
-        if !RATES.contains(&rate) {
+        if !limits::FRAME_RATES.contains(&rate) {
             return Err(format!("{name} cannot have {rate:e} frames a second"));
         } else if rate < 0.2 {
             remark(&format!(

@@ -1,22 +1,25 @@
 //! The command line without a subcommand: a file to show, or Menge's own flags.
 
-use super::options::{FILE_HELP, Options, finite};
-use super::output::{Failure, Outcome, print, remark, reported};
+use super::options::{Options, SHOWN_HELP, finite};
+use super::output::{Failure, Outcome, print, remark};
 use super::{describe, run};
-use crate::project::{Loaded, Registry, Request, reference};
+use crate::project::{Project, Registry, Request, reference};
 use crate::record::{Output, ScbVersion};
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 #[derive(clap::Args)]
 pub(super) struct Direct {
-    #[arg(help = FILE_HELP, conflicts_with_all = ["project", "scene"])]
+    #[arg(help = SHOWN_HELP, conflicts_with = "project")]
     file: Option<PathBuf>,
     /// The view file, in place of the project's
     #[arg(long, value_name = "FILE")]
     view: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    #[cfg(feature = "viewer")]
+    #[command(flatten)]
+    viewing: super::viewing::Viewing,
     #[command(flatten)]
     menge: MengeFlags,
 }
@@ -58,7 +61,7 @@ struct MengeFlags {
 
 impl Direct {
     pub fn execute(self, registry: &Registry) -> Outcome {
-        let Self { file, view, mut options, menge } = self;
+        let Self { file, view, mut options, menge, .. } = self;
         if menge.list_models_details {
             return print(
                 &registry
@@ -70,7 +73,13 @@ impl Direct {
         if menge.list_models {
             return describe::models(registry);
         }
-        let as_menge = menge.project.is_some() || menge.scene.is_some();
+        let is_recording = Request { file: file.clone(), ..Request::default() }.recording().is_some();
+        if file.is_some() && menge.scene.is_some() && !is_recording {
+            return Err(Failure::Usage("--scene goes with -p, or gives the walls of a recording".into()));
+        } else if is_recording && menge.output.is_some() {
+            return Err(Failure::Usage("a recording is only shown, so there is nothing to write".into()));
+        }
+        let as_menge = file.is_none() && (menge.project.is_some() || menge.scene.is_some());
         let clock = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u32).into();
         options.duration.take_if(|duration| *duration <= 0.0);
         options.dt = options.dt.or(menge.time_step.filter(|&step| step > 0.0).map(|step| step.clamp(1e-6, 1e6)));
@@ -78,43 +87,55 @@ impl Direct {
             .random
             .and_then(|seed| u64::try_from(seed).ok())
             .map(|seed| if seed == 0 { clock() } else { seed }));
-        let request = Request { scene: menge.scene, view, with_view: true, ..options.request(file.or(menge.project))? };
-        if !as_menge && request.file.is_none() {
-            if request.behavior.is_some() || menge.output.is_some() {
-                return Err(Failure::Usage("no scene is given: name a file, or use -p or -s".into()));
+        let (scene, walls) = if is_recording { (None, menge.scene.clone()) } else { (menge.scene.clone(), None) };
+        let request = Request { scene, view, with_view: true, ..options.request(file.or(menge.project.clone()))? };
+        if !as_menge && request.file.is_none() && (request.behavior.is_some() || menge.output.is_some()) {
+            return Err(Failure::Usage("no scene is given: name a file, or use -p or -s".into()));
+        }
+        #[cfg(feature = "viewer")]
+        return menge.show(registry, request, as_menge, self.viewing.with_walls(walls));
+        #[cfg(not(feature = "viewer"))]
+        {
+            let project = (as_menge || request.file.is_some() && walls.is_none())
+                .then(|| super::output::reported(registry.open(&request)));
+            match project.transpose()?.map(|mut project| (menge.prepare(&mut project, as_menge), project)) {
+                Some((output, project)) if as_menge && !project.has_view => without_window(project, output),
+                _ => Err(Failure::Failed("this build has no viewer; `throng run FILE` runs without one".into())),
             }
-            return window(registry, request, None, None);
         }
-
-        let opened = registry.open(&request);
-        let warnings = opened.diagnostics.clone();
-        let mut project = reported(opened)?;
-        project.staging.dump_folder = menge.dump_path.or(project.staging.dump_folder);
-        let (about, agents) = (project.simulation.about(), project.simulation.tally().agents);
-        if menge.verbose {
-            remark(&format!(
-                "Loaded {agents} agents and {} states: model {}, step {} s, seed {}.",
-                about.states.len(),
-                about.model,
-                about.time_step,
-                about.seed
-            ));
-        }
-        let path = menge.output.or(project.output.take().filter(|_| as_menge));
-        let output = path.map(|path| Output::or_scb(&path, menge.scb_version.unwrap_or(project.scb_version)));
-        if as_menge && !project.has_view {
-            return run::to_the_end(project.simulation, output.as_slice(), &Default::default(), false);
-        }
-        window(registry, request, Some((project, warnings)), output)
     }
 }
 
-#[cfg(feature = "viewer")]
-fn window(registry: &Registry, request: Request, loaded: Option<Loaded>, output: Option<Output>) -> Outcome {
-    Ok(crate::viewer::show(registry, request, loaded, output, run::interruption())?)
+fn without_window(project: Project, output: Option<Output>) -> Outcome {
+    run::to_the_end(project.simulation, output.as_slice(), &Default::default(), false)
 }
 
-#[cfg(not(feature = "viewer"))]
-fn window(_: &Registry, _: Request, _: Option<Loaded>, _: Option<Output>) -> Outcome {
-    Err(Failure::Failed("this build has no viewer; `throng run FILE` runs without one".into()))
+impl MengeFlags {
+    /// Returns the file that its trajectories go to.
+    fn prepare(&self, project: &mut Project, as_menge: bool) -> Option<Output> {
+        project.staging.dump_folder = self.dump_path.clone().or(project.staging.dump_folder.take());
+        let (about, agents) = (project.simulation.about(), project.simulation.tally().agents);
+        if self.verbose {
+            let (states, model, step, seed) = (about.states.len(), about.model, about.time_step, about.seed);
+            remark(&format!("Loaded {agents} agents and {states} states: model {model}, step {step} s, seed {seed}."));
+        }
+        let path = self.output.clone().or(project.output.take().filter(|_| as_menge));
+        path.map(|path| Output::or_scb(&path, self.scb_version.unwrap_or(project.scb_version)))
+    }
+
+    #[cfg(feature = "viewer")]
+    fn show(&self, registry: &Registry, request: Request, as_menge: bool, viewing: super::viewing::Viewing) -> Outcome {
+        let mut first = None;
+        if as_menge || request.file.is_some() {
+            let (mut cast, warnings) = viewing.open(registry, request)?;
+            let output = self.prepare(&mut cast.project, as_menge);
+            if as_menge && !cast.project.has_view && cast.rival.is_none() {
+                return without_window(cast.project, output);
+            }
+            first = Some(crate::viewer::First { cast, warnings, output, is_overlaid: viewing.overlay });
+        } else if viewing.is_given() {
+            return Err(Failure::Usage("no file is given".into()));
+        }
+        Ok(crate::viewer::show(registry, first, run::interruption())?)
+    }
 }

@@ -12,6 +12,8 @@ mod run;
 #[cfg(feature = "viewer")]
 mod shot;
 mod sweep;
+#[cfg(feature = "viewer")]
+mod viewing;
 
 use crate::project::Registry;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -37,7 +39,7 @@ struct Arguments {
 enum Command {
     /// Run without a window, and write trajectories
     Run(run::Run),
-    /// Render a picture, with no need for a display
+    /// Render a picture or a clip, with no need for a display
     #[cfg(feature = "viewer")]
     Shot(shot::Shot),
     /// Report every problem in a project without running it

@@ -7,6 +7,9 @@ use std::path::PathBuf;
 
 pub(super) const FILE_HELP: &str = "A project, a scene given with --behavior, or the name of a bundled scene";
 
+pub(super) const SHOWN_HELP: &str =
+    "A project, a scene given with --behavior, the name of a bundled scene, or a recording";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Simulation")]
 pub(super) struct Options {

@@ -1,36 +1,73 @@
 //! `throng shot`.
 
-use super::options::{FILE_HELP, Options, finite};
-use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
-use super::run::progress_bar;
-use crate::draw::{Colouring, MapLayer};
+use super::options::{Options, SHOWN_HELP, finite};
+use super::output::{Failure, Outcome, print, remark, show};
+use super::run::interruption;
+use super::viewing::Viewing;
+use crate::draw::{Colouring, Display, Heat, MapLayer, Palette, Theme};
 use crate::frame::AgentId;
-use crate::measure::Survey;
 use crate::project::{Registry, Request};
-use crate::record::{AtomicFile, cannot_write};
-use crate::render::Headless;
-use crate::sim::Clock;
-use crate::viewer::{Framing, Viewpoint, photograph, save_png};
+use crate::sim::{About, Clock};
+use crate::viewer::export::{Clip, Export, FRAME_RATES, SIDES};
+use crate::viewer::{Framing, Viewpoint, photograph};
+use indicatif::ProgressBar;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
-const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Shown {
+    /// Where people were in the last 6 s
+    Trails,
+    /// The density now
+    Heat,
+    /// The density summed over the time so far
+    Cumulative,
+    /// Each region's level of service
+    Density,
+    /// The medial axis and its clearance
+    Axis,
+    /// The navigation field
+    Field,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Hidden {
+    Grid,
+    /// With sources and gauges
+    Goals,
+    Legend,
+    /// The time and the population
+    Status,
+}
 
 #[derive(clap::Args)]
 pub(super) struct Shot {
-    #[arg(help = FILE_HELP)]
+    #[arg(help = SHOWN_HELP)]
     file: PathBuf,
-    /// The .png file to write
+    /// A .png or .svg picture; with --to, a .gif or .mp4 clip, or numbered .png frames
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The simulated second to show
+    /// The simulated second to show, or at which a clip starts
     #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
     time: f64,
+    /// Make a clip that ends at this simulated second
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    to: Option<f64>,
+    /// A clip's frames per second [default: 25]
+    #[arg(long, value_name = "N", requires = "to", value_parser = within(FRAME_RATES))]
+    rate: Option<f64>,
+    /// Simulated seconds in each second of a clip [default: 1]
+    #[arg(long, value_name = "X", requires = "to", value_parser = within(0.001..=1e6))]
+    speed: Option<f64>,
     /// Show why this agent moves as it does
     #[arg(long, value_name = "ID")]
     select: Option<u32>,
     /// In pixels [default: the view file's, or 1280x800]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
+    /// Enlarges text and lines [default: 1, and more for a large picture]
+    #[arg(long, value_name = "X", value_parser = within(0.25..=12.0))]
+    scale: Option<f64>,
     /// Add the viewer's panels
     #[arg(long)]
     ui: bool,
@@ -40,14 +77,41 @@ pub(super) struct Shot {
     /// What the agents' colours mean
     #[arg(long, alias = "color", value_name = "BY")]
     colour: Option<Colouring>,
-    /// Maps to lay on the ground, with commas between
-    #[arg(long, value_name = "MAPS", value_delimiter = ',')]
-    show: Vec<MapLayer>,
+    /// light is for paper
+    #[arg(long, value_name = "WHICH", default_value = "dark")]
+    theme: Theme,
+    /// The colours of classes and states
+    #[arg(long, value_name = "WHICH", default_value = "vivid")]
+    palette: Palette,
+    /// What to lay on the ground, with commas between
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    show: Vec<Shown>,
+    /// What to leave out, with commas between
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    hide: Vec<Hidden>,
+    /// Show only the floor of this name
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    floor: Option<String>,
+    /// The same as --walls
+    #[arg(long, value_name = "FILE", hide = true, conflicts_with = "walls")]
+    scene: Option<PathBuf>,
     /// The view file, in place of the project's
     #[arg(long, value_name = "FILE")]
     view: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    viewing: Viewing,
+}
+
+fn within(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        Some(finite(text)?).filter(|it| range.contains(it)).ok_or(format!(
+            "it lies between {} and {}",
+            range.start(),
+            range.end()
+        ))
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -71,64 +135,102 @@ fn viewpoint(text: &str) -> Result<Viewpoint, String> {
     }
 }
 
+fn display(shown: &[Shown], hidden: &[Hidden], floor: Option<&str>, about: &About) -> Result<Display, String> {
+    let maps = [(Shown::Density, MapLayer::Density), (Shown::Axis, MapLayer::Axis), (Shown::Field, MapLayer::Field)];
+    let map_layers = maps.into_iter().filter(|map| shown.contains(&map.0)).map(|map| map.1);
+    if let Some(layer) = map_layers.clone().find(|layer| !about.map_layers.contains(layer)) {
+        let component = if layer == MapLayer::Field { "navigation_field" } else { "route" };
+        let other = if layer == MapLayer::Density { "; --show heat gives the density of any crowd" } else { "" };
+        return Err(format!("this scene has no such map: it comes with <VelComponent type=\"{component}\"/>{other}"));
+    }
+    let names = || about.storeys.iter().map(|(name, _)| name.as_str());
+    let find = |name| {
+        names()
+            .position(|own| own == name)
+            .ok_or(format!("there is no floor {name:?}; there are: {}", names().collect::<Vec<_>>().join(", ")))
+    };
+    let [grid, goals, legend, status] =
+        [Hidden::Grid, Hidden::Goals, Hidden::Legend, Hidden::Status].map(|it| !hidden.contains(&it));
+    Ok(Display {
+        map_layers: map_layers.collect(),
+        heat: [(Shown::Heat, Heat::Current), (Shown::Cumulative, Heat::Cumulative)]
+            .into_iter()
+            .find(|it| shown.contains(&it.0))
+            .map(|it| it.1),
+        trails: shown.contains(&Shown::Trails),
+        storey: floor.map(find).transpose()?,
+        grid,
+        goals,
+        legend,
+        status,
+        ..Display::default()
+    })
+}
+
 impl Shot {
     pub fn execute(self, registry: &Registry) -> Outcome {
-        if !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Failure::Usage(format!(
-                "cannot tell what to write to {}: end its name with .png",
-                self.output.display()
-            )));
+        let clip = self.to.map(|to| Clip {
+            to,
+            frames_per_second: self.rate.unwrap_or(25.0),
+            speed: self.speed.unwrap_or(1.0),
+        });
+        let scale = self.scale.or(self.ui.then_some(1.0));
+        let mut export =
+            Export { path: self.output, size: self.size.unwrap_or([1280, 800]), scale, time: self.time, clip };
+        if export.check().map_err(Failure::Usage)?.ending() == "svg"
+            && (self.ui || self.camera == Some(Viewpoint::Oblique))
+        {
+            return Err(Failure::Usage("an .svg file is the view from above, without panels".into()));
+        } else if self.show.contains(&Shown::Heat) && self.show.contains(&Shown::Cumulative) {
+            return Err(Failure::Usage("only one of heat and cumulative can be shown".into()));
         }
-        let mut project = reported(registry.open(&Request {
-            view: self.view,
-            with_view: true,
-            ..self.options.request(Some(self.file))?
-        }))?;
-        if let Some(layer) = self.show.iter().find(|layer| !project.simulation.about().map_layers.contains(layer)) {
-            let component = if *layer == MapLayer::Field { "navigation_field" } else { "route" };
-            return Err(
-                format!("this scene has no such map: it comes with <VelComponent type=\"{component}\"/>").into()
-            );
-        }
-        // Whatever would fail should do so before a long run.
-        AtomicFile::create(&self.output).map_err(cannot_write(&self.output))?;
-        let headless = Headless::new()?;
-
-        let simulation = &mut project.simulation;
-        let steps = Clock::steps_in(self.time, simulation.about().time_step);
-        let (bar, mut survey) = (progress_bar(steps), self.ui.then(|| Survey::begun(&**simulation)).flatten());
-        while simulation.steps() < steps && simulation.ending().is_none() {
-            simulation.step();
-            survey.iter_mut().for_each(|survey| drop(survey.see(&simulation.frame())));
-            bar.inc(1);
-        }
-        bar.finish_and_clear();
-        show(&simulation.take_warnings());
-        if simulation.steps() < steps {
-            remark(&format!("warning: the run ends at {} s, so that is what the picture shows", simulation.time()));
-        }
-        let selected = self.select.map(AgentId);
-        if let Some(id) = selected.filter(|&id| simulation.frame().agent(id).is_none()) {
-            return Err(format!(
-                "there is no agent {id} at {} s: ids count from 0, {} have entered and {} have left",
-                simulation.time(),
-                simulation.tally().agents,
-                simulation.tally().removed
-            )
-            .into());
-        }
+        let (request, viewing) = (self.options.request(Some(self.file))?, self.viewing.with_walls(self.scene));
+        let (cast, _) = viewing.open(registry, Request { view: self.view, with_view: true, ..request })?;
+        let about = cast.project.simulation.about();
+        let display = Display {
+            theme: self.theme,
+            palette: self.palette,
+            ..display(&self.show, &self.hide, self.floor.as_deref(), about)?
+        };
         let own_size =
-            project.staging.size.filter(|size| !self.ui && size.iter().all(|side| (200..=*SIDES.end()).contains(side)));
-        let size = self.size.or(own_size).unwrap_or([1280, 800]);
+            cast.project.staging.size.filter(|size| !self.ui && size.iter().all(|side| (200..=8192).contains(side)));
+        export.size = self.size.or(own_size).unwrap_or(export.size);
+        if clip.is_none() {
+            export.time = Clock::seconds(Clock::steps_in(self.time, about.time_step), about.time_step);
+        }
+        let (selected, viewpoint) = (self.select.map(AgentId), self.camera);
         let framing = Framing {
-            size,
             panels: self.ui,
             selected,
-            viewpoint: self.camera,
+            viewpoint,
             colouring: self.colour,
-            map_layers: self.show.into_iter().collect(),
+            display,
+            is_overlaid: viewing.overlay,
         };
-        save_png(&photograph(&headless, registry, (project, survey), &framing)?, &self.output)?;
-        print(&wrote(std::slice::from_ref(&self.output)))
+
+        let (interrupted, bar) =
+            (interruption(), ProgressBar::new((self.to.unwrap_or(self.time).min(about.duration) * 10.0) as u64));
+        let take = photograph(registry, cast, &framing, &export, &mut |_, time, warnings| {
+            if !warnings.is_empty() {
+                bar.suspend(|| show(&warnings));
+            }
+            bar.set_position((time * 10.0) as u64);
+            !interrupted.load(Relaxed)
+        });
+        bar.finish_and_clear();
+        let take = take?.ok_or(Failure::Interrupted)?;
+        if let Some(end) = take.cut_short {
+            remark(&format!(
+                "warning: the run ends at {end} s, so that is {}",
+                if clip.is_some() { "where the clip ends" } else { "what the picture shows" }
+            ));
+        }
+        let frames = if clip.is_some() {
+            format!(": {}", crate::frame::counted(take.frames as usize, "frame"))
+        } else {
+            String::new()
+        };
+        print(&format!("Wrote {}{frames}.\n", take.keep()?))?;
+        if interrupted.load(Relaxed) { Err(Failure::Interrupted) } else { Ok(()) }
     }
 }

@@ -38,6 +38,7 @@ struct Record {
     lately_passed: Vec<(u32, f64)>,
     /// If people are waiting at it, the second by which it should let the next one through.
     next_due: Option<f64>,
+    was_shut: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -126,6 +127,10 @@ impl World {
             }
             let (mut record, now) = (std::mem::take(&mut self.doors.records[index]), self.clock.now());
             record.next_due = None;
+            if record.was_shut.replace(self.is_shut(door)).is_some_and(|was| was != self.is_shut(door)) {
+                let name = if door.name.is_empty() { "A door" } else { &door.name };
+                self.happenings.push(format!("{name} {}", if self.is_shut(door) { "shuts" } else { "opens" }).into());
+            }
             record.lately_passed.retain(|&(_, time)| now - time < GRACE);
             if self.is_shut(door) {
                 record.passed_since_opening = 0;

@@ -126,6 +126,9 @@ fn assemble<'a>(
         gauges,
         layers: site.layers.list.iter().map(|layer| layer.name.clone()).collect(),
         heights: site.heights(bounds),
+        storeys: site.storeys(),
+        is_recording: false,
+        recorded_rate: None,
     });
     let (count, sub_steps) = (agents.len(), conditions.sub_steps);
     let dt = time_step / f64::from(sub_steps + 1);
@@ -148,6 +151,7 @@ fn assemble<'a>(
         populations: vec![0; machine.states.len()],
         memory: Memory::default(),
         raised: Default::default(),
+        happenings: Vec::new(),
         warnings: Vec::new(),
         warned: Default::default(),
         plan: Arc::new(Plan {

@@ -63,6 +63,11 @@ impl Memory {
         self.0.first().into_iter().for_each(|(_, item)| prefetch_bytes(&**item, 192));
     }
 
+    /// What an item points to is not known, and taken to be small.
+    pub fn footprint(&self) -> usize {
+        self.0.iter().map(|(_, item)| size_of_val(&**item) + 96).sum()
+    }
+
     pub fn forget(&mut self, key: Key) {
         self.0.retain(|(own, _)| *own != key);
     }

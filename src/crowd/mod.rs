@@ -81,6 +81,7 @@ impl Simulation for Crowd {
     }
 
     fn step(&mut self) {
+        self.world.happenings.clear();
         for _ in 0..=self.plan().sub_steps {
             self.tick();
         }
@@ -141,6 +142,24 @@ impl Simulation for Crowd {
 
     fn snapshot(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
+    }
+
+    fn footprint(&self) -> usize {
+        // The columns and the spatial index.
+        const AGENT: usize =
+            size_of::<(agents::Motion, traits::Traits, agents::Mind, step::Vigil, Intent, Memory)>() + 64;
+        let (agents, routing) = (&self.world.agents, self.world.routing.as_ref());
+        let columns = AGENT + 8 * (agents.polygons.len() + agents.variables.len());
+        let own = |memory: &Memory| memory.footprint() + routing.map_or(0, |routing| routing.trip_footprint(memory));
+        size_of::<Self>()
+            + agents.len() * columns
+            + self.memories.iter().map(own).sum::<usize>()
+            + self.world.memory.footprint()
+            + routing.map_or(0, routing::Routing::footprint)
+    }
+
+    fn happenings(&self) -> &[Arc<str>] {
+        &self.world.happenings
     }
 
     fn state_hash(&self) -> u64 {

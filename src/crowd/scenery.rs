@@ -12,9 +12,6 @@ use std::sync::Arc;
 
 /// Along the longer side of a terrain.
 const TERRAIN_CELLS: f64 = 200.0;
-/// For people of ordinary size. Walls are drawn low, so that they hide nobody.
-const WALL_HEIGHT: f64 = 0.9;
-const WALL_THICKNESS: f64 = 0.14;
 
 pub(super) fn draw(world: &World) -> Scenery {
     let (site, about) = (&world.plan.site, &world.plan.about);
@@ -127,7 +124,7 @@ fn ground(site: &Site, bounds: Bounds, [low, high]: [f64; 2], canvas: &mut Canva
 
 fn walls(world: &World, outlines: &[Outline], top: Color, canvas: &mut Canvas) {
     let scale = world.kinds().next().map_or(1.0, |traits| f64::from(traits.radius / traits.radius.clamp(0.1, 0.5)));
-    let (site, rise) = (&world.plan.site, DVec3::Z * WALL_HEIGHT * scale);
+    let site = &world.plan.site;
     let enclosures: Vec<DVec2> =
         outlines.iter().filter(|outline| outline.is_room()).map(|outline| outline.corners[0]).collect();
     for outline in outlines {
@@ -138,10 +135,9 @@ fn walls(world: &World, outlines: &[Outline], top: Color, canvas: &mut Canvas) {
             enclosures.iter().any(|&corner| bounds.contains(corner) && polygon::contains(&outline.corners, corner));
         // A cap would hide a courtyard, or another floor.
         if outline.is_solid() && level && !hollow && outline.floor.is_none() {
-            canvas.color(top).filled_shape(&outline.corners, feet[0].z + rise.z);
-            prism(&feet, rise, canvas);
+            canvas.color(top).block(&feet, scale);
         } else {
-            thin_wall(outline, &feet, rise, WALL_THICKNESS * scale, canvas.color(top));
+            canvas.color(top).wall(&feet, outline.is_one_sided(), scale);
         }
     }
 }
@@ -152,45 +148,4 @@ fn feet(site: &Site, outline: &Outline) -> Vec<DVec3> {
         corner.extend(own_floor.map_or_else(|| site.height_on(corner, outline.layer), |floor| floor[index]))
     };
     outline.corners.iter().enumerate().map(foot).collect()
-}
-
-/// The sides and the bright top edge of a closed outline.
-fn prism(feet: &[DVec3], rise: DVec3, canvas: &mut Canvas) {
-    sides(feet.iter().chain(feet.first()).copied(), rise, canvas);
-    canvas.color(theme::WALL_EDGE).begin(Primitive::LineLoop).vertices(feet.iter().map(|&foot| foot + rise));
-}
-
-fn sides(feet: impl Iterator<Item = DVec3>, rise: DVec3, canvas: &mut Canvas) {
-    let shadowed: Color = theme::WALL_SIDE.mix(theme::BACKGROUND, 0.45);
-    let mut strip = canvas.begin(Primitive::QuadStrip);
-    for foot in feet {
-        strip.color(shadowed).vertex(foot).color(theme::WALL_SIDE).vertex(foot + rise);
-    }
-}
-
-/// A one-sided wall is thickened towards its solid side, and any other towards both.
-fn thin_wall(outline: &Outline, feet: &[DVec3], rise: DVec3, thickness: f64, canvas: &mut Canvas) {
-    let (count, closed) = (feet.len(), outline.is_one_sided());
-    if count < 2 {
-        return;
-    }
-    let normal = |edge: usize| {
-        let edge = if closed { edge % count } else { edge.saturating_sub(count).min(count - 2) };
-        Segment::new(outline.corners[edge], outline.corners[(edge + 1) % count]).vector().normalize().perp()
-    };
-    let mitre = |index: usize| {
-        let (before, after) = (normal(index + count - 1), normal(index + count));
-        ((before + after) / (1.0 + before.dot(after)).max(0.4) * thickness).extend(0.0)
-    };
-    let shares = if closed { [0.0, 1.0] } else { [-0.35, 0.35] };
-    let [front, back] =
-        shares.map(|share| (0..count).map(|index| feet[index] + mitre(index) * share).collect::<Vec<_>>());
-    let tops = (0..count).chain(closed.then_some(0)).flat_map(|index| [front[index] + rise, back[index] + rise]);
-    canvas.begin(Primitive::QuadStrip).vertices(tops);
-    if closed {
-        sides(back.iter().chain(back.first()).copied(), rise, canvas);
-        prism(&front, rise, canvas);
-    } else {
-        prism(&front.into_iter().chain(back.into_iter().rev()).collect::<Vec<_>>(), rise, canvas);
-    }
 }

@@ -77,6 +77,8 @@ pub(crate) struct World {
     pub memory: Memory,
     /// External triggers, until the next tick.
     pub raised: BTreeSet<String>,
+    /// The events that have fired in this step, and the doors that have moved.
+    pub happenings: Vec<Arc<str>>,
     pub warnings: Vec<Diagnostic>,
     /// The state or element and the kind of each warning given so far.
     pub warned: BTreeSet<(u32, &'static str)>,

@@ -26,6 +26,7 @@ pub(super) struct State {
     pub line_width: f32,
     pub text_size: f32,
     pub lighting: bool,
+    pub exact: bool,
     pub transform: DAffine3,
     pub pipeline: Pipeline,
 }
@@ -34,6 +35,7 @@ pub(super) struct State {
 ///
 /// Positions are metres in the world, or points from the top left corner on the screen.
 /// A canvas starts white and unlit, with alpha blending; in the world, it tests and writes depth.
+/// Choose colours for a dark ground: the light theme reverses their lightness.
 #[derive(Debug)]
 pub struct Canvas {
     pub(super) list: DrawList,
@@ -51,6 +53,7 @@ impl Canvas {
             line_width: 1.0,
             text_size: 13.0,
             lighting: false,
+            exact: false,
             transform: DAffine3::IDENTITY,
             pipeline: Pipeline { blend: Blend::Alpha, depth_test: true, depth_mask: true },
         };
@@ -121,6 +124,12 @@ impl Canvas {
         self
     }
 
+    /// Sets whether colours stand for data, and so are the same in every theme. Those of bodies and images always are.
+    pub(crate) fn exact(&mut self, on: bool) -> &mut Self {
+        self.state.exact = on;
+        self
+    }
+
     /// Applies `transform` to positions, before any transform already set.
     pub fn transform(&mut self, transform: DAffine3) -> &mut Self {
         self.state.transform *= transform;
@@ -144,7 +153,7 @@ impl Canvas {
         instances.extend(bodies.into_iter().map(|body| Instance {
             position: self.locate(body.position).into(),
             size: body.semi_axes.extend(Body::height(body.semi_axes)).into(),
-            facing: body.facing.into(),
+            pose: body.facing.extend(body.stride).into(),
             color: body.color.0,
         }));
         self.list.record(self.state.pipeline, Content::Bodies(start..instances.len()));

@@ -1,9 +1,8 @@
 //! The trait through which everything on the 3D view is drawn.
 
-use super::{Canvas, Display, DrawList, Inspection, Projection};
+use super::{Canvas, Display, Projection};
 use crate::frame::{AgentFrame, AgentId, Command, Frame};
-use glam::{DVec2, DVec3};
-use std::sync::Arc;
+use glam::DVec2;
 
 /// A layer of the view. It runs on the window's thread, and cannot change a simulation by drawing.
 ///
@@ -29,11 +28,6 @@ pub struct Pass<'a> {
     pub(crate) view: &'a Projection,
     pub(crate) display: &'a Display,
     pub(crate) selected: Option<AgentId>,
-    pub(crate) hovered: Option<AgentId>,
-    pub(crate) inspection: Option<&'a Inspection>,
-    pub(crate) props: &'a Arc<DrawList>,
-    /// From where the selected agent was inspected to where it is shown.
-    pub(crate) lag: DVec3,
 }
 
 impl<'a> Pass<'a> {

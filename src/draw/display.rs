@@ -1,6 +1,6 @@
 //! What the user has chosen to see.
 
-use super::Overlay;
+use super::{Overlay, Palette, Theme};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,9 +26,23 @@ impl MapLayer {
     pub const WIDEST_CLEARANCE: f64 = 4.0;
 }
 
+/// A map of density.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heat {
+    Current,
+    /// Summed over the time so far.
+    Cumulative,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Display {
+    pub theme: Theme,
+    pub palette: Palette,
     pub colouring: Colouring,
+    pub heat: Option<Heat>,
+    pub trails: bool,
+    /// The one storey that is shown.
+    pub storey: Option<usize>,
     pub grid: bool,
     pub goals: bool,
     pub axes: bool,
@@ -43,7 +57,12 @@ impl Default for Display {
         use Overlay::{Goal, Model, Neighbours, Network, Path, Preferred, Velocity};
         let overlays = [Network, Goal, Path, Neighbours, Model, Preferred, Velocity].into();
         Self {
+            theme: Theme::default(),
+            palette: Palette::default(),
             colouring: Colouring::Class,
+            heat: None,
+            trails: false,
+            storey: None,
             grid: true,
             goals: true,
             axes: false,

@@ -21,6 +21,9 @@ pub(crate) enum Role {
     Textured = 4,
 }
 
+/// Added to a role, it keeps the theme from changing the colour.
+pub(crate) const EXACT: f32 = 8.0;
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Vertex {
@@ -52,6 +55,8 @@ pub struct Body {
     pub(crate) facing: Vec2,
     pub(crate) semi_axes: Vec2,
     pub(crate) color: Color,
+    /// How far the left foot is ahead, as a share of the height.
+    pub(crate) stride: f32,
 }
 
 impl Body {
@@ -62,6 +67,7 @@ impl Body {
             facing: facing.truncate().as_vec2().normalize_or(Vec2::X),
             semi_axes: Vec2::splat(radius as f32),
             color,
+            stride: 0.0,
         }
     }
 
@@ -78,7 +84,8 @@ pub(crate) struct Instance {
     pub position: [f32; 3],
     /// Half depth, half width and height.
     pub size: [f32; 3],
-    pub facing: [f32; 2],
+    /// The facing, and the stride.
+    pub pose: [f32; 3],
     pub color: [u8; 4],
 }
 
@@ -88,6 +95,19 @@ pub(crate) enum Placement {
     Aligned(Vec2),
     /// Reaching away from the anchor, towards this point.
     Towards(Vec3),
+}
+
+impl Placement {
+    /// From the anchor to the top left corner of a text of this `size`. `towards` gives the way to a point, on the screen.
+    pub fn corner(self, size: Vec2, towards: impl Fn(Vec3) -> Vec2, pixels_per_point: f32) -> Vec2 {
+        match self {
+            Self::Aligned(shares) => -size * shares,
+            Self::Towards(point) => {
+                let outward = towards(point).normalize_or(-Vec2::Y);
+                outward * 3.0 * pixels_per_point + (outward / outward.abs().max_element() - 1.0) * size / 2.0
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Turns the ten classic primitives into triangles.
 
-use super::list::{Content, Role, Vertex};
+use super::list::{Content, EXACT, Role, Vertex};
 use super::{Canvas, Color};
 use glam::{DVec3, Vec2, Vec3, vec2};
 
@@ -117,6 +117,9 @@ impl Drop for Vertices<'_> {
             Primitive::QuadStrip => (3..count).step_by(2).for_each(|i| self.quad([i - 3, i - 2, i, i - 1])),
         }
         let canvas = &mut *self.canvas;
+        if canvas.state.exact {
+            canvas.list.vertices[start..].iter_mut().for_each(|vertex| vertex.role += EXACT);
+        }
         canvas.list.record(canvas.state.pipeline, Content::Triangles(start..canvas.list.vertices.len()));
     }
 }

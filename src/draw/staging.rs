@@ -1,6 +1,7 @@
 //! How a project asks to be shown: what its view file says.
 
-use super::{Camera, Color};
+use super::{Camera, Canvas, Color};
+use crate::geom::Bounds;
 use glam::{DVec2, DVec3, Vec3};
 use image::RgbaImage;
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ pub(crate) struct Staging {
     pub lights: Vec<Light>,
     pub backdrop: Option<Arc<RgbaImage>>,
     pub watermark: Option<Watermark>,
+    pub floor_plans: Vec<FloorPlan>,
     pub font: Option<Arc<Vec<u8>>>,
     pub text_color: Option<Color>,
     /// Where screenshots go.
@@ -43,4 +45,27 @@ pub(crate) struct Watermark {
     pub placement: DVec2,
     pub scale: f64,
     pub opacity: f32,
+}
+
+/// An image that lies on the ground.
+#[derive(Clone, Debug)]
+pub(crate) struct FloorPlan {
+    pub image: Arc<RgbaImage>,
+    /// Its south-west corner.
+    pub corner: DVec3,
+    pub width: f64,
+    pub opacity: f32,
+}
+
+impl FloorPlan {
+    pub fn bounds(&self) -> Bounds {
+        let size = DVec2::new(1.0, f64::from(self.image.height()) / f64::from(self.image.width())) * self.width;
+        Bounds { min: self.corner.truncate(), max: self.corner.truncate() + size }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let (size, mut canvas) = (self.bounds().size(), canvas.push());
+        canvas.translate(self.corner).depth_mask(false).depth_test(false).color(Color::WHITE.with_alpha(self.opacity));
+        canvas.image(&self.image, size.with_x(0.0), size.with_y(-size.y));
+    }
 }

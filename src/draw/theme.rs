@@ -1,4 +1,7 @@
 //! Every colour of the viewer. Panels are charcoal with one muted accent; saturated colour is kept for data.
+//!
+//! The constants are those of the dark theme. The light one is made from them when they are painted, so that
+//! simulations and plug-ins need not know which is in use.
 
 use super::Color;
 
@@ -25,14 +28,14 @@ pub(crate) const LOOSE_WALL: Color = Color::hex(0xa8763e);
 pub(crate) const SOURCE: Color = Color::hex(0x6f9fe8);
 pub(crate) const GAUGE: Color = Color::hex(0xe8d27a);
 pub(crate) const STROKE: Color = Color::hex(0x5fe3f0);
-/// Levels of service, from A to F.
+/// Levels of service, from A to F. There is no green, so that the ends cannot be confused.
 pub(crate) const SERVICE: [Color; 6] = [
     Color::hex(0x3d6fd1),
-    Color::hex(0x35b8d4),
-    Color::hex(0x4fc46a),
+    Color::hex(0x4fb4dc),
+    Color::hex(0xa9c7d0),
     Color::hex(0xeadb4a),
     Color::hex(0xf2933a),
-    Color::hex(0xe8433f),
+    Color::hex(0xd8362f),
 ];
 pub(crate) const AXES: [Color; 3] = [Color::hex(0xf05555), Color::hex(0x62d26a), Color::hex(0x5b8dff)];
 
@@ -50,19 +53,61 @@ pub(crate) const FORBIDDEN: Color = Color::hex(0xff6464);
 pub(crate) const PERMITTED: Color = Color::hex(0x7be08a);
 
 /// The first six keep the hues that Menge gives to classes.
-const CATEGORIES: [u32; 12] = [
+const VIVID: &[u32] = &[
     0xf2705f, 0x5aa2f5, 0x5fcf80, 0xf2c14e, 0x4fd6d6, 0xd884e8, 0xf59a52, 0x9a92ff, 0xb4d455, 0xf58fb4, 0xc2a383,
     0xa9c0d4,
 ];
+/// Okabe and Ito's, with grey for their black.
+const SAFE: &[u32] = &[0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0x0072b2, 0xd55e00, 0xcc79a7, 0x999999];
 const RAMP: [u32; 5] = [0x6a4fd0, 0x4a86e0, 0x35bfb0, 0x8fdc5c, 0xfdea45];
+const GLOW: [u32; 5] = [0x3b2a7a, 0x8c2f86, 0xd6485c, 0xf89441, 0xfcf0a0];
+/// Brings the light theme's ground close to white.
+pub(crate) const LIGHT_GAIN: f32 = 1.09;
 
-pub(crate) fn category(index: u32) -> Color {
-    Color::hex(CATEGORIES[index as usize % CATEGORIES.len()])
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Theme {
+    #[default]
+    Dark,
+    Light,
+}
+
+impl Theme {
+    /// The light theme reverses lightness and keeps hue, as `canvas.vert` does.
+    pub fn paint(self, color @ Color([red, green, blue, alpha]): Color) -> Color {
+        let shift = 255.0 - f32::from(red.max(green).max(blue)) - f32::from(red.min(green).min(blue));
+        let [red, green, blue] = [red, green, blue].map(|it| ((f32::from(it) + shift) * LIGHT_GAIN).round() as u8);
+        if self == Self::Light { Color([red, green, blue, alpha]) } else { color }
+    }
+
+    /// For a density from 0 to 1. The higher it is, the more it stands out from the ground.
+    pub fn glow(self, value: f32) -> Color {
+        blend(GLOW, if self == Self::Light { 1.0 - value } else { value })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Palette {
+    /// Menge's hues
+    #[default]
+    Vivid,
+    /// For colour-blind readers too
+    Safe,
+}
+
+impl Palette {
+    pub fn category(self, index: u32) -> Color {
+        let colors = if self == Self::Safe { SAFE } else { VIVID };
+        Color::hex(colors[index as usize % colors.len()])
+    }
 }
 
 /// For a quantity from 0 to 1. Lightness rises with it, so it reads without colour too.
 pub(crate) fn ramp(value: f32) -> Color {
-    let position = value.clamp(0.0, 1.0) * (RAMP.len() - 1) as f32;
-    let stop = (position as usize).min(RAMP.len() - 2);
-    Color::hex(RAMP[stop]).mix(Color::hex(RAMP[stop + 1]), position - stop as f32)
+    blend(RAMP, value)
+}
+
+fn blend(stops: [u32; 5], value: f32) -> Color {
+    let position = value.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+    let stop = (position as usize).min(stops.len() - 2);
+    Color::hex(stops[stop]).mix(Color::hex(stops[stop + 1]), position - stop as f32)
 }

@@ -99,6 +99,23 @@ impl Frame {
     pub fn agent(&self, id: AgentId) -> Option<&AgentFrame> {
         self.agents.binary_search_by_key(&id, |agent| agent.id).ok().map(|index| &self.agents[index])
     }
+
+    /// A share of the way to a later frame. Those who were teleported, or have only just entered, are where it has them.
+    pub(crate) fn towards(&self, later: &Self, share: f64) -> Self {
+        let (elapsed, mut earlier) = (later.time - self.time, self.agents.iter().peekable());
+        let glide = |agent: &AgentFrame| {
+            while earlier.next_if(|old| old.id < agent.id).is_some() {}
+            let walked = |old: &&AgentFrame| {
+                (agent.position - old.position).truncate().length() <= agent.velocity().length() * elapsed * 2.0 + 0.05
+            };
+            earlier.next_if(|old| old.id == agent.id).filter(walked).map_or(*agent, |old| AgentFrame {
+                position: old.position.lerp(agent.position, share),
+                facing: old.facing.lerp(agent.facing, share as f32).normalize_or(agent.facing),
+                ..*agent
+            })
+        };
+        Self { step: later.step, time: self.time + elapsed * share, agents: later.agents.iter().map(glide).collect() }
+    }
 }
 
 /// Something done to a running simulation from outside.

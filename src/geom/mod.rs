@@ -38,6 +38,10 @@ pub(crate) fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(least)
 }
 
+pub(crate) fn common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
 /// The right and left tangent directions from the origin to a disc that does not contain it.
 pub(crate) fn tangents(centre: DVec2, radius: f64) -> [DVec2; 2] {
     let squared = centre.length_squared();

@@ -1,5 +1,6 @@
 //! Problems in users' files: where, what, and what to try.
 
+use super::source::line_breaks;
 use super::{Source, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::collections::BTreeMap;
@@ -28,6 +29,7 @@ struct Excerpt {
     path: String,
     line: usize,
     column: usize,
+    offset: usize,
     text: String,
     marked: Range<usize>,
     cut_on_left: bool,
@@ -42,11 +44,11 @@ impl Excerpt {
         let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end).min(start + EXCERPT_MARGIN));
         let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_MARGIN)).max(line_start);
         let to = text.floor_char_boundary(end + EXCERPT_MARGIN).min(line_end);
-        let count = |wanted| text.as_bytes()[..start].iter().filter(|&&byte| byte == wanted).count();
         Self {
             path: source.path.display().to_string(),
-            line: 1 + count(b'\n').max(count(b'\r')),
+            line: 1 + source.lines_before + line_breaks(&text[..start]),
             column: 1 + text[line_start..start].chars().count(),
+            offset: start,
             text: text[from..to].to_owned(),
             marked: start - from..end - from,
             cut_on_left: from > line_start,
@@ -109,6 +111,17 @@ impl Diagnostic {
             Some(name) => self.hint(format!("did you mean {name:?}? The choices are {list}")),
             None => self.hint(format!("the choices are {list}")),
         }
+    }
+
+    /// Its message and its hint, without the text around it.
+    pub fn summary(&self) -> String {
+        let line = self.excerpt.as_ref().map(|at| format!("Line {}: ", at.line)).unwrap_or_default();
+        format!("{line}{}{}", self.message, self.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default())
+    }
+
+    /// The file that it is in, and the byte of its text.
+    pub fn origin(&self) -> Option<(&str, usize)> {
+        self.excerpt.as_ref().map(|at| (at.path.as_str(), at.offset))
     }
 
     pub fn render(&self, coloured: bool) -> String {

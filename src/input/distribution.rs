@@ -50,6 +50,18 @@ impl Attr {
             _ => &[],
         }
     }
+
+    /// Those that one law needs, if there is such a law.
+    pub fn parts_under(&self, law: &str) -> Option<&'static [&'static str]> {
+        Some(match (law.to_ascii_lowercase().as_str(), matches!(self.kind, Kind::Scatter)) {
+            ("c" | "const" | "constant", false) => &["value"],
+            ("u" | "uniform", false) => &["min", "max"],
+            ("n" | "normal", false) => &["mean", "stddev"],
+            ("c" | "const" | "constant", true) => &["x_value", "y_value"],
+            ("u" | "uniform", true) => &["min_x", "max_x", "min_y", "max_y"],
+            _ => return None,
+        })
+    }
 }
 
 /// One distribution for a scalar, two for a point. `None` is absent or, after a report, wrong.
@@ -74,18 +86,11 @@ pub(super) fn read(node: Node, attr: &Attr, report: &mut Report) -> Option<[Dist
         return None;
     };
     let law = law.to_ascii_lowercase();
-    let parts: &[&str] = match (law.as_str(), is_point) {
-        ("c" | "const" | "constant", false) => &["value"],
-        ("u" | "uniform", false) => &["min", "max"],
-        ("n" | "normal", false) => &["mean", "stddev"],
-        ("c" | "const" | "constant", true) => &["x_value", "y_value"],
-        ("u" | "uniform", true) => &["min_x", "max_x", "min_y", "max_y"],
-        _ => {
-            report
-                .error(node.place_of(&name("dist")), format!("there is no distribution {law:?} here"))
-                .choose_from("", laws.iter().copied());
-            return None;
-        }
+    let Some(parts) = attr.parts_under(&law) else {
+        report
+            .error(node.place_of(&name("dist")), format!("there is no distribution {law:?} here"))
+            .choose_from("", laws.iter().copied());
+        return None;
     };
     let mut values = Vec::new();
     for part in parts {

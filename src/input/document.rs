@@ -199,6 +199,27 @@ impl<'a> Node<'a> {
         self.raw_attr(name).map(|attr| self.document.text(attr.value).trim())
     }
 
+    /// An attribute that is a number, read without complaint.
+    pub fn number(self, name: &str) -> Option<f64> {
+        let (value, _) = super::number::leading(self.attr(name)?, &self.document.source).ok()?;
+        (value.abs() <= crate::geom::WORLD_LIMIT).then_some(value)
+    }
+
+    pub fn flag(self, name: &str) -> Option<bool> {
+        super::number::flag(self.attr(name)?)
+    }
+
+    /// The names and the values, as written.
+    pub fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.raw_attrs().iter().map(|attr| (self.document.text(attr.name), self.document.text(attr.value).trim()))
+    }
+
+    pub fn parent(self) -> Option<Node<'a>> {
+        // In a parsed document, ids follow the text.
+        let nearest = |node: &Node<'a>| node.children().take_while(|child| child.id <= self.id).last();
+        std::iter::successors(Some(self.document.root()), nearest).take_while(|node| node.id < self.id).last()
+    }
+
     pub fn place(self) -> Place<'a> {
         self.document.source.at(self.raw().at)
     }

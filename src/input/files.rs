@@ -44,31 +44,38 @@ impl Files {
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self {
-            Self::Memory(files) => {
+            // The editor can lay an image from the disk under a bundled scene.
+            Self::Memory(files) if !path.is_absolute() => {
                 let file = files.iter().find(|(name, _)| Path::new(name) == path);
                 file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| ErrorKind::NotFound.into())
             }
-            Self::Disk => {
-                let metadata = fs::metadata(path)?;
-                if metadata.is_dir() {
-                    return Err(io::Error::other("it is a folder"));
-                }
-                // A pipe or a device could block, or never end.
-                if !metadata.is_file() {
-                    return Err(io::Error::other("it is not an ordinary file"));
-                }
-                if metadata.len() > limits::FILE_BYTES {
+            _ => {
+                let (file, length) = open_ordinary(path)?;
+                if length > limits::FILE_BYTES {
                     return Err(io::Error::other(format!(
                         "it is larger than the limit of {} MiB",
                         limits::FILE_BYTES >> 20
                     )));
                 }
-                let mut bytes = Vec::with_capacity(metadata.len() as usize);
-                fs::File::open(path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
+                let mut bytes = Vec::with_capacity(length as usize);
+                file.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
                 Ok(bytes)
             }
         }
     }
+}
+
+/// With its length.
+pub(super) fn open_ordinary(path: &Path) -> io::Result<(fs::File, u64)> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("it is a folder"));
+    }
+    // A pipe or a device could block, or never end.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    Ok((fs::File::open(path)?, metadata.len()))
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

@@ -11,3 +11,11 @@ pub(crate) const RESOURCE_ITEMS: u64 = 50_000_000;
 pub(crate) const SUB_STEPS: u32 = 10_000;
 /// In seconds.
 pub(crate) const TIME_STEPS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+/// Frames per second.
+pub(crate) const FRAME_RATES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+/// From the first frame of a recording to its last.
+pub(crate) const FRAMES: u64 = 100_000_000;
+/// Of the walls of a drawing.
+pub(crate) const CORNERS: usize = 100_000;
+/// Of a file in the editor.
+pub(crate) const EDITED_BYTES: usize = 16 << 20;

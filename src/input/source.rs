@@ -19,6 +19,12 @@ impl Span {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
+    /// Of `part`, which is a slice of `whole`.
+    pub fn within(whole: &str, part: &str) -> Self {
+        let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+        Self::new(start..start + part.len())
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -29,12 +35,14 @@ pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,
     pub files: Files,
+    /// If it is only a piece of its file: the lines that are left out before its end.
+    pub(super) lines_before: usize,
     decimal_commas: OnceLock<bool>,
 }
 
 impl Source {
     pub fn new(path: PathBuf, bytes: Vec<u8>, files: Files) -> Self {
-        Self { path, text: decode(bytes), files, decimal_commas: OnceLock::new() }
+        Self { path, text: decode(bytes), files, lines_before: 0, decimal_commas: OnceLock::new() }
     }
 
     /// `named_at` is where another file asks for this one.
@@ -44,10 +52,16 @@ impl Source {
     }
 
     pub fn bytes(files: &Files, path: &Path, named_at: Option<Place>, report: &mut Report) -> Option<Vec<u8>> {
-        let error = match files.read(path) {
-            Ok(bytes) => return Some(bytes),
-            Err(error) => error,
-        };
+        files.read(path).map_err(|error| Self::complain(&error, files, path, named_at, report)).ok()
+    }
+
+    pub(super) fn complain(
+        error: &std::io::Error,
+        files: &Files,
+        path: &Path,
+        named_at: Option<Place>,
+        report: &mut Report,
+    ) {
         if error.kind() == ErrorKind::NotFound {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let problem = report.error(named_at, format!("cannot read {}: there is no such file", path.display()));
@@ -58,7 +72,6 @@ impl Source {
         } else {
             report.error(named_at, format!("cannot read {}: {error}", path.display()));
         }
-        None
     }
 
     /// The file that `name` means when this file says it.
@@ -78,7 +91,7 @@ impl Source {
 }
 
 /// Trusts the bytes over the declaration, which editors often leave wrong.
-fn decode(bytes: Vec<u8>) -> String {
+pub(super) fn decode(bytes: Vec<u8>) -> String {
     let marked = Encoding::for_bom(&bytes).or(match bytes[..] {
         [1..=127, 0, _, 0, ..] => Some((UTF_16LE, 0)),
         [0, 1..=127, 0, ..] => Some((UTF_16BE, 0)),
@@ -94,13 +107,24 @@ fn decode(bytes: Vec<u8>) -> String {
     text
 }
 
-fn decode_legacy(bytes: &[u8]) -> String {
+/// Unless that is some form of Unicode.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let label = head.split_once("encoding").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
-    match label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
-        Some(declared) if declared != UTF_8 && declared.is_ascii_compatible() => declared.decode(bytes).0.into_owned(),
-        _ => bytes.utf8_chunks().fold(String::new(), |text, chunk| {
+    let label = head.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Encoding::for_label_no_replacement(label.as_bytes()).filter(|&it| it != UTF_8 && it.is_ascii_compatible())
+}
+
+fn decode_legacy(bytes: &[u8]) -> String {
+    match declared_encoding(bytes) {
+        Some(declared) => declared.decode(bytes).0.into_owned(),
+        None => bytes.utf8_chunks().fold(String::new(), |text, chunk| {
             text + chunk.valid() + &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
         }),
     }
+}
+
+/// However they are spelt.
+pub(super) fn line_breaks(text: &str) -> usize {
+    let count = |wanted| text.bytes().filter(|&byte| byte == wanted).count();
+    count(b'\n').max(count(b'\r'))
 }

@@ -25,6 +25,25 @@ impl Document {
     }
 }
 
+pub(super) fn lenient_reader(text: &str) -> quick_xml::Reader<&[u8]> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    let config = reader.config_mut();
+    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    reader
+}
+
+/// The quotes that can close a value that begins with `opener`, if that is a quote.
+pub(super) fn closers(opener: char) -> Option<&'static [char]> {
+    match opener {
+        '"' => Some(&['"']),
+        '\'' => Some(&['\'']),
+        // Word processors curl quotes.
+        '“' | '”' | '„' => Some(&['“', '”']),
+        '‘' | '’' => Some(&['‘', '’']),
+        _ => None,
+    }
+}
+
 struct Parser<'a> {
     source: &'a Source,
     report: &'a mut Report,
@@ -35,9 +54,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn run(&mut self) -> Option<()> {
         let text = self.source.text.as_str();
-        let mut reader = quick_xml::Reader::from_str(text);
-        let config = reader.config_mut();
-        (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+        let mut reader = lenient_reader(text);
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event();
@@ -161,19 +178,12 @@ impl Parser<'_> {
 
     /// The value that starts at `at`, and where the next attribute may start.
     fn value(&mut self, text: &str, at: usize) -> Option<(Range<usize>, usize)> {
-        let closers: &[char] = match text[at..].chars().next() {
-            Some('"') => &['"'],
-            Some('\'') => &['\''],
-            // Word processors curl quotes.
-            Some('“' | '”' | '„') => &['“', '”'],
-            Some('‘' | '’') => &['‘', '’'],
-            _ => {
-                let end = text[at..].find(char::is_whitespace).map_or(text.len(), |n| at + n);
-                if text[at..end].contains(['"', '\'']) {
-                    return self.fail(at..end, "this value has no opening quote".into(), "write name=\"value\"");
-                }
-                return Some((at..end, end));
+        let Some(closers) = text[at..].chars().next().and_then(closers) else {
+            let end = text[at..].find(char::is_whitespace).map_or(text.len(), |n| at + n);
+            if text[at..end].contains(['"', '\'']) {
+                return self.fail(at..end, "this value has no opening quote".into(), "write name=\"value\"");
             }
+            return Some((at..end, end));
         };
         let start = text.ceil_char_boundary(at + 1);
         match text[start..].find(closers).map(|n| start + n) {

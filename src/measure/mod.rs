@@ -1,6 +1,7 @@
 //! Measures crowds from their frames alone, and so alike for live, recorded and real ones.
 
 mod area;
+mod density;
 mod findings;
 mod journey;
 mod line;
@@ -11,6 +12,7 @@ mod survey;
 mod trace;
 mod voronoi;
 
+pub(crate) use density::{DensityMap, Relief};
 pub(crate) use findings::Findings;
 pub(crate) use journey::Journey;
 pub(crate) use playback::Playback;

@@ -3,7 +3,7 @@
 use super::sighting::Sighting;
 use super::{Notes, Survey};
 use crate::frame::Gauges;
-use crate::geom::{Bounds, Region};
+use crate::geom::{Bounds, Region, common_divisor};
 use crate::input::Tracks;
 
 pub(crate) struct Playback {
@@ -14,10 +14,6 @@ pub(crate) struct Playback {
     stride: i64,
     /// The share of the frames between each person's first and last that the file lacks.
     pub missing: f64,
-}
-
-fn common_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 impl Playback {

@@ -88,6 +88,10 @@ impl Tracker {
         self.glimpses.push_back(Glimpse { step, time, people });
     }
 
+    pub fn footprint(&self) -> usize {
+        (self.glimpses.len() + 1) * size_of_val(&self.latest[..])
+    }
+
     /// The next frame whose speeds are known. At the `end`, that is any that is left.
     pub fn take(&mut self, end: bool) -> Option<&Glimpse> {
         if self.next + if end { 0 } else { SPAN } >= self.glimpses.len() {

@@ -69,13 +69,6 @@ impl Survey {
         (simulation.about().has_turnover || !simulation.about().gauges.is_empty()).then(|| Self::of(simulation))
     }
 
-    /// The same, having seen the present frame.
-    pub fn begun(simulation: &dyn Simulation) -> Option<Self> {
-        let mut survey = Self::if_wanted(simulation)?;
-        survey.see(&simulation.frame());
-        Some(survey)
-    }
-
     pub fn see(&mut self, frame: &Frame) -> Notes {
         let sighting = |agent: &AgentFrame| Sighting {
             id: agent.id.0,
@@ -120,6 +113,12 @@ impl Survey {
             notes.rows.push(row);
         }
         notes
+    }
+
+    /// About the bytes of a copy.
+    pub fn footprint(&self) -> usize {
+        let crossings: usize = self.lines.iter().map(|line| line.count_by(i64::MAX)).sum();
+        self.tracker.footprint() + self.trace.footprint() + size_of_val(&self.journeys.open[..]) + 16 * crossings
     }
 
     /// Of the frames that it has gone through.

@@ -63,6 +63,10 @@ impl Trace {
         self.seen += 1;
     }
 
+    pub(super) fn footprint(&self) -> usize {
+        self.rows.len() * (48 + 8 * self.columns.len())
+    }
+
     /// Times and values.
     pub fn series(&self, column: usize) -> impl Iterator<Item = [f64; 2]> {
         self.rows.iter().map(move |row| [row[0], row[column + 1]])

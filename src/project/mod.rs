@@ -1,29 +1,32 @@
 //! Opens any file into a simulation.
 
 mod bundled;
+pub(crate) mod draft;
 mod legacy;
 mod library;
 mod open;
 mod parts;
+mod recording;
 pub(crate) mod reference;
 mod registry;
-mod scene_file;
 mod view;
 
 pub(crate) use bundled::{BUNDLED, Bundled};
+pub(crate) use parts::Part;
+pub(crate) use recording::{Playback, RECORDING_ENDINGS, ends_in};
 pub use registry::Registry;
-pub(crate) use scene_file::SceneFile;
 
 use crate::draw::Staging;
 use crate::input::{Diagnostic, Files, Setting};
 use crate::record::ScbVersion;
 use crate::sim::Simulation;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// What to open. Each value that is given outranks the project's own.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Request {
-    /// A project, a scene, or the name of a bundled scene.
+    /// A project, a scene, the name of a bundled scene, or with `with_view` a recording.
     pub file: Option<PathBuf>,
     pub scene: Option<PathBuf>,
     pub behavior: Option<PathBuf>,
@@ -37,6 +40,9 @@ pub(crate) struct Request {
     pub sub_steps: Option<u32>,
     pub seed: Option<u64>,
     pub settings: Vec<Setting>,
+    pub playback: Playback,
+    /// Texts that stand in for the files of these names.
+    pub drafts: Vec<(PathBuf, Arc<str>)>,
 }
 
 pub(crate) struct Project {
@@ -44,16 +50,12 @@ pub(crate) struct Project {
     pub simulation: Box<dyn Simulation>,
     pub staging: Staging,
     pub has_view: bool,
-    pub scene_file: SceneFile,
     /// Every file that it was read from.
     pub inputs: Vec<(Files, PathBuf)>,
     /// The trajectory file that it asks for.
     pub output: Option<PathBuf>,
     pub scb_version: ScbVersion,
 }
-
-/// A project with its warnings.
-pub(crate) type Loaded = (Project, Vec<Diagnostic>);
 
 pub(crate) struct Opened {
     /// `None` if any diagnostic is an error.

@@ -1,7 +1,7 @@
 //! The project file, and the way from a request to a simulation.
 
 use super::parts::Parts;
-use super::{Opened, Project, Registry, Request, SceneFile, legacy, view};
+use super::{Opened, Project, Registry, Request, legacy, view};
 use crate::crowd::{self, Conditions};
 use crate::draw::Staging;
 use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits, substitute};
@@ -42,9 +42,21 @@ impl Registry {
 
     pub(crate) fn open_from(&self, request: &Request, files: &Files) -> Opened {
         let mut report = Report::default();
-        let project =
-            Parts::gather(request, files, &mut report).and_then(|parts| self.assemble(parts, request, &mut report));
+        let project = match request.recording() {
+            Some(path) if request.with_view => self.replay(path, request, &mut report),
+            Some(path) if path.is_file() => {
+                let problem =
+                    report.error(None, format!("{} holds trajectories, and is no scene to run", path.display()));
+                problem.hint("`throng FILE` and `throng shot` show it, and `throng measure` measures it");
+                None
+            }
+            _ => self.load_scene(request, files, &mut report),
+        };
         Opened { project: project.filter(|_| !report.has_failed()), diagnostics: report.into_diagnostics() }
+    }
+
+    pub(super) fn load_scene(&self, request: &Request, files: &Files, report: &mut Report) -> Option<Project> {
+        self.assemble(Parts::gather(request, files, report)?, request, report)
     }
 
     fn assemble(&self, mut parts: Parts, request: &Request, report: &mut Report) -> Option<Project> {
@@ -78,12 +90,12 @@ impl Registry {
             setting.check_taken(number, matched, report);
         }
         let path = |name| attrs.has(name).then(|| attrs.path(name));
-        let scene = &documents[parts.scene?.0].source;
+        let plans = node(parts.scene?).all(view::FLOOR_PLAN.tag).filter(|_| request.with_view);
+        let floor_plans = plans.filter_map(|plan| view::floor_plan(plan, report)).collect();
         Some(Project {
             name: documents.first()?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             simulation: Box::new(crowd),
-            staging: Staging { dump_folder: path("dumpPath"), ..staging },
-            scene_file: SceneFile { files: scene.files.clone(), path: scene.path.clone() },
+            staging: Staging { dump_folder: path("dumpPath"), floor_plans, ..staging },
             inputs: documents.iter().flat_map(|document| inputs(document)).collect(),
             has_view: parts.view.is_some(),
             output: path("output"),

@@ -5,7 +5,7 @@ use crate::input::{Document, Files, NodeId, Place, Report, Source};
 use std::path::Path;
 
 /// A document and an element of it.
-pub(super) type Part = (usize, NodeId);
+pub(crate) type Part = (usize, NodeId);
 
 const SCENE_TAGS: &[&str] = &["Experiment", "AgentSet"];
 const BEHAVIOR_TAGS: &[&str] = &["BFSM", "Population"];
@@ -27,7 +27,7 @@ impl Parts {
     pub fn gather(request: &Request, files: &Files, report: &mut Report) -> Option<Self> {
         let mut parts = Self { matched: vec![false; request.settings.len()], ..Self::default() };
         if let Some(file) = &request.file {
-            let document = read_first(file, files, report)?;
+            let document = read_first(request, file, files, report)?;
             let root = document.root();
             if BEHAVIOR_TAGS.iter().chain(VIEW_TAGS).any(|tag| root.is(tag)) {
                 let problem = report.error(root.place(), format!("<{}> is only one part of a project", root.tag()));
@@ -71,7 +71,7 @@ impl Parts {
         let named = project.and_then(|project| Some((project, project.attr(role).filter(|name| !name.is_empty())?)));
         let inline = project.and_then(|project| tags.iter().find_map(|tag| project.single(tag, report)));
         let document = match (flag, named, inline) {
-            (Some(path), ..) => read(&Files::Disk, path, None, report)?,
+            (Some(path), ..) => read(request, &Files::Disk, path, None, report)?,
             (None, Some((project, name)), _) => {
                 if let Some(inline) = inline {
                     report.warning(
@@ -80,7 +80,7 @@ impl Parts {
                     );
                 }
                 let source = &project.document.source;
-                read(&source.files, &source.resolve(name), Some(project.place_of(role)), report)?
+                read(request, &source.files, &source.resolve(name), Some(project.place_of(role)), report)?
             }
             (None, None, Some(inline)) => return Some((0, inline.id)),
             (None, None, None) if role == "view" => return None,
@@ -100,20 +100,30 @@ impl Parts {
     }
 }
 
-fn read(files: &Files, path: &Path, named_at: Option<Place>, report: &mut Report) -> Option<Document> {
-    Document::parse(Source::open(files, path, named_at, report)?, report)
+fn read(
+    request: &Request,
+    files: &Files,
+    path: &Path,
+    named_at: Option<Place>,
+    report: &mut Report,
+) -> Option<Document> {
+    let source = match request.drafts.iter().find(|(own, _)| own == path) {
+        Some((_, text)) => Source::new(path.to_owned(), text.as_bytes().into(), files.clone()),
+        None => Source::open(files, path, named_at, report)?,
+    };
+    Document::parse(source, report)
 }
 
 /// A file outranks a bundled scene of the same name.
-fn read_first(file: &Path, files: &Files, report: &mut Report) -> Option<Document> {
+fn read_first(request: &Request, file: &Path, files: &Files, report: &mut Report) -> Option<Document> {
     let name = file.to_string_lossy();
     if let Some(scene) = Bundled::named(&name).filter(|_| !file.is_file()) {
-        return read(&scene.files(), file, None, report);
+        return read(request, &scene.files(), file, None, report);
     }
     if !name.contains(['.', '/', '\\']) && !file.exists() {
         let problem = report.error(None, format!("{name:?} is neither a file nor a bundled scene"));
         problem.choose_from(&name, Bundled::all().map(|scene| scene.name));
         return None;
     }
-    read(files, file, None, report)
+    read(request, files, file, None, report)
 }

@@ -34,14 +34,10 @@ fn rows(attrs: &'static [Attr]) -> Vec<[String; 4]> {
     rows
 }
 
-fn is_model(registry: &Registry, spec: &Spec) -> bool {
-    registry.models().any(|model| model.tag == spec.tag)
-}
-
 fn title(registry: &Registry, spec: &Spec) -> String {
     match spec.name {
         "" => format!("<{}>", spec.tag),
-        name if is_model(registry, spec) => format!("<{}> (model {name})", spec.tag),
+        name if registry.is_model(spec.tag) => format!("<{}> (model {name})", spec.tag),
         name => format!("<{} type=\"{name}\">", spec.tag),
     }
 }

@@ -41,6 +41,11 @@ impl Registry {
         self.elements.models()
     }
 
+    /// A model is known by its tag, and not by a `type`.
+    pub(crate) fn is_model(&self, tag: &str) -> bool {
+        self.models().any(|model| model.tag.eq_ignore_ascii_case(tag))
+    }
+
     /// Every element of every kind of file.
     pub(crate) fn specs(&self) -> impl Iterator<Item = &Spec> {
         [&super::open::PROJECT, &crate::input::PARAMETER]

@@ -1,6 +1,6 @@
-//! The view file.
+//! The view file, and the floor plans that a scene is drawn over.
 
-use crate::draw::{Camera, Color, Light, NamedCamera, Staging, Watermark};
+use crate::draw::{Camera, Color, FloorPlan, Light, NamedCamera, Staging, Watermark};
 use crate::input::{Attr, Attrs, Files, Node, Report, Severity, Spec, read_picture};
 use glam::{DVec2, DVec3, dvec2};
 use image::RgbaImage;
@@ -76,7 +76,26 @@ const WATERMARK: Spec = Spec::tag(
     ],
 );
 
-pub(super) const TAGS: &[Spec] = &[VIEW, CAMERA, LIGHT, FONT, WATERMARK];
+pub(super) const FLOOR_PLAN: Spec = Spec::tag(
+    "FloorPlan",
+    "In a scene: an image that lies on the ground, to trace or to show. It has no effect on a run",
+    &[
+        Attr::file("file_name", "The image"),
+        Attr::number("x", "m", "Its west side").or("0"),
+        Attr::number("y", "m", "Its south side").or("0"),
+        Attr::number("z", "m", "The height at which it lies").or("0"),
+        Attr::number("width", "m", "From its west side to its east side").at_least(0.001),
+        Attr::number("opacity", "", "From 0 to 1").or("0.5").within(0.0, 1.0),
+    ],
+);
+
+pub(super) const TAGS: &[Spec] = &[VIEW, CAMERA, LIGHT, FONT, WATERMARK, FLOOR_PLAN];
+
+pub(super) fn floor_plan(node: Node, report: &mut Report) -> Option<FloorPlan> {
+    let attrs = FLOOR_PLAN.read(node, report)?;
+    let (corner, width, opacity) = (triple(attrs, ["x", "y", "z"]), attrs.number("width"), attrs.float("opacity"));
+    Some(FloorPlan { image: picture(attrs, "file_name", report)?, corner, width, opacity })
+}
 
 pub(super) fn read(root: Node, report: &mut Report) -> Staging {
     let Some(attrs) = VIEW.read(root, report) else { return Staging::default() };
@@ -99,7 +118,7 @@ pub(super) fn read(root: Node, report: &mut Report) -> Staging {
         font: font.and_then(|attrs| read_font(attrs, report)),
         text_color: font
             .map(|attrs| Color(["r", "g", "b", "a"].map(|name| (attrs.number(name) * 255.0).round() as u8))),
-        dump_folder: None,
+        ..Staging::default()
     }
 }
 

@@ -35,8 +35,13 @@ impl AtomicFile {
     }
 
     /// For a library that wants to write the file itself.
-    pub(super) fn draft_path(&self) -> &Path {
+    pub fn draft_path(&self) -> &Path {
         self.draft.get_ref().path()
+    }
+
+    /// Waits for the disk, for work that could not be made again after a power cut.
+    pub fn settle(&mut self) -> io::Result<()> {
+        self.flush().and_then(|()| self.draft.get_ref().as_file().sync_all())
     }
 
     pub fn commit(self) -> io::Result<()> {

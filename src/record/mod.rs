@@ -1,14 +1,16 @@
-//! Writes trajectories and measurements, frame by frame.
+//! Writes trajectories and measurements, frame by frame, and plays trajectories again.
 
 mod atomic;
 mod csv;
 mod pedpy;
+mod replay;
 mod scb;
 mod sqlite;
 mod tables;
 
 pub(crate) use atomic::AtomicFile;
 pub(crate) use csv::text_cell;
+pub(crate) use replay::{Recording, Replay, Surroundings};
 pub(crate) use scb::ScbVersion;
 pub(crate) use tables::Tables;
 

@@ -10,8 +10,8 @@ use rusttype::{Font, GlyphId, Scale, point};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const SIDE: u32 = 1024;
-const LARGEST: f32 = 200.0;
+const SIDE: u32 = 2048;
+const LARGEST: f32 = 400.0;
 
 /// Where a glyph lies in the atlas, its size, and its offset from the pen; all in pixels.
 #[derive(Clone, Copy, Default)]

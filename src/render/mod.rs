@@ -1,17 +1,20 @@
 //! Turns draw lists into pixels with OpenGL 3.3, in a window or off-screen.
 
 mod bodies;
+mod figure;
 mod gl;
 mod glyphs;
 mod headless;
 mod renderer;
+mod svg;
 mod target;
 
 pub(crate) use headless::Headless;
 pub(crate) use renderer::Renderer;
+pub(crate) use svg::svg;
 pub(crate) use target::{Target, read_pixels};
 
-use crate::draw::{Color, DrawList, Light, Projection};
+use crate::draw::{Color, DrawList, Light, Projection, Theme};
 use std::sync::Arc;
 
 pub(crate) const FONT: &[u8] = include_bytes!("../../assets/Inter-Regular.otf");
@@ -21,7 +24,10 @@ pub(crate) const FONT: &[u8] = include_bytes!("../../assets/Inter-Regular.otf");
 pub(crate) struct Picture {
     pub view: Projection,
     pub pixels_per_point: f64,
+    pub theme: Theme,
     pub background: Color,
+    /// Of the world, only what lies between these heights is drawn. Bodies are not cut.
+    pub slab: Option<[f64; 2]>,
     /// With none, a standard pair is used.
     pub lights: Vec<Light>,
     pub font: Option<Arc<Vec<u8>>>,

@@ -4,15 +4,17 @@ use super::bodies::Bodies;
 use super::gl::{Field, Geometry, Gl, Program, Texture, Uniform, limit};
 use super::glyphs::Glyphs;
 use super::{Picture, Target};
-use crate::draw::list::{Content, Label, Pipeline, Placement, Vertex};
-use crate::draw::{Blend, Color, DrawList, Light};
-use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, dvec3};
+use crate::draw::list::{Content, Label, Pipeline, Vertex};
+use crate::draw::{Blend, Color, DrawList, Light, Theme, theme};
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, dvec2, dvec3};
 use glow::HasContext;
 use image::RgbaImage;
 use std::sync::{Arc, Weak};
 
 const VERTEX: &[Field] = &[Field::Floats(3), Field::Floats(3), Field::Floats(2), Field::Color, Field::Floats(1)];
 const MOST_LIGHTS: usize = 8;
+/// A picture with a longer side is made in pieces, which any OpenGL 3.3 has room for.
+pub(super) const TILE: u32 = 2048;
 
 const STANDARD_LIGHTS: [Light; 2] = [
     Light { position: dvec3(-0.35, -0.5, 0.8), directional: true, follows_camera: false, color: Vec3::splat(0.75) },
@@ -58,6 +60,9 @@ struct Space<'a> {
     picture: &'a Picture,
     clip_from_world: DMat4,
     origin: DVec3,
+    /// Of the piece that is being drawn.
+    pixels: DVec2,
+    slab: Option<[f64; 2]>,
 }
 
 impl Space<'_> {
@@ -66,7 +71,9 @@ impl Space<'_> {
     }
 
     fn with_uniforms<R>(&self, draw: impl FnOnce(&[(&str, Uniform)]) -> R) -> R {
-        let Picture { view, lights, pixels_per_point, .. } = self.picture;
+        let Picture { view, lights, pixels_per_point, theme, .. } = self.picture;
+        let slab =
+            self.slab.unwrap_or([f64::MIN, f64::MAX]).map(|height| (height - self.origin.z).clamp(-1e30, 1e30) as f32);
         let (camera, lights) = (
             view.camera,
             if lights.is_empty() { &STANDARD_LIGHTS[..] } else { &lights[..lights.len().min(MOST_LIGHTS)] },
@@ -83,7 +90,9 @@ impl Space<'_> {
         let eye = if camera.ortho_scale.is_some() { local(back, true) } else { local(camera.eye(), false) };
         draw(&[
             ("clip_from_local", Uniform::Matrix(self.clip_from_local().as_mat4())),
-            ("view_size", Uniform::Pair(view.size.as_vec2())),
+            ("view_size", Uniform::Pair((self.pixels / *pixels_per_point).as_vec2())),
+            ("slab", Uniform::Pair(slab.into())),
+            ("light_gain", Uniform::Float(if *theme == Theme::Light { theme::LIGHT_GAIN } else { 0.0 })),
             ("pixels_per_point", Uniform::Float(*pixels_per_point as f32)),
             ("eye", Uniform::Quads(&[eye])),
             ("light_count", Uniform::Whole(lights.len() as i32)),
@@ -119,16 +128,48 @@ impl Renderer {
     }
 
     pub fn render(&mut self, picture: &Picture, target: &mut Target) -> Result<(), String> {
-        target.begin(picture.pixels(), picture.background)?;
+        self.render_piece(picture, [0, 0], picture.pixels(), target)
+    }
+
+    /// Of any size. `target` is only borrowed.
+    pub fn image(&mut self, picture: &Picture, target: &mut Target) -> Result<RgbaImage, String> {
+        let [width, height] = picture.pixels();
+        let (mut image, piece) =
+            (RgbaImage::new(width, height), [width, height].map(|side| side.div_ceil(side.div_ceil(TILE))));
+        for top in (0..height).step_by(piece[1] as usize) {
+            for left in (0..width).step_by(piece[0] as usize) {
+                self.render_piece(picture, [left, top], piece, target)?;
+                image::imageops::replace(&mut image, &target.read(), left.into(), top.into());
+            }
+        }
+        Ok(image)
+    }
+
+    fn render_piece(
+        &mut self,
+        picture: &Picture,
+        corner: [u32; 2],
+        size: [u32; 2],
+        target: &mut Target,
+    ) -> Result<(), String> {
+        target.begin(size, picture.theme.paint(picture.background))?;
+        let [corner, pixels, whole] = [corner, size, picture.pixels()].map(|pair| DVec2::from(pair.map(f64::from)));
+        let crop =
+            clip_from_screen(pixels) * DMat4::from_translation(-corner.extend(0.0)) * clip_from_screen(whole).inverse();
         self.glyphs.prepare(&picture.font);
         self.draw_calls = 0;
         let screen = clip_from_screen(picture.view.size);
-        for (lists, clip_from_world) in
-            [(&picture.behind, screen), (&picture.world, picture.view.clip_from_world), (&picture.in_front, screen)]
+        let world = (&picture.world, picture.view.clip_from_world, picture.slab);
+        for (lists, clip_from_world, slab) in
+            [(&picture.behind, screen, None), world, (&picture.in_front, screen, None)]
         {
             for list in lists.iter().filter(|list| !list.calls.is_empty()) {
                 self.streamed.upload(&list.vertices);
-                self.play(list, None, Space { picture, clip_from_world, origin: list.origin })?;
+                self.play(
+                    list,
+                    None,
+                    Space { picture, clip_from_world: crop * clip_from_world, origin: list.origin, pixels, slab },
+                )?;
             }
         }
         target.end();
@@ -187,33 +228,27 @@ impl Renderer {
     }
 
     fn write(&mut self, labels: &[Label], pipeline: Pipeline, space: Space) {
-        let (pixels, scale) =
-            (DVec2::from(space.picture.pixels().map(f64::from)), space.picture.pixels_per_point as f32);
+        let (pixels, scale, theme) = (space.pixels, space.picture.pixels_per_point as f32, space.picture.theme);
+        let is_shown = |label: &&Label| {
+            space.slab.is_none_or(|[low, high]| (low..=high).contains(&(space.origin.z + f64::from(label.anchor.z))))
+        };
         let pixel_from_local = clip_from_screen(pixels).inverse() * space.clip_from_local();
         let project = |point: Vec3| {
             Some(pixel_from_local * point.as_dvec3().extend(1.0))
                 .filter(|it| it.w > 0.0)
                 .map(|it| (it / it.w).truncate().as_vec3())
         };
-        let in_sight = |at: &Vec3| (at.truncate().as_dvec2() / pixels - 0.5).abs().max_element() < 1.0;
+        let reach = pixels / 2.0 + dvec2(600.0, 200.0) * f64::from(scale);
+        let in_sight = |at: &Vec3| (at.truncate().as_dvec2() - pixels / 2.0).abs().cmplt(reach).all();
         let mut vertices: Vec<Vertex> = Vec::new();
-        for label in labels {
+        for label in labels.iter().filter(is_shown) {
             let Some(anchor) = project(label.anchor).filter(in_sight) else { continue };
             let line = self.glyphs.lay_out(&label.text, label.size * scale);
-            let corner = anchor
-                + match label.placement {
-                    Placement::Aligned(shares) => -line.size * shares,
-                    Placement::Towards(point) => {
-                        let outward = project(point)
-                            .map_or(Vec2::ZERO, |point| (point - anchor).truncate())
-                            .normalize_or(-Vec2::Y);
-                        outward * 3.0 * scale + (outward / outward.abs().max_element() - 1.0) * line.size / 2.0
-                    }
-                }
-                .extend(0.0);
-            let shadow = Color([0, 0, 0, label.color.0[3] / 2]);
+            let towards = |point| project(point).map_or(Vec2::ZERO, |point| (point - anchor).truncate());
+            let corner = anchor + label.placement.corner(line.size, towards, scale).extend(0.0);
+            let shadow = theme.paint(Color([0, 0, 0, label.color.0[3] / 2]));
             self.glyphs.write(&line, corner + Vec2::splat(scale.round()).extend(0.0), shadow, &mut vertices);
-            self.glyphs.write(&line, corner, label.color, &mut vertices);
+            self.glyphs.write(&line, corner, theme.paint(label.color), &mut vertices);
         }
         // The empty corners of a letter must not hide anything, nor paint over it.
         self.set_pipeline(Pipeline {
@@ -222,7 +257,7 @@ impl Renderer {
             ..pipeline
         });
         self.glyphs.bind();
-        Space { clip_from_world: clip_from_screen(pixels), origin: DVec3::ZERO, ..space }
+        Space { clip_from_world: clip_from_screen(pixels), origin: DVec3::ZERO, slab: None, ..space }
             .with_uniforms(|uniforms| self.program.activate(uniforms));
         self.letters.upload(&vertices);
         self.letters.draw_triangles(0..vertices.len());

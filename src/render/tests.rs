@@ -40,7 +40,9 @@ fn seen_by(camera: Camera, draw: impl FnOnce(&mut Canvas)) -> Seen {
     let picture = Picture {
         view,
         pixels_per_point: 1.0,
+        theme: Default::default(),
         background: Color::rgb(0, 0, 0),
+        slab: None,
         lights: vec![],
         font: None,
         behind: vec![],

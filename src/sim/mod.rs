@@ -39,6 +39,23 @@ pub(crate) struct About {
     pub layers: Vec<String>,
     /// The lowest and the highest ground.
     pub heights: [f64; 2],
+    /// The names and heights of the levels that can be shown alone, from the lowest up.
+    pub storeys: Vec<(String, f64)>,
+    /// Whether it only repeats a file, so that commands change nothing; and then the file's frames per second.
+    pub is_recording: bool,
+    pub recorded_rate: Option<f64>,
+}
+
+impl About {
+    /// Storeys meet half-way between their floors.
+    pub fn slab(&self, storey: usize) -> [f64; 2] {
+        let between = |other: Option<usize>| Some(self.storeys.get(other?)?.1.midpoint(self.storeys.get(storey)?.1));
+        [between(storey.checked_sub(1)).unwrap_or(f64::MIN), between(Some(storey + 1)).unwrap_or(f64::MAX)]
+    }
+
+    pub fn storey_at(&self, height: f64) -> usize {
+        self.storeys.array_windows().take_while(|[lower, upper]| lower.1.midpoint(upper.1) < height).count()
+    }
 }
 
 /// A value that [`Command::Dial`] can change during a run.
@@ -99,7 +116,7 @@ pub(crate) struct Focus {
     pub neighbour: isize,
 }
 
-pub(crate) trait Simulation: Send {
+pub(crate) trait Simulation: Send + Sync {
     fn about(&self) -> &Arc<About>;
 
     fn step(&mut self);
@@ -129,6 +146,19 @@ pub(crate) trait Simulation: Send {
 
     /// An independent copy, which continues exactly as this one would.
     fn snapshot(&self) -> Box<dyn Simulation>;
+
+    /// About the bytes that a snapshot keeps alive.
+    fn footprint(&self) -> usize;
+
+    /// Goes straight to a later step, if it can, and says whether it did.
+    fn skip_to(&mut self, _step: u64) -> bool {
+        false
+    }
+
+    /// The names of the events of the last step.
+    fn happenings(&self) -> &[Arc<str>] {
+        &[]
+    }
 
     /// Equal for runs that agree to the last bit.
     fn state_hash(&self) -> u64;

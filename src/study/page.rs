@@ -4,7 +4,7 @@ use super::Comparison;
 use super::compare::Run;
 use super::html::{css, document};
 use super::table::COLUMNS;
-use crate::draw::theme;
+use crate::draw::Palette;
 use crate::frame::counted;
 use crate::geom::Bounds;
 use glam::DVec2;
@@ -23,7 +23,8 @@ fn picture(model: &str, run: &Run, extent: Bounds) -> String {
     let mut marks = String::new();
     for trail in &run.trails {
         let points: Vec<String> = trail.points.iter().map(|&point| coordinates(extent, point)).collect();
-        marks += &format!("<path stroke=\"{}\" d=\"M{}\"/>", css(theme::category(trail.class)), points.join(" "));
+        marks +=
+            &format!("<path stroke=\"{}\" d=\"M{}\"/>", css(Palette::Vivid.category(trail.class)), points.join(" "));
         if let Some(last) = points.last().filter(|_| !trail.finished) {
             marks += &format!("<circle r=\"7\" fill=\"#fff\" transform=\"translate({last})\"/>");
         }

@@ -1,39 +1,120 @@
 //! What each command does.
 
 use super::app::{App, Capture, Film};
+use super::editing::Leaving;
+use super::editor::{Editor, Pen};
 use super::keymap::Action;
+use super::panels::Dialog;
 use super::session::Session;
-use crate::draw::{Camera, Colouring, Display};
+use super::settings::Drawer;
+use super::style;
+use super::tools::Tool;
+use crate::draw::{Camera, Colouring, Display, MapLayer, Palette, Theme};
 use glam::DVec3;
 use std::io::Write;
 
 pub(super) const SPEEDS: [f64; 10] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0, f64::INFINITY];
 
+impl Action {
+    /// Whether it is about the run, and so leads out of the editor.
+    fn needs_run(self) -> bool {
+        matches!(
+            self,
+            Self::Play
+                | Self::Step(_)
+                | Self::Jump(_)
+                | Self::Export
+                | Self::Compare
+                | Self::Tool(_)
+                | Self::Find
+                | Self::Film
+        )
+    }
+}
+
 impl App {
     pub fn act(&mut self, action: Action) {
         self.context.request_repaint();
+        self.edit(Editor::commit_entry);
+        self.follow_draft();
+        let settings = &mut self.settings;
         match action {
-            Action::Browse => self.browse(),
+            Action::New => self.leave(Leaving::New),
+            Action::Browse => self.browse_for_project(),
             Action::TypePath => self.dialogs.path = true,
             Action::Gallery => self.in_gallery = !self.in_gallery || self.session.is_none(),
-            Action::Quit => self.quitting = true,
-            Action::Timings => self.timings ^= true,
+            Action::Quit => self.leave(Leaving::Quit),
+            Action::Timings => settings.timings ^= true,
             Action::Panels => self.panels ^= true,
             Action::Help => self.dialogs.help ^= true,
             Action::Problems => self.dialogs.problems ^= true,
+            Action::SafePalette => {
+                settings.palette = if settings.palette == Palette::Safe { Palette::Vivid } else { Palette::Safe }
+            }
+            Action::LightTheme => {
+                settings.theme = if settings.theme == Theme::Light { Theme::Dark } else { Theme::Light };
+                style::wear(&self.context, settings.theme);
+            }
+            Action::Zoom(change) => {
+                settings.zoom = (settings.zoom + change).clamp(0.5, 4.0);
+                self.context.set_zoom_factor(settings.zoom);
+            }
             _ if !self.allows(action) => {}
-            Action::Reload => self
-                .session
-                .as_ref()
-                .map(|session| session.request.clone())
-                .into_iter()
-                .for_each(|request| self.open(request)),
-            Action::Plots => self.plots ^= true,
+            _ if action.needs_run() && self.editor.is_some() && self.loading.is_some() => self.deferred = Some(action),
+            _ if action.needs_run() && self.editor.as_ref().is_some_and(|editor| editor.is_broken) => {
+                self.set_editing(true);
+                self.notify("The scene cannot run yet; the right panel says why".into(), true);
+            }
+            _ if action.needs_run() && self.editing => {
+                self.set_editing(false);
+                self.act_on_scene(action);
+            }
+            _ => self.act_on_scene(action),
+        }
+    }
+
+    fn act_on_scene(&mut self, action: Action) {
+        match action {
+            Action::Reload => self.leave(Leaving::Reload),
+            Action::Save => self.save(false, None),
+            Action::SaveAs => self.ask_where_to_save(None),
+            Action::Export => self.ask_what_to_export(),
+            Action::Compare => self.ask_what_to_compare(),
+            Action::StopComparing => self.reopen(|_, comparison| *comparison = None),
+            Action::Edit => self.set_editing(!self.editing),
+            Action::Undo
+                if !self.editing && self.session.as_ref().is_some_and(|session| !session.sketch.is_empty()) =>
+            {
+                self.session.iter_mut().for_each(|session| session.edit_sketch(|sketch| _ = sketch.pop()));
+            }
+            Action::Undo | Action::Redo => self.edit(|editor| {
+                if !editor.is_drawing() {
+                    editor.draft.undo(action == Action::Redo);
+                }
+                editor.let_go();
+                Ok(())
+            }),
+            Action::Delete => self.edit(|editor| {
+                editor.let_go();
+                editor.draft.remove_selected()
+            }),
+            Action::ImportWalls | Action::FloorPlan | Action::Pen(_) => {
+                self.set_editing(true);
+                match action {
+                    Action::Pen(pen) => self.editor.iter_mut().for_each(|editor| editor.pen = pen),
+                    Action::FloorPlan => self.dialogs.ask(Dialog::FloorPlan, "".as_ref()),
+                    _ => self.dialogs.ask(Dialog::Import(None), "".as_ref()),
+                }
+            }
+            Action::Drawer(drawer) => {
+                self.settings.drawer = if self.settings.drawer == drawer { Drawer::Shut } else { drawer }
+            }
             Action::Find => (self.dialogs.focus_find, self.panels) = (true, true),
             Action::Screenshot | Action::WindowScreenshot => {
                 let name = self.session.as_ref().map_or("throng", |session| &session.name);
                 let path = self.free_path(&mut 0, |number| format!("{name}-{number:03}.png"));
-                self.captures.push(Capture { path, whole_window: action == Action::WindowScreenshot });
+                self.captures
+                    .push(Capture { path, views: if action == Action::Screenshot { self.views() } else { 0 } });
             }
             Action::Film => {
                 self.film = self.film.is_none().then(Film::default);
@@ -49,7 +130,6 @@ impl App {
                     false,
                 );
             }
-            Action::SaveStrokes => self.save_strokes(),
             Action::PrintCamera => {
                 let Some(stage) = self.session.as_ref().map(|session| &session.stage) else { return };
                 let tag = camera_tag(&stage.camera);
@@ -68,39 +148,74 @@ impl App {
 
     pub fn allows(&self, action: Action) -> bool {
         use Action::*;
-        let session = self.session.as_ref().filter(|_| !self.in_gallery);
+        let Some(session) = self.session.as_ref().filter(|_| !self.in_gallery) else {
+            return matches!(
+                action,
+                New | Browse
+                    | TypePath
+                    | Gallery
+                    | Quit
+                    | Timings
+                    | Panels
+                    | Help
+                    | Problems
+                    | LightTheme
+                    | SafePalette
+                    | Zoom(_)
+            );
+        };
+        let (about, draft) = (&session.main().about, self.editor.as_ref().map(|editor| &editor.draft));
         match action {
-            Browse | TypePath | Gallery | Quit | Timings | Panels | Help | Problems => true,
-            Follow | Deselect | Neighbour(_) => session.is_some_and(|session| session.stage.selected.is_some()),
-            MapLayer(layer) => session.is_some_and(|session| session.about.map_layers.contains(&layer)),
-            Tool(super::tools::Tool::Stroke) => self.allows(MapLayer(crate::draw::MapLayer::Field)),
-            Plots => session.is_some_and(|session| session.moment.measured.is_some()),
-            UndoStroke | SaveStrokes => session.is_some_and(|session| !session.sketch.is_empty()),
-            _ => session.is_some(),
+            Follow | Deselect | Neighbour(_) => session.stage.selected.is_some(),
+            MapLayer(layer) => about.map_layers.contains(&layer),
+            Tool(self::Tool::Stroke) => about.map_layers.contains(&self::MapLayer::Field),
+            Tool(self::Tool::Obstacle) => !about.is_recording,
+            Drawer(self::Drawer::Plots) => session.sides.iter().any(|side| side.moment.measured.is_some()),
+            Overlaid | StopComparing => session.sides.len() > 1,
+            Storey(_) => about.storeys.len() > 1 && !self.editing,
+            Export => self.export.is_none(),
+            Undo if !self.editing && !session.sketch.is_empty() => true,
+            Undo | Redo => draft.is_some_and(|draft| draft.can_undo(action == Redo)),
+            Delete => self.editing && draft.is_some_and(|draft| draft.selected.is_some()),
+            Pen(self::Pen::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),
+            Edit | Save | SaveAs | ImportWalls | FloorPlan | Pen(_) => !about.is_recording || draft.is_some(),
+            ObliqueView | Orthographic(false) | LookAlong(..) | Camera(_) => !self.editing,
+            _ => true,
         }
     }
 
     /// For a command that is a switch, its position.
     pub fn is_on(&mut self, action: Action) -> Option<bool> {
-        let stage = &mut self.session.as_mut()?.stage;
-        match action {
-            Action::Timings => Some(self.timings),
-            Action::Plots => Some(self.plots),
-            Action::Panels => Some(self.panels),
-            Action::Film => Some(self.film.is_some()),
-            Action::Follow => Some(stage.following),
-            Action::Orthographic(on) => Some(stage.camera.ortho_scale.is_some() == on),
-            Action::Overlay(overlay) => Some(stage.display.overlays.contains(&overlay)),
-            Action::MapLayer(layer) => Some(stage.display.map_layers.contains(&layer)),
-            Action::Tool(tool) => Some(stage.tool == Some(tool)),
-            _ => switch(&mut stage.display, action).copied(),
-        }
+        Some(match (action, self.session.as_mut()) {
+            (Action::Timings, _) => self.settings.timings,
+            (Action::Drawer(drawer), _) => self.settings.drawer == drawer,
+            (Action::LightTheme, _) => self.settings.theme == Theme::Light,
+            (Action::SafePalette, _) => self.settings.palette == Palette::Safe,
+            (Action::Panels, _) => self.panels,
+            (Action::Film, _) => self.film.is_some(),
+            (Action::Edit, _) => self.editing,
+            (Action::Pen(pen), _) => self.editing && self.editor.as_ref()?.pen == pen,
+            (_, None) => return None,
+            (Action::Loop, Some(session)) => session.looping,
+            (_, Some(Session { stage, .. })) => match action {
+                Action::Follow => stage.following,
+                Action::Overlaid => stage.is_overlaid,
+                Action::Orthographic(on) => stage.camera.ortho_scale.is_some() == on,
+                Action::Overlay(overlay) => stage.display.overlays.contains(&overlay),
+                Action::MapLayer(layer) => stage.display.map_layers.contains(&layer),
+                Action::Heat(heat) => stage.display.heat == Some(heat),
+                Action::Colour(colouring) => stage.display.colouring == colouring,
+                Action::Tool(tool) => stage.tool == Some(tool),
+                _ => *switch(&mut stage.display, action)?,
+            },
+        })
     }
 }
 
 fn switch(display: &mut Display, action: Action) -> Option<&mut bool> {
     match action {
         Action::Grid => Some(&mut display.grid),
+        Action::Trails => Some(&mut display.trails),
         Action::Goals => Some(&mut display.goals),
         Action::Axes => Some(&mut display.axes),
         Action::Legend => Some(&mut display.legend),
@@ -114,8 +229,18 @@ impl Session {
         let (stage, gear) = (&mut self.stage, SPEEDS.partition_point(|&speed| speed < self.speed));
         match action {
             Action::Play => self.play(!self.playing),
-            Action::Step if self.playing => self.play(false),
-            Action::Step => self.step(),
+            Action::Step(_) if self.playing => self.play(false),
+            Action::Step(steps) => self.step(steps),
+            Action::Jump(f64::INFINITY) => self.seek(self.span().1),
+            Action::Jump(seconds) => self.seek_step(self.pace.clock + seconds),
+            Action::Loop => self.looping ^= true,
+            Action::Overlaid => (stage.is_overlaid, stage.unframed) = (!stage.is_overlaid, true),
+            Action::Heat(heat) => stage.display.heat = Some(heat).filter(|_| stage.display.heat != Some(heat)),
+            Action::Storey(change) => {
+                let (count, own) = (stage.about.storeys.len(), stage.display.storey);
+                let next = (own.unwrap_or(count) + count + 1).saturating_add_signed(change) % (count + 1);
+                stage.display.storey = Some(next).filter(|&next| next < count);
+            }
             Action::Restart => self.restart(),
             Action::Faster => self.set_speed(SPEEDS[(gear + 1).min(SPEEDS.len() - 1)]),
             Action::Slower => self.set_speed(SPEEDS[gear.saturating_sub(1)]),
@@ -144,7 +269,9 @@ impl Session {
             }
             Action::Follow => {
                 stage.following ^= true;
-                if let Some(agent) = stage.selected.and_then(|id| self.shown.agent(id)).filter(|_| stage.following) {
+                if let Some(agent) =
+                    stage.selected.and_then(|id| self.sides[self.inspected].shown.agent(id)).filter(|_| stage.following)
+                {
                     stage.close_in_on(agent);
                 }
             }
@@ -152,12 +279,8 @@ impl Session {
             Action::Overlay(overlay) => {
                 _ = stage.display.overlays.remove(&overlay) || stage.display.overlays.insert(overlay)
             }
-            Action::MapLayer(layer) => {
-                let layers = &stage.display.map_layers ^ &[layer].into();
-                self.show_map_layers(layers);
-            }
+            Action::MapLayer(layer) => stage.display.map_layers = &stage.display.map_layers ^ &[layer].into(),
             Action::Tool(tool) => stage.tool = Some(tool).filter(|_| stage.tool != Some(tool)),
-            Action::UndoStroke => self.edit_sketch(|sketch| _ = sketch.pop()),
             Action::Neighbour(change) => self.pick_neighbour(change),
             _ => switch(&mut stage.display, action).into_iter().for_each(|on| *on ^= true),
         }

@@ -1,7 +1,8 @@
 //! Paints a pass of the app: its pictures, then the panels around them. The window and `throng shot` both use it.
 
-use super::app::{App, VIEW_TEXTURE};
-use super::style::ink;
+use super::app::App;
+use super::export::side_by_side;
+use super::style::Ink;
 use crate::draw::theme;
 use crate::render::{Renderer, Target, read_pixels};
 use std::collections::BTreeMap;
@@ -14,6 +15,8 @@ pub(super) struct Compositor {
     renderer: Renderer,
     painter: egui_glow::Painter,
     targets: BTreeMap<u64, Target>,
+    /// For exports.
+    spare: Target,
 }
 
 impl Compositor {
@@ -21,7 +24,7 @@ impl Compositor {
         let renderer = Renderer::new(gl)?;
         let painter = egui_glow::Painter::new(Arc::clone(gl), "", None, false)
             .map_err(|error| format!("cannot set up the panels: {error}"))?;
-        Ok(Self { gl: Arc::clone(gl), renderer, painter, targets: BTreeMap::new() })
+        Ok(Self { gl: Arc::clone(gl), renderer, painter, targets: BTreeMap::new(), spare: Target::new(gl)? })
     }
 
     /// Paints to `target`, or else to the window.
@@ -32,18 +35,21 @@ impl Compositor {
         size: [u32; 2],
         mut target: Option<&mut Target>,
     ) -> Result<(), String> {
+        app.export.iter().for_each(|job| job.serve(|picture| self.renderer.image(picture, &mut self.spare)));
         let rendered = self.render_pictures(app);
         let begun = target.as_mut().map_or(Ok(()), |target| target.begin(size, theme::PANEL));
-        self.painter.clear(size, ink(theme::PANEL).to_normalized_gamma_f32());
+        self.painter.clear(size, app.context.ink(theme::PANEL).to_normalized_gamma_f32());
         let shapes = app.context.tessellate(output.shapes, output.pixels_per_point);
         self.painter.paint_and_update_textures(size, output.pixels_per_point, &shapes, &mut output.textures_delta);
         target.iter().for_each(|target| target.end());
         for capture in std::mem::take(&mut app.captures) {
-            let view = self.targets.get(&VIEW_TEXTURE).filter(|_| !capture.whole_window);
-            app.save(
-                &capture,
-                &view.or(target.as_deref()).map_or_else(|| read_pixels(&self.gl, None, size), Target::read),
-            );
+            let views: Vec<_> =
+                (0..capture.views).filter_map(|view| self.targets.get(&view)).map(Target::read).collect();
+            let image = match views.iter().map(|view| view.width()).sum() {
+                0 => target.as_deref().map_or_else(|| read_pixels(&self.gl, None, size), Target::read),
+                width => side_by_side(views, width),
+            };
+            app.save_capture(&capture, &image);
         }
         rendered.and(begun)
     }

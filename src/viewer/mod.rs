@@ -2,33 +2,39 @@
 
 mod actions;
 mod app;
+mod comparison;
 mod compositor;
+mod editing;
+mod editor;
+pub(crate) mod export;
 mod keymap;
 mod layers;
+mod moment;
 mod offscreen;
 mod opening;
 mod panels;
 mod recent;
 mod runner;
 mod session;
+mod settings;
 mod stage;
 mod style;
+mod timeline;
 mod tools;
+mod watcher;
 mod window;
 
+pub(crate) use comparison::Comparison;
 pub(crate) use offscreen::{Framing, Viewpoint, photograph};
-pub(crate) use window::show;
+pub(crate) use session::Cast;
+pub(crate) use window::{First, show};
 
-use crate::record::AtomicFile;
-use image::RgbaImage;
-use std::path::Path;
-
-pub(crate) fn save_png(image: &RgbaImage, path: &Path) -> Result<(), String> {
+fn png(image: &image::RgbaImage) -> Result<Vec<u8>, String> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image
         .write_to(&mut bytes, image::ImageFormat::Png)
         .map_err(|error| format!("cannot encode the picture: {error}"))?;
-    AtomicFile::write_whole(path, bytes.get_ref())
+    Ok(bytes.into_inner())
 }
 
 #[cfg(test)]

@@ -1,16 +1,17 @@
-//! Pictures without a display, through the same path as the window's.
+//! Pictures and clips without a display, through the same path as the window's.
 
 use super::app::App;
 use super::compositor::Compositor;
+use super::export::{Bare, Export, Format, Progress, Subject, Take};
 use super::recent::Recent;
-use super::session::Start;
-use crate::draw::{Camera, Colouring, MapLayer};
+use super::session::{Cast, Session};
+use super::settings::Settings;
+use super::timeline::KEYFRAME_BYTES;
+use crate::draw::{Camera, Colouring, Display};
 use crate::frame::AgentId;
-use crate::measure::Survey;
-use crate::project::{Project, Registry};
-use crate::render::{Headless, Target};
+use crate::project::Registry;
+use crate::render::{Headless, Renderer, Target};
 use image::RgbaImage;
-use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Viewpoint {
@@ -23,54 +24,119 @@ pub(crate) enum Viewpoint {
 }
 
 pub(crate) struct Framing {
-    pub size: [u32; 2],
     pub panels: bool,
     pub selected: Option<AgentId>,
     pub viewpoint: Option<Viewpoint>,
+    /// Without it, the scene's own is used.
     pub colouring: Option<Colouring>,
-    pub map_layers: BTreeSet<MapLayer>,
+    pub display: Display,
+    pub is_overlaid: bool,
 }
 
-/// The project as it stands.
+/// As [`Export::take`].
 pub(crate) fn photograph(
-    headless: &Headless,
     registry: &Registry,
-    (project, survey): (Project, Option<Survey>),
+    cast: Cast,
     framing: &Framing,
-) -> Result<RgbaImage, String> {
-    let mut app = App::new(&egui::Context::default(), registry, Recent::default());
-    app.present(
-        project,
-        Start { survey, selected: framing.selected, map_layers: framing.map_layers.clone(), ..Start::default() },
-    );
-    (app.panels, app.dialogs.bare) = (framing.panels, !framing.panels);
-    let mut studio = Studio::new(headless)?;
-    // Panels take a few passes to find their sizes, and the camera needs the view's.
-    (0..3).try_for_each(|_| studio.expose(&mut app, framing.size, false))?;
-    if let Some(session) = &mut app.session {
-        let stage = &mut session.stage;
-        stage.display.colouring = framing.colouring.unwrap_or(stage.display.colouring);
-        stage.unframed = framing.viewpoint.is_none() && stage.staging.cameras.is_empty();
-        match framing.viewpoint {
-            Some(Viewpoint::Top) => stage.look_from(Camera::from_above()),
-            Some(Viewpoint::Oblique) => stage.look_from(Camera::oblique()),
-            Some(Viewpoint::Follow) => framing
-                .selected
-                .and_then(|id| session.shown.agent(id))
-                .into_iter()
-                .for_each(|agent| stage.close_in_on(agent)),
-            Some(Viewpoint::Numbered(number)) => {
-                let cameras = &stage.staging.cameras;
-                stage.camera = cameras
-                    .get(number - 1)
-                    .ok_or(format!("there is no camera {number}: the view has {}", cameras.len()))?
-                    .camera;
-            }
-            None => {}
+    export: &Export,
+    progress: Progress,
+) -> Result<Option<Take>, String> {
+    // Only the panels show the past.
+    let mut session = Session::new(cast, None, if framing.panels { KEYFRAME_BYTES / 64 } else { 0 }, registry, || {});
+    let colouring = framing.colouring.unwrap_or(session.stage.display.colouring);
+    (session.stage.display, session.stage.is_overlaid) =
+        (Display { colouring, ..framing.display.clone() }, framing.is_overlaid);
+    session.select(framing.selected);
+    let is_vector = export.check()? == Format::Svg;
+    let viewpoint = framing.viewpoint.or(is_vector.then_some(Viewpoint::Top));
+    let mut shoot = |subject: &mut dyn Subject| {
+        export.try_output()?;
+        let session = subject.session();
+        if !session.hold_at(export.time, &mut |time, warnings| progress([0; 2], time, warnings))? {
+            return Ok(None);
         }
+        let (main, tally) = (&session.main().shown, session.main().moment.tally);
+        if let Some(id) = framing
+            .selected
+            .filter(|&id| export.clip.is_none() && session.sides.iter().all(|side| side.shown.agent(id).is_none()))
+        {
+            let ids = main
+                .agents
+                .first()
+                .zip(main.agents.last())
+                .map(|(first, last)| format!("those present lie between {} and {}", first.id, last.id));
+            let counts = format!("ids count from 0, {} have entered and {} have left", tally.agents, tally.removed);
+            let hint =
+                if session.main().about.is_recording { ids.unwrap_or("nobody is present".into()) } else { counts };
+            return Err(format!("there is no agent {id} at {} s: {hint}", main.time));
+        }
+        subject.prepare(export.size, export.scale())?;
+        aim(subject.session(), viewpoint)?;
+        export.take(subject, progress)
+    };
+    if is_vector {
+        return shoot(&mut Bare(session, |_| Err("SVG needs no renderer".into())));
     }
-    studio.expose(&mut app, framing.size, true)?;
-    Ok(studio.target.read())
+    let headless = Headless::new()?;
+    if framing.panels {
+        let settings =
+            Settings { theme: framing.display.theme, palette: framing.display.palette, ..Settings::default() };
+        let mut app = App::new(&egui::Context::default(), registry, Recent::default(), settings);
+        (app.session, app.in_gallery) = (Some(session), false);
+        return shoot(&mut Window { app, studio: Studio::new(&headless)? });
+    }
+    let (mut renderer, mut target) = (Renderer::new(&headless.gl)?, Target::new(&headless.gl)?);
+    shoot(&mut Bare(session, |picture| renderer.image(&picture, &mut target)))
+}
+
+fn aim(session: &mut Session, viewpoint: Option<Viewpoint>) -> Result<(), String> {
+    let stage = &mut session.stage;
+    stage.unframed = stage.staging.cameras.is_empty() || session.sides.len() > 1;
+    match viewpoint {
+        Some(Viewpoint::Top) => stage.look_from(Camera::from_above()),
+        Some(Viewpoint::Oblique) => stage.look_from(Camera::oblique()),
+        Some(Viewpoint::Follow) => {
+            if stage.unframed {
+                stage.frame_scene();
+            }
+            stage
+                .selected
+                .and_then(|id| session.sides[0].shown.agent(id))
+                .into_iter()
+                .for_each(|agent| stage.close_in_on(agent));
+            stage.following = true;
+        }
+        Some(Viewpoint::Numbered(number)) => {
+            let cameras = &stage.staging.cameras;
+            let named = cameras
+                .get(number - 1)
+                .ok_or(format!("there is no camera {number}: the view has {}", cameras.len()))?;
+            (stage.camera, stage.unframed) = (named.camera, false);
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// The view with its panels.
+struct Window {
+    app: App,
+    studio: Studio,
+}
+
+impl Subject for Window {
+    fn session(&mut self) -> &mut Session {
+        self.app.session.as_mut().expect("nothing closes it")
+    }
+
+    /// Panels take a few passes to find their sizes.
+    fn prepare(&mut self, size: [u32; 2], scale: f64) -> Result<(), String> {
+        (0..3).try_for_each(|_| self.studio.expose(&mut self.app, size, scale, false))
+    }
+
+    fn image(&mut self, size: [u32; 2], scale: f64) -> Result<RgbaImage, String> {
+        self.studio.expose(&mut self.app, size, scale, true).map(|()| self.studio.target.read())
+    }
 }
 
 pub(super) struct Studio {
@@ -83,14 +149,16 @@ impl Studio {
         Ok(Self { compositor: Compositor::new(&headless.gl)?, target: Target::new(&headless.gl)? })
     }
 
-    fn expose(&mut self, app: &mut App, size: [u32; 2], with_pictures: bool) -> Result<(), String> {
-        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32));
+    fn expose(&mut self, app: &mut App, size: [u32; 2], scale: f64, with_pictures: bool) -> Result<(), String> {
+        let screen =
+            egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32) / scale as f32);
         // A second between passes lets every animation finish.
-        let input = egui::RawInput {
+        let mut input = egui::RawInput {
             screen_rect: Some(screen),
             time: Some(app.context.cumulative_pass_nr() as f64),
             ..Default::default()
         };
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale as f32);
         let mut output = app.context.clone().run_ui(input, |ui| app.ui(ui));
         if !with_pictures {
             app.pictures.clear();

@@ -1,9 +1,15 @@
 //! Choosing and loading files, away from the window's thread.
 
 use super::app::App;
-use super::session::{Session, Start};
-use crate::input::Severity;
-use crate::project::{Opened, Project, Request};
+use super::comparison::Comparison;
+use super::editing::Leaving;
+use super::session::{Cast, Session};
+use super::timeline::KEYFRAME_BYTES;
+use super::watcher::Watcher;
+use crate::draw::Display;
+use crate::input::{Diagnostic, Files, Severity};
+use crate::project::{Opened, RECORDING_ENDINGS, Registry, Request};
+use crate::record::Recorder;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
@@ -11,19 +17,30 @@ use std::time::{Duration, Instant};
 /// Nobody cancels a dialog this fast, so there was none.
 const NO_DIALOG: Duration = Duration::from_millis(400);
 
-pub(super) enum Progress {
-    Chosen(Option<PathBuf>, Duration),
-    Loaded(Box<(Request, Opened)>),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Purpose {
+    Other,
+    /// The open project, perhaps changed. The user keeps their place.
+    Again,
 }
 
-pub(super) struct Errand {
+pub(super) struct Errand<Outcome> {
     pub label: String,
-    result: Receiver<Progress>,
+    result: Receiver<Outcome>,
 }
 
-impl App {
-    fn send_on(&mut self, label: String, errand: impl FnOnce() -> Progress + Send + 'static, here: bool) {
-        let ((sender, result), context) = (mpsc::channel(), self.context.clone());
+pub(super) type Loading = Errand<(Purpose, Request, Option<Cast>, Vec<Diagnostic>)>;
+/// With whether there was a dialog at all.
+pub(super) type Choosing = Errand<(Option<PathBuf>, bool)>;
+
+impl<Outcome: Send + 'static> Errand<Outcome> {
+    fn start(
+        label: String,
+        context: &egui::Context,
+        errand: impl FnOnce() -> Outcome + Send + 'static,
+        here: bool,
+    ) -> Option<Self> {
+        let ((sender, result), context) = (mpsc::channel(), context.clone());
         let run = move || {
             let _ = sender.send(errand());
             context.request_repaint();
@@ -33,31 +50,86 @@ impl App {
         } else {
             drop(std::thread::spawn(run))
         }
-        self.errand = Some(Errand { label, result });
+        Some(Self { label, result })
     }
 
-    pub fn browse(&mut self) {
-        let choose = || {
-            let (began, dialog) = (Instant::now(), rfd::FileDialog::new().set_title("Open a project"));
-            Progress::Chosen(
-                dialog.add_filter("Projects", &["xml"]).add_filter("All files", &["*"]).pick_file(),
-                began.elapsed(),
-            )
+    /// Empties the slot once the errand has ended, which without an outcome is by a panic.
+    fn finished(slot: &mut Option<Self>) -> Option<Option<Outcome>> {
+        let outcome = slot.as_ref()?.result.try_recv();
+        slot.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty))).map(|_| outcome.ok())
+    }
+}
+
+impl Cast {
+    pub fn open(
+        registry: &Registry,
+        request: &Request,
+        comparison: Option<Comparison>,
+    ) -> (Option<Self>, Vec<Diagnostic>) {
+        let Opened { project, mut diagnostics } = registry.open(request);
+        let rival = comparison.filter(|_| project.is_some()).map(|comparison| {
+            let other = registry.open(&comparison.request(request));
+            let is_new = |problem: &Diagnostic| diagnostics.iter().all(|known| known.message != problem.message);
+            diagnostics.extend(other.diagnostics.into_iter().filter(is_new).collect::<Vec<_>>());
+            Some((comparison, other.project?))
+        });
+        let cast = project.filter(|_| !matches!(rival, Some(None))).map(|project| Self {
+            request: request.clone(),
+            project,
+            rival: rival.flatten(),
+        });
+        (cast, diagnostics)
+    }
+}
+
+impl App {
+    /// The choice goes into the field of the open dialog, or else is opened.
+    pub fn browse(&mut self, endings: Vec<&'static str>, to_save: bool) {
+        let choose = move || {
+            let (began, dialog) = (
+                Instant::now(),
+                rfd::FileDialog::new().add_filter(endings.join(", "), &endings).add_filter("All files", &["*"]),
+            );
+            (if to_save { dialog.save_file() } else { dialog.pick_file() }, began.elapsed() >= NO_DIALOG)
         };
         // macOS shows dialogs only from the main thread.
-        self.send_on("Choose a file…".into(), choose, cfg!(target_os = "macos"));
+        self.choosing = Errand::start("Choose a file…".into(), &self.context, choose, cfg!(target_os = "macos"));
+    }
+
+    pub fn browse_for_project(&mut self) {
+        self.browse(["xml"].into_iter().chain(RECORDING_ENDINGS).collect(), false);
     }
 
     pub fn open(&mut self, request: Request) {
+        self.leave(Leaving::Open(Box::new(request)));
+    }
+
+    /// Opens the project again, with its edits and whatever `change` does to it or its comparison.
+    pub fn reopen(&mut self, change: impl FnOnce(&mut Request, &mut Option<Comparison>)) {
+        let Some(session) = &self.session else { return };
+        let mut request = self
+            .editor
+            .as_ref()
+            .map_or_else(|| session.request.clone(), |editor| editor.draft.request(&session.request));
+        let mut comparison = session.comparison.clone();
+        change(&mut request, &mut comparison);
+        self.load(request, comparison, Purpose::Again);
+    }
+
+    pub fn load(&mut self, request: Request, comparison: Option<Comparison>, purpose: Purpose) {
         let (registry, request) = (self.registry.clone(), Request { with_view: true, ..request });
         let label = format!(
             "Opening {}…",
             request.file.as_ref().or(request.scene.as_ref()).map_or("".as_ref(), PathBuf::as_path).display()
         );
-        self.send_on(label, move || Progress::Loaded(Box::new((request.clone(), registry.open(&request)))), false);
+        let load = move || {
+            let (cast, problems) = Cast::open(&registry, &request, comparison);
+            (purpose, request, cast, problems)
+        };
+        self.loading = Errand::start(label, &self.context, load, false);
     }
 
-    /// Of two files, the one that holds a behaviour serves the other.
+    /// Of two files, a behaviour serves the other, and so do the walls of a recording.
     pub fn open_files(&mut self, mut paths: Vec<PathBuf>) {
         let is_behavior = |path: &PathBuf| {
             let small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 24);
@@ -66,51 +138,89 @@ impl App {
             (text.contains("<BFSM") || text.contains("<Population")) && !text.contains("<Project")
         };
         let behavior = paths.iter().position(is_behavior).filter(|_| paths.len() > 1).map(|index| paths.remove(index));
-        self.open(Request { file: paths.into_iter().next(), behavior, ..Request::default() });
+        paths.sort_by_key(|path| !crate::project::ends_in(path, &RECORDING_ENDINGS));
+        let mut paths = paths.into_iter();
+        let mut request = Request { file: paths.next(), behavior, ..Request::default() };
+        request.playback.walls = paths.next().filter(|_| request.recording().is_some());
+        self.open(request);
     }
 
-    pub fn finish_errand(&mut self) {
-        let progress = match self.errand.as_ref().map(|errand| errand.result.try_recv()) {
-            None | Some(Err(TryRecvError::Empty)) => return,
-            Some(progress) => progress,
+    pub fn finish_errands(&mut self) {
+        match (Errand::finished(&mut self.choosing).flatten(), self.dialogs.modal.is_some()) {
+            (Some((Some(path), _)), true) => self.dialogs.typed_path = path.display().to_string(),
+            (Some((Some(path), _)), false) => self.open_files(vec![path]),
+            (Some((None, false)), true) => {
+                self.dialogs.complaint = "This desktop has no file dialog; type the path".into()
+            }
+            (Some((None, false)), false) => self.dialogs.path = true,
+            _ => {}
+        }
+        let Some(outcome) = Errand::finished(&mut self.loading) else { return };
+        let Some((purpose, request, cast, problems)) = outcome else {
+            return self.notify("That failed unexpectedly".into(), true);
         };
-        self.errand = None;
-        match progress {
-            Ok(Progress::Chosen(Some(path), _)) => self.open_files(vec![path]),
-            Ok(Progress::Chosen(None, took)) => self.dialogs.path |= took < NO_DIALOG,
-            Ok(Progress::Loaded(loaded)) => {
-                let (request, Opened { project, diagnostics }) = *loaded;
-                self.dialogs.problems = diagnostics.iter().any(|problem| problem.severity == Severity::Error);
-                self.problems = diagnostics;
-                project
-                    .into_iter()
-                    .for_each(|project| self.present(project, Start { request: request.clone(), ..Start::default() }));
-            }
-            Err(_) => self.notify("That failed unexpectedly".into(), true),
-        }
+        // The editor lists them itself.
+        let is_draft = purpose == Purpose::Again && self.editing;
+        self.dialogs.problems = !is_draft && problems.iter().any(|problem| problem.severity == Severity::Error);
+        self.editor
+            .iter_mut()
+            .filter(|_| is_draft || (purpose == Purpose::Again && cast.is_some()))
+            .for_each(|it| it.is_broken = cast.is_none());
+        (self.problems, self.failed) = (
+            problems,
+            Some(request).filter(|it| cast.is_none() && purpose == Purpose::Other && it.recording().is_none()),
+        );
+        cast.into_iter().for_each(|cast| self.present(cast, None, purpose));
     }
 
-    pub fn present(&mut self, project: Project, start: Start) {
-        self.recent.note(&start.request);
+    pub fn watch(&mut self, mut paths: Vec<PathBuf>) {
         let context = self.context.clone();
-        let mut session = Session::new(project, start, &self.registry, move || context.request_repaint());
-        // A reload, or a change of model, keeps the user's place.
-        if let Some(old) = self
-            .session
-            .take()
-            .filter(|old| Request { model: session.request.model.clone(), ..old.request.clone() } == session.request)
-        {
-            (session.stage.camera, session.stage.unframed) = (old.stage.camera, false);
-            session.stage.display = old.stage.display.clone();
-            session.show_map_layers(old.stage.display.map_layers.clone());
-            if !old.sketch.is_empty() {
-                session.edit_sketch(|sketch| *sketch = old.sketch.clone());
+        paths.sort();
+        paths.dedup();
+        self.watcher = Some(Watcher::start(paths, move || context.request_repaint()));
+    }
+
+    pub fn present(&mut self, cast: Cast, recorder: Option<Recorder>, purpose: Purpose) {
+        let inputs = cast.project.inputs.iter().chain(cast.rival.iter().flat_map(|(_, rival)| &rival.inputs));
+        self.watch(inputs.filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.clone()).collect());
+        let context = self.context.clone();
+        let mut session =
+            Session::new(cast, recorder, KEYFRAME_BYTES, &self.registry, move || context.request_repaint());
+        match self.session.take().filter(|_| purpose == Purpose::Again) {
+            Some(old) => session.take_over(old),
+            None => {
+                self.recent.note(&session.request);
+                (self.editor, self.editing, self.in_gallery) = (None, false, false);
             }
-            session.select(old.stage.selected);
-            session.set_speed(old.speed);
-            session.play(old.playing);
         }
-        self.context.send_viewport_cmd(egui::ViewportCommand::Title(format!("{} - throng", session.name)));
-        (self.session, self.in_gallery, self.film) = (Some(session), false, None);
+        (self.session, self.film) = (Some(session), None);
+    }
+}
+
+impl Session {
+    fn take_over(&mut self, old: Self) {
+        let (stage, own) = (&mut self.stage, &self.sides[0].about);
+        let is_alike = self
+            .sides
+            .iter()
+            .map(|side| side.about.is_recording)
+            .eq(old.sides.iter().map(|side| side.about.is_recording));
+        let colouring = if is_alike { old.stage.display.colouring } else { stage.display.colouring };
+        let storey = old.stage.display.storey.filter(|&storey| storey < own.storeys.len());
+        stage.display = Display { colouring, storey, ..old.stage.display.clone() };
+        stage.display.map_layers.retain(|layer| own.map_layers.contains(layer));
+        let is_rescaled = self.request.playback != old.request.playback;
+        (stage.camera, stage.unframed) =
+            (old.stage.camera, old.stage.unframed || is_rescaled || self.sides.len() != old.sides.len());
+        (stage.is_overlaid, stage.tool, stage.ruler, stage.size) =
+            (old.stage.is_overlaid, old.stage.tool, old.stage.ruler, old.stage.size);
+        stage.staging.dump_folder = old.stage.staging.dump_folder.clone().or(stage.staging.dump_folder.take());
+        if !old.sketch.is_empty() {
+            self.edit_sketch(|sketch| *sketch = old.sketch.clone());
+        }
+        self.looping = old.looping;
+        self.select(old.stage.selected);
+        self.set_speed(old.speed);
+        self.play(old.playing);
     }
 }

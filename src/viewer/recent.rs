@@ -1,7 +1,7 @@
 //! The files that were opened last, kept between runs.
 
+use super::settings::{read_store, write_store};
 use crate::project::Request;
-use crate::record::AtomicFile;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -14,16 +14,8 @@ pub(super) struct Recent {
 }
 
 impl Recent {
-    pub fn usual_store() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("throng").join("recent.json"))
-    }
-
-    /// A store that is missing or damaged is only an empty list.
     pub fn load(store: Option<PathBuf>) -> Self {
-        let stored: Value = store
-            .as_ref()
-            .and_then(|store| serde_json::from_slice(&std::fs::read(store).ok()?).ok())
-            .unwrap_or_default();
+        let stored = read_store(store.as_deref());
         let request = |entry: &Value| {
             let path = |key: &str| entry[key].as_str().map(PathBuf::from);
             Some(Request {
@@ -59,10 +51,7 @@ impl Recent {
                 .iter()
                 .map(|it| json!({"file": text(&it.file), "behavior": text(&it.behavior)}))
                 .collect();
-            // The list is a convenience, and not worth an error.
-            let _ = store.parent().map(std::fs::create_dir_all);
-            let _ =
-                AtomicFile::write_whole(store, format!("{:#}\n", json!({"version": 1, "recent": entries})).as_bytes());
+            write_store(store, &json!({"version": 1, "recent": entries}));
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Steps a simulation on its own thread, paced against the wall clock.
+//! Keeps one or two runs at one clock, on a thread of their own. While playing, the clock is paced against the wall's.
 
-use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{Command, Frame, Stuck};
+use super::moment::{Moment, Wants};
+use super::timeline::Timeline;
+use crate::draw::Heat;
+use crate::frame::Command;
 use crate::input::{Diagnostic, Severity};
-use crate::measure::{Findings, Survey, Trace};
 use crate::record::Recorder;
-use crate::sim::{Ending, Focus, Simulation, Tally};
-use std::collections::BTreeSet;
+use crate::sim::Clock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
@@ -14,41 +14,59 @@ use std::time::{Duration, Instant};
 
 /// No screen shows frames faster than this.
 const SHORTEST_FRAME: Duration = Duration::from_millis(12);
+/// How often a long way to a sought time is shown.
+const PROGRESS: Duration = Duration::from_millis(150);
 
 pub(super) enum Order {
+    /// Pausing also gives up the way to a sought time.
     Play(bool),
-    Step,
+    /// By so many steps of the first run.
+    Step(i64),
+    Seek(f64),
     Restart,
     /// Simulated seconds per second; infinite for as fast as possible.
     Speed(f64),
     /// Wait for each frame to be taken before making the next.
     Lockstep(bool),
-    Focus(Option<Focus>),
-    MapLayers(BTreeSet<MapLayer>),
+    Show(Wants),
     Apply(Command),
+    Fork(Sender<Vec<Lane>>),
 }
 
-/// Everything that the window knows of one step.
-pub(super) struct Moment {
-    pub frame: Arc<Frame>,
-    pub props: Arc<DrawList>,
-    pub inspection: Option<Inspection>,
-    pub populations: Vec<usize>,
-    pub stuck: Vec<Stuck>,
-    pub tally: Tally,
-    /// Only for a scene that is measured. Until the end, they run a few frames behind.
-    pub measured: Option<(Trace, Findings)>,
-    pub ending: Option<Ending>,
-    pub step_ms: f64,
-    /// The frame before, and the time over which to glide from it.
-    pub glide: Option<(Arc<Frame>, Instant, Duration)>,
+pub(super) struct Lane {
+    pub timeline: Timeline,
+    /// The clock's time at which its own is 0.
+    pub offset: f64,
+}
+
+impl Lane {
+    fn target(&self, clock: f64) -> u64 {
+        self.timeline.step_at(clock - self.offset)
+    }
+
+    fn is_at(&self, clock: f64) -> bool {
+        self.timeline.is_at(self.target(clock))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pace {
+    pub clock: f64,
+    /// The runs have yet to get there.
+    pub is_seeking: bool,
+    pub has_ended: bool,
+    /// The time over which to glide to it.
+    pub glide: Option<Duration>,
     /// How many orders it reflects.
     pub orders: u64,
 }
 
+/// A moment of each run.
+pub(super) type News = (Pace, Vec<Moment>);
+
 #[derive(Default)]
 struct Mailbox {
-    moment: Option<Moment>,
+    news: Option<News>,
     problems: Vec<Diagnostic>,
 }
 
@@ -57,57 +75,55 @@ pub(super) struct Runner {
     pub orders_sent: u64,
     mailbox: Arc<Mutex<Mailbox>>,
     /// Joined only if it has a file to close.
-    recording_thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
+    records: bool,
 }
 
 impl Runner {
-    /// Also returns the first moment. `wake` is called whenever there is a new one.
-    pub fn start(
-        simulation: Box<dyn Simulation>,
-        (recorder, survey): (Option<Recorder>, Option<Survey>),
-        focus: Option<Focus>,
-        map_layers: BTreeSet<MapLayer>,
-        wake: impl Fn() + Send + 'static,
-    ) -> (Self, Moment) {
+    /// Also returns the first news. `wake` is called whenever there is more.
+    pub fn start(lanes: Vec<Lane>, recorder: Option<Recorder>, wake: impl Fn() + Send + 'static) -> (Self, News) {
         let ((orders, inbox), mailbox, records) =
             (mpsc::channel(), Arc::<Mutex<Mailbox>>::default(), recorder.is_some());
         let mut worker = Worker {
-            start: simulation.snapshot(),
-            simulation,
-            recorder,
-            survey,
+            clock: lanes[0].timeline.frame.time,
+            recorder: recorder.map(|recorder| (recorder, lanes[0].timeline.frame.step)),
+            lanes,
             mailbox: Arc::clone(&mailbox),
             wake: Box::new(wake),
-            focus,
-            map_layers,
+            wants: Wants::default(),
             playing: false,
             lockstep: false,
             speed: 1.0,
             due: Instant::now(),
-            shown: None,
-            step_ms: 0.0,
+            shown_at: Instant::now(),
             orders: 0,
         };
-        let first = worker.moment(None);
-        let thread = std::thread::spawn(move || worker.run(&inbox));
-        (Self { orders: Some(orders), orders_sent: 0, mailbox, recording_thread: records.then_some(thread) }, first)
+        let first = worker.news(None);
+        worker.collect_warnings();
+        let thread = Some(std::thread::spawn(move || worker.run(&inbox)));
+        (Self { orders: Some(orders), orders_sent: 0, mailbox, thread, records }, first)
     }
 
     pub fn order(&mut self, order: Order) {
         self.orders_sent += u64::from(self.orders.as_ref().is_some_and(|orders| orders.send(order).is_ok()));
     }
 
-    pub fn take(&self) -> (Option<Moment>, Vec<Diagnostic>) {
-        let Mailbox { moment, problems } =
+    pub fn take(&self) -> (Option<News>, Vec<Diagnostic>) {
+        let Mailbox { news, problems } =
             std::mem::take(&mut *self.mailbox.lock().unwrap_or_else(PoisonError::into_inner));
-        (moment, problems)
+        (news, problems)
+    }
+
+    /// Only a panic, as in a plug-in, ends the thread.
+    pub fn has_failed(&self) -> bool {
+        self.thread.as_ref().is_some_and(JoinHandle::is_finished)
     }
 }
 
 impl Drop for Runner {
     fn drop(&mut self) {
         self.orders = None;
-        if let Some(thread) = self.recording_thread.take() {
+        if let Some(thread) = self.thread.take().filter(|_| self.records) {
             let _ = thread.join();
             self.take()
                 .1
@@ -119,43 +135,40 @@ impl Drop for Runner {
 }
 
 struct Worker {
-    simulation: Box<dyn Simulation>,
-    start: Box<dyn Simulation>,
-    /// Takes the first run, up to its end or to a restart.
-    recorder: Option<Recorder>,
-    /// It has seen every frame so far.
-    survey: Option<Survey>,
+    lanes: Vec<Lane>,
+    clock: f64,
+    /// With the last step that it has. It takes the first run up to its end, or until its past is changed.
+    recorder: Option<(Recorder, u64)>,
     mailbox: Arc<Mutex<Mailbox>>,
     wake: Box<dyn Fn() + Send>,
-    focus: Option<Focus>,
-    map_layers: BTreeSet<MapLayer>,
+    wants: Wants,
     playing: bool,
     lockstep: bool,
     speed: f64,
     due: Instant,
-    /// The last frame that was sent, and when.
-    shown: Option<(Arc<Frame>, Instant)>,
-    step_ms: f64,
+    shown_at: Instant,
     orders: u64,
 }
 
 impl Worker {
     fn run(&mut self, inbox: &Receiver<Order>) {
         loop {
-            let waiting = self.lockstep && self.mailbox().moment.is_some();
+            let (is_seeking, waiting) = (self.is_seeking(), self.lockstep && self.mailbox().news.is_some());
             let wait = match (self.playing, waiting) {
+                _ if is_seeking => Duration::ZERO,
                 (false, _) => Duration::from_secs(3600),
                 (true, true) => Duration::from_millis(2),
                 (true, false) => self.due.saturating_duration_since(Instant::now()),
             };
-            match inbox.recv_timeout(wait) {
-                Ok(order) => {
-                    std::iter::once(order).chain(inbox.try_iter()).for_each(|order| self.obey(order));
-                    self.publish(None);
-                }
-                Err(RecvTimeoutError::Timeout) if self.playing && !waiting => self.play_on(),
-                Err(RecvTimeoutError::Timeout) => {}
+            let has_worked = match inbox.recv_timeout(wait) {
+                Ok(order) => std::iter::once(order).chain(inbox.try_iter()).map(|order| self.obey(order)).count() > 0,
                 Err(RecvTimeoutError::Disconnected) => return self.close_recording(),
+                Err(RecvTimeoutError::Timeout) => is_seeking,
+            };
+            if has_worked {
+                self.seek_awhile();
+            } else if self.playing && !waiting {
+                self.play_on();
             }
         }
     }
@@ -164,100 +177,161 @@ impl Worker {
         self.mailbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn is_seeking(&self) -> bool {
+        self.lanes.iter().any(|lane| !lane.is_at(self.clock))
+    }
+
+    fn has_ended(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.timeline.now.simulation.ending().is_some())
+    }
+
+    /// The clock stays between the earliest start and the latest end.
+    fn set_clock(&mut self, time: f64) {
+        let times = |step: fn(&Timeline) -> Option<u64>| {
+            self.lanes.iter().map(move |Lane { timeline, offset }| {
+                step(timeline).map_or(f64::MAX, |it| timeline.time_of(it) + offset)
+            })
+        };
+        let (start, end) =
+            (times(|it| Some(it.first)).fold(f64::MAX, f64::min), times(|it| it.end).fold(0.0, f64::max));
+        self.clock = time.min(end).max(start.max(0.0));
+    }
+
+    /// Leaves the clock where the runs have got to.
+    fn give_up_seeking(&mut self) {
+        let behind = self.lanes.iter().filter(|lane| lane.timeline.frame.step != lane.target(self.clock));
+        self.set_clock(
+            behind.map(|lane| lane.timeline.frame.time + lane.offset).reduce(f64::min).unwrap_or(self.clock),
+        );
+    }
+
     fn obey(&mut self, order: Order) {
         self.orders += 1;
         match order {
-            Order::Play(playing) => {
-                (self.playing, self.due) = (playing && self.simulation.ending().is_none(), Instant::now())
+            Order::Play(true) => (self.playing, self.due) = (true, Instant::now()),
+            Order::Play(false) => {
+                self.playing = false;
+                self.give_up_seeking();
             }
-            Order::Step => self.step(),
+            Order::Step(steps) => self.step(steps),
+            Order::Seek(time) => self.set_clock(time),
             Order::Restart => {
                 self.close_recording();
-                (self.simulation, self.shown) = (self.start.snapshot(), None);
-                self.survey = Survey::begun(&*self.simulation);
+                self.lanes.iter_mut().for_each(|lane| lane.timeline.restart());
+                self.set_clock(0.0);
             }
             Order::Speed(speed) => (self.speed, self.due) = (speed, Instant::now()),
             Order::Lockstep(lockstep) => self.lockstep = lockstep,
-            Order::Focus(focus) => self.focus = focus,
-            Order::MapLayers(layers) => self.map_layers = layers,
-            Order::Apply(command) => self.simulation.apply(&command),
+            Order::Show(wants) => {
+                self.lanes
+                    .iter_mut()
+                    .for_each(|lane| lane.timeline.is_thorough = matches!(wants.heat, Some((Heat::Cumulative, _))));
+                self.wants = wants;
+            }
+            Order::Apply(command) => {
+                self.give_up_seeking();
+                self.catch_up();
+                if self.recorder.as_ref().is_some_and(|&(_, last)| last > self.lanes[0].timeline.frame.step) {
+                    self.close_recording();
+                }
+                self.lanes.iter_mut().for_each(|lane| lane.timeline.apply(command.clone()));
+            }
+            Order::Fork(reply) => {
+                _ = reply.send(self.lanes.iter().map(|lane| Lane { timeline: lane.timeline.fork(), ..*lane }).collect())
+            }
+        }
+    }
+
+    fn step(&mut self, steps: i64) {
+        let (time_step, was_there) = (self.lanes[0].timeline.about().time_step, !self.is_seeking());
+        let from =
+            if steps > 0 { (self.clock / time_step + 1e-6) as u64 } else { Clock::steps_in(self.clock, time_step) };
+        self.set_clock(Clock::seconds(from.saturating_add_signed(steps), time_step));
+        if was_there && steps == 1 {
+            self.catch_up();
+        }
+    }
+
+    fn catch_up(&mut self) {
+        while self.is_seeking() {
+            self.approach();
+        }
+    }
+
+    /// Moves the run that is furthest behind, so that the two stay together on the way.
+    fn approach(&mut self) {
+        let (clock, time) = (self.clock, |lane: &Lane| lane.timeline.frame.time + lane.offset);
+        if let Some(lane) =
+            self.lanes.iter_mut().filter(|lane| !lane.is_at(clock)).min_by(|a, b| time(a).total_cmp(&time(b)))
+        {
+            lane.timeline.approach(lane.target(clock));
+        }
+        self.set_clock(clock);
+        let timeline = &self.lanes[0].timeline;
+        if let Some((recorder, last)) = self.recorder.as_mut().filter(|(_, last)| *last < timeline.frame.step) {
+            *last = timeline.frame.step;
+            if let Err(message) = recorder.record(&timeline.frame) {
+                self.recorder = None;
+                self.mailbox().problems.push(Diagnostic::new(Severity::Error, message));
+            } else if timeline.end.is_some() {
+                self.close_recording();
+            }
+        }
+    }
+
+    fn seek_awhile(&mut self) {
+        let began = Instant::now();
+        while self.is_seeking() && began.elapsed() < 2 * SHORTEST_FRAME {
+            self.approach();
+        }
+        if !self.is_seeking() || self.shown_at.elapsed() >= PROGRESS {
+            self.publish(None);
         }
     }
 
     fn play_on(&mut self) {
-        let period = Duration::from_secs_f64((self.simulation.about().time_step / self.speed).min(3600.0));
-        self.step();
+        let (period, began) = (
+            Duration::from_secs_f64((self.lanes[0].timeline.about().time_step / self.speed).min(3600.0)),
+            Instant::now(),
+        );
+        self.step(1);
+        self.playing = !self.has_ended();
         // A simulation that falls behind runs slower, and does not race to catch up.
         self.due = (self.due + period).max(Instant::now() - SHORTEST_FRAME);
-        let since_shown = self.shown.as_ref().map_or(Duration::MAX, |(_, at)| at.elapsed());
-        if since_shown >= SHORTEST_FRAME || period >= SHORTEST_FRAME || self.lockstep || !self.playing {
-            self.publish(
-                (period >= 2 * SHORTEST_FRAME && !self.lockstep)
-                    .then(|| period.max(Duration::from_secs_f64(self.step_ms / 1000.0))),
-            );
-        }
-    }
-
-    fn step(&mut self) {
-        if self.simulation.ending().is_none() {
-            let began = Instant::now();
-            self.simulation.step();
-            let step_ms = began.elapsed().as_secs_f64() * 1000.0;
-            self.step_ms = if self.step_ms == 0.0 { step_ms } else { 0.9 * self.step_ms + 0.1 * step_ms };
-            let frame = if self.recorder.is_some() || self.survey.is_some() {
-                self.simulation.frame()
-            } else {
-                Frame::default()
-            };
-            self.survey.iter_mut().for_each(|survey| drop(survey.see(&frame)));
-            if let Some(Err(message)) = self.recorder.as_mut().map(|recorder| recorder.record(&frame)) {
-                self.recorder = None;
-                self.mailbox().problems.push(Diagnostic::new(Severity::Error, message));
-            }
-        }
-        if self.simulation.ending().is_some() {
-            self.playing = false;
-            self.close_recording();
+        if self.shown_at.elapsed() >= SHORTEST_FRAME || period >= SHORTEST_FRAME || self.lockstep || !self.playing {
+            self.publish((period >= 2 * SHORTEST_FRAME && !self.lockstep).then(|| period.max(began.elapsed())));
         }
     }
 
     fn close_recording(&mut self) {
-        if let Some(Err(message)) = self.recorder.take().map(|recorder| recorder.finish(Vec::new())) {
+        if let Some(Err(message)) = self.recorder.take().map(|(recorder, _)| recorder.finish(Vec::new())) {
             self.mailbox().problems.push(Diagnostic::new(Severity::Error, message));
         }
     }
 
+    fn collect_warnings(&mut self) {
+        let warnings: Vec<_> =
+            self.lanes.iter_mut().flat_map(|lane| std::mem::take(&mut lane.timeline.warnings)).collect();
+        self.mailbox().problems.extend(warnings);
+    }
+
     fn publish(&mut self, glide: Option<Duration>) {
-        let (moment, warnings) = (self.moment(glide), self.simulation.take_warnings());
-        let mut mailbox = self.mailbox();
-        mailbox.moment = Some(moment);
-        mailbox.problems.extend(warnings);
-        drop(mailbox);
+        self.collect_warnings();
+        let news = self.news(glide);
+        self.mailbox().news = Some(news);
+        self.shown_at = Instant::now();
         (self.wake)();
     }
 
-    fn moment(&mut self, glide: Option<Duration>) -> Moment {
-        let (simulation, now) = (&*self.simulation, Instant::now());
-        self.survey.iter_mut().filter(|_| simulation.ending().is_some()).for_each(|survey| drop(survey.finish()));
-        let (frame, mut props) =
-            (Arc::new(simulation.frame()), Canvas::new(simulation.about().bounds.centre().extend(0.0)));
-        let layers =
-            self.map_layers.iter().filter_map(|&layer| simulation.map_layer(layer, self.focus.map(|it| it.id)));
-        layers.for_each(|list| props.retained(&list));
-        simulation.draw_props(&mut props);
-        let before = self.shown.replace((Arc::clone(&frame), now));
-        Moment {
-            stuck: if frame.agents.iter().any(|agent| agent.stuck) { simulation.stuck() } else { Vec::new() },
-            frame,
-            props: Arc::new(props.finish()),
-            inspection: self.focus.and_then(|focus| simulation.inspect(focus)),
-            populations: simulation.populations(),
-            tally: simulation.tally(),
-            measured: self.survey.as_ref().map(|survey| (survey.trace.clone(), survey.findings())),
-            ending: simulation.ending(),
-            step_ms: self.step_ms,
-            glide: before.zip(glide).map(|((before, _), duration)| (before, now, duration)),
+    fn news(&self, glide: Option<Duration>) -> News {
+        let runs: Vec<_> = self.lanes.iter().map(|lane| (&lane.timeline, self.clock - lane.offset)).collect();
+        let pace = Pace {
+            clock: self.clock,
+            is_seeking: self.is_seeking(),
+            has_ended: self.has_ended(),
+            glide,
             orders: self.orders,
-        }
+        };
+        (pace, Moment::of_each(&runs, &self.wants))
     }
 }

@@ -1,122 +1,282 @@
-//! One open project: its running simulation, and the view of it.
+//! One open project, and perhaps a second to compare it with: their runs, and the view of them.
 
-use super::runner::{Moment, Order, Runner};
+use super::comparison::Comparison;
+use super::layers::InputTriggers;
+use super::moment::{Moment, Wants};
+use super::runner::{Lane, Order, Pace, Runner};
 use super::stage::Stage;
-use crate::draw::MapLayer;
-use crate::frame::{AgentFrame, AgentId, Command, Frame};
-use crate::input::Diagnostic;
-use crate::measure::Survey;
-use crate::project::{Project, Registry, Request, SceneFile};
+use super::timeline::Timeline;
+use crate::draw::{Context, Display, Input, InputEvent, Selection, Theme};
+use crate::frame::{AgentId, Command, Frame};
+use crate::input::{Diagnostic, Severity};
+use crate::project::{Project, Registry, Request};
 use crate::record::Recorder;
-use crate::render::Picture;
-use crate::sim::{About, Focus};
+use crate::sim::{About, Focus, Scenery};
 use glam::DVec2;
-use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+/// One run as the window has it.
+pub(super) struct Side {
+    /// What tells it from the other.
+    pub title: String,
+    pub about: Arc<About>,
+    pub scenery: Scenery,
+    pub offset: f64,
+    pub moment: Moment,
+    /// The crowd at the clock's time, or on the way to it from another frame.
+    pub shown: Arc<Frame>,
+    gliding_from: Option<Arc<Frame>>,
+}
+
+/// What a session starts from.
+pub(crate) struct Cast {
+    pub request: Request,
+    pub project: Project,
+    pub rival: Option<(Comparison, Project)>,
+}
+
+/// All that another thread needs to show the same.
+pub(super) struct Fork {
+    pub lanes: Receiver<Vec<Lane>>,
+    titles: Vec<String>,
+    stage: Stage,
+}
 
 pub(super) struct Session {
     pub name: String,
     pub request: Request,
-    pub about: Arc<About>,
+    pub comparison: Option<Comparison>,
+    /// The first is the project's own.
+    pub sides: Vec<Side>,
+    /// The side that the inspector and the table are about.
+    pub inspected: usize,
     pub stage: Stage,
-    pub moment: Moment,
-    /// The moment's frame, or one on the way to it.
-    pub shown: Arc<Frame>,
+    /// Those of plug-ins, and the triggers' keys.
+    pub contexts: Vec<Box<dyn Context>>,
+    pub pace: Pace,
+    news_at: Instant,
     pub playing: bool,
+    pub looping: bool,
     pub speed: f64,
     /// The value of each dial, and the strokes that have been sketched. Both outlast a restart.
     pub dials: Vec<f64>,
     pub sketch: Vec<Vec<DVec2>>,
-    /// The file that holds the scene.
-    pub scene_file: SceneFile,
     neighbour: isize,
+    asked_for: Wants,
     runner: Runner,
 }
 
-/// What a session starts from, besides its project.
-#[derive(Default)]
-pub(super) struct Start {
-    pub request: Request,
-    pub recorder: Option<Recorder>,
-    /// For a simulation that is under way: what has followed it so far.
-    pub survey: Option<Survey>,
-    pub selected: Option<AgentId>,
-    pub map_layers: BTreeSet<MapLayer>,
-}
-
 impl Session {
-    pub fn new(project: Project, start: Start, registry: &Registry, wake: impl Fn() + Send + 'static) -> Self {
-        let Project { name, simulation, staging, scene_file, .. } = project;
-        let (about, scenery) = (Arc::clone(simulation.about()), simulation.scenery());
-        let survey = start.survey.or_else(|| Survey::begun(&*simulation));
-        let (runner, moment) = Runner::start(
-            simulation,
-            (start.recorder, survey),
-            start.selected.map(|id| Focus { id, neighbour: 0 }),
-            start.map_layers.clone(),
-            wake,
-        );
-        let mut stage = Stage::new(&about, scenery, staging, &moment.frame, registry);
-        stage.select(start.selected);
-        stage.display.map_layers = start.map_layers;
-        Self {
-            name,
-            request: start.request,
-            dials: about.dials.iter().map(|dial| dial.value).collect(),
-            sketch: Vec::new(),
-            scene_file,
+    /// `budget` is for the keyframes of each run.
+    pub fn new(
+        cast: Cast,
+        recorder: Option<Recorder>,
+        budget: usize,
+        registry: &Registry,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let (Cast { request, project, rival }, mut titles) = (cast, vec![String::new()]);
+        if let Some((comparison, other)) = &rival {
+            titles = comparison
+                .titles(
+                    [&project, other]
+                        .map(|it| (it.name.as_str(), it.simulation.about().model, it.simulation.about().seed)),
+                )
+                .into();
+        }
+        let (Project { name, simulation, staging, .. }, (comparison, other)) = (project, rival.unzip());
+        let other = other.zip(comparison.as_ref()).map(|(other, comparison)| (other.simulation, comparison.offset));
+        let runs = [(simulation, 0.0)].into_iter().chain(other);
+        let lanes: Vec<_> =
+            runs.map(|(simulation, offset)| Lane { timeline: Timeline::new(simulation, budget), offset }).collect();
+        let stage = Stage::new(&lanes.iter().map(|lane| &lane.timeline).collect::<Vec<_>>(), staging);
+        Self { name, request, comparison, ..Self::of(lanes, titles, stage, recorder, registry, wake) }
+    }
+
+    fn of(
+        lanes: Vec<Lane>,
+        titles: Vec<String>,
+        stage: Stage,
+        recorder: Option<Recorder>,
+        registry: &Registry,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let fixed: Vec<_> = lanes
+            .iter()
+            .map(|it| (Arc::clone(it.timeline.about()), it.timeline.now.simulation.scenery(), it.offset))
+            .collect();
+        let (runner, (pace, moments)) = Runner::start(lanes, recorder, wake);
+        let side = |((title, (about, scenery, offset)), moment): (_, Moment)| Side {
+            title,
             about,
-            stage,
-            shown: Arc::clone(&moment.frame),
+            scenery,
+            offset,
+            shown: Arc::clone(&moment.on_the_clock),
             moment,
+            gliding_from: None,
+        };
+        let sides: Vec<Side> = titles.into_iter().zip(fixed).zip(moments).map(side).collect();
+        let triggers: Box<dyn Context> = Box::new(InputTriggers::new(&sides[0].about));
+        Self {
+            name: String::new(),
+            request: Request::default(),
+            comparison: None,
+            dials: sides[0].moment.dials.clone(),
+            sides,
+            inspected: 0,
+            stage,
+            contexts: [triggers].into_iter().chain(registry.contexts()).collect(),
+            pace,
+            news_at: Instant::now(),
             playing: false,
+            looping: false,
             speed: 1.0,
+            sketch: Vec::new(),
             neighbour: 0,
+            asked_for: Wants::default(),
             runner,
         }
     }
 
-    /// Catches up with the simulation, and returns what it has complained of.
-    pub fn update(&mut self) -> Vec<Diagnostic> {
-        let (moment, problems) = self.runner.take();
-        if let Some(moment) = moment {
-            self.moment = moment;
+    pub fn fork(&mut self, theme: Theme) -> Fork {
+        let (reply, lanes) = mpsc::channel();
+        self.runner.order(Order::Fork(reply));
+        let titles = self.sides.iter().map(|side| side.title.clone()).collect();
+        Fork {
+            lanes,
+            titles,
+            stage: Stage {
+                hovered: None,
+                display: Display { theme, ..self.stage.display.clone() },
+                ..self.stage.clone()
+            },
         }
-        self.playing &= self.moment.ending.is_none() || !self.is_settled();
-        let share = |(_, began, duration): &(_, std::time::Instant, _)| began.elapsed().div_duration_f64(*duration);
-        self.moment.glide.take_if(|glide| share(glide) >= 1.0);
-        self.shown = match &self.moment.glide {
-            Some(glide) => Arc::new(between(&glide.0, &self.moment.frame, share(glide))),
-            None => Arc::clone(&self.moment.frame),
-        };
+    }
+
+    pub fn from_fork(Fork { lanes, titles, stage }: Fork, registry: &Registry) -> Option<Self> {
+        let mut session = Self::of(lanes.recv().ok()?, titles, stage, None, registry, || {});
+        session.stage.selected.take().into_iter().for_each(|id| session.select(Some(id)));
+        Some(session)
+    }
+
+    pub fn main(&self) -> &Side {
+        &self.sides[0]
+    }
+
+    pub fn active(&self) -> &Side {
+        &self.sides[self.inspected]
+    }
+
+    fn wants(&self) -> Wants {
+        let (display, focus) =
+            (&self.stage.display, self.stage.selected.map(|id| Focus { id, neighbour: self.neighbour }));
+        Wants { focus, map_layers: display.map_layers.clone(), heat: display.heat.map(|heat| (heat, display.theme)) }
+    }
+
+    /// Tells the runs what is to be shown, if that has changed.
+    pub fn send_wants(&mut self) {
+        if self.asked_for != self.wants() {
+            self.asked_for = self.wants();
+            self.runner.order(Order::Show(self.wants()));
+        }
+    }
+
+    /// Catches up with the runs, and returns what they have complained of.
+    pub fn update(&mut self) -> Vec<Diagnostic> {
+        self.send_wants();
+        let (news, problems) = self.runner.take();
+        if let Some((pace, moments)) = news {
+            (self.pace, self.news_at) = (pace, Instant::now());
+            for (side, moment) in self.sides.iter_mut().zip(moments) {
+                side.gliding_from = Some(std::mem::replace(&mut side.moment, moment).on_the_clock);
+            }
+        }
+        if self.is_settled() {
+            self.dials.clone_from(&self.sides[0].moment.dials);
+            if self.playing && self.pace.has_ended {
+                self.play(self.looping && self.pace.clock > self.main().moment.start);
+            }
+        }
+        let share = self
+            .pace
+            .glide
+            .map(|duration| self.news_at.elapsed().div_duration_f64(duration))
+            .filter(|&share| share < 1.0);
+        self.pace.glide.take_if(|_| share.is_none());
+        for Side { shown, gliding_from, moment, .. } in &mut self.sides {
+            gliding_from.take_if(|_| share.is_none());
+            let gliding = gliding_from
+                .as_ref()
+                .zip(share)
+                .map(|(from, share)| Arc::new(from.towards(&moment.on_the_clock, share)));
+            *shown = gliding.unwrap_or_else(|| Arc::clone(&moment.on_the_clock));
+        }
         problems
     }
 
-    /// Whether the moment reflects every order.
+    /// Whether the moments reflect every order.
     pub fn is_settled(&self) -> bool {
-        self.moment.orders == self.runner.orders_sent
+        self.pace.orders == self.runner.orders_sent && !self.pace.is_seeking && self.asked_for == self.wants()
     }
 
-    pub fn picture(&mut self, pixels_per_point: f64) -> Picture {
-        self.stage.picture(&self.shown, &self.moment, pixels_per_point)
+    /// Goes to a time and waits for it, for as long as `waiting` agrees. That is shown the time so far, and any warnings.
+    pub fn hold_at(
+        &mut self,
+        time: f64,
+        waiting: &mut dyn FnMut(f64, Vec<Diagnostic>) -> bool,
+    ) -> Result<bool, String> {
+        self.seek(time);
+        loop {
+            let (errors, warnings) =
+                self.update().into_iter().partition::<Vec<_>, _>(|it| it.severity == Severity::Error);
+            match (errors.into_iter().next(), waiting(self.main().shown.time, warnings)) {
+                (Some(error), _) => return Err(error.message),
+                _ if self.runner.has_failed() => return Err("the simulation has failed".into()),
+                (_, goes_on) if !goes_on || self.is_settled() => return Ok(goes_on),
+                _ => std::thread::sleep(Duration::from_micros(500)),
+            }
+        }
+    }
+
+    /// By the clock: the first time, the furthest that is known, and the last if that is known.
+    pub fn span(&self) -> (f64, f64, Option<f64>) {
+        let all = |time: fn(&Side) -> f64| self.sides.iter().map(move |side| time(side) + side.offset);
+        let known = |side: &Side| side.moment.end.unwrap_or(side.moment.reached);
+        let end = all(|side| side.moment.end.unwrap_or(f64::INFINITY)).fold(0.0, f64::max);
+        let unfinished =
+            self.sides.iter().filter(|side| side.moment.end.is_none()).map(|side| known(side) + side.offset);
+        let reached = unfinished.reduce(f64::min).unwrap_or(end).max(0.0);
+        (all(|side| side.moment.start).fold(f64::MAX, f64::min).max(0.0), reached, end.is_finite().then_some(end))
     }
 
     pub fn play(&mut self, playing: bool) {
-        if playing && self.moment.ending.is_some() {
-            self.restart();
+        if playing && self.pace.has_ended && self.is_settled() {
+            self.runner.order(Order::Seek(0.0));
         }
         self.playing = playing;
         self.runner.order(Order::Play(playing));
     }
 
-    pub fn step(&mut self) {
-        self.runner.order(Order::Step);
+    pub fn step(&mut self, steps: i64) {
+        self.runner.order(Order::Step(steps));
+    }
+
+    pub fn seek(&mut self, time: f64) {
+        self.runner.order(Order::Seek(time));
+    }
+
+    /// To the step of the first run that is nearest to a time.
+    pub fn seek_step(&mut self, time: f64) {
+        let time_step = self.main().about.time_step;
+        self.seek(crate::sim::Clock::seconds((time / time_step).round() as u64, time_step));
     }
 
     pub fn restart(&mut self) {
         self.play(false);
         self.runner.order(Order::Restart);
-        for (index, dial) in Arc::clone(&self.about).dials.iter().enumerate() {
+        for (index, dial) in Arc::clone(&self.main().about).dials.iter().enumerate() {
             if self.dials[index] != dial.value {
                 self.set_dial(index, self.dials[index]);
             }
@@ -136,12 +296,6 @@ impl Session {
         self.apply(Command::Sketch(self.sketch.clone()));
     }
 
-    pub fn show_map_layers(&mut self, mut layers: BTreeSet<MapLayer>) {
-        layers.retain(|layer| self.about.map_layers.contains(layer));
-        self.stage.display.map_layers = layers.clone();
-        self.runner.order(Order::MapLayers(layers));
-    }
-
     pub fn set_speed(&mut self, speed: f64) {
         self.speed = speed;
         self.runner.order(Order::Speed(speed));
@@ -155,36 +309,32 @@ impl Session {
         self.runner.order(Order::Apply(command));
     }
 
+    /// Offers an event to the contexts, the topmost first, and says whether one has consumed it.
+    pub fn offer(&mut self, event: InputEvent) -> bool {
+        let mut input = Input { event, consumed: false, commands: Vec::new() };
+        for context in self.contexts.iter_mut().rev() {
+            if !input.consumed {
+                context.handle_input(&mut input);
+            }
+        }
+        input.commands.into_iter().for_each(|command| self.apply(command));
+        input.consumed
+    }
+
     pub fn select(&mut self, agent: Option<AgentId>) {
-        self.stage.select(agent);
-        self.pick_neighbour(-self.neighbour);
+        if std::mem::replace(&mut self.stage.selected, agent) != agent {
+            (self.stage.following, self.neighbour) = (self.stage.following && agent.is_some(), 0);
+            self.contexts.iter_mut().for_each(|context| context.selection_changed(&Selection { agent }));
+        }
     }
 
     /// Selects an agent, and brings it to the middle of the view.
     pub fn reveal(&mut self, id: AgentId) {
         self.select(Some(id));
-        self.shown.agent(id).into_iter().for_each(|agent| self.stage.close_in_on(agent));
+        self.sides[self.inspected].shown.agent(id).into_iter().for_each(|agent| self.stage.close_in_on(agent));
     }
 
     pub fn pick_neighbour(&mut self, change: isize) {
         self.neighbour += change;
-        self.runner.order(Order::Focus(self.stage.selected.map(|id| Focus { id, neighbour: self.neighbour })));
     }
-}
-
-/// Those who were teleported, or have only just entered, are shown where they now are.
-fn between(before: &Frame, after: &Frame, share: f64) -> Frame {
-    let (elapsed, mut earlier) = (after.time - before.time, before.agents.iter().peekable());
-    let glide = |agent: &AgentFrame| {
-        while earlier.next_if(|old| old.id < agent.id).is_some() {}
-        let walked = |old: &&AgentFrame| {
-            (agent.position - old.position).truncate().length() <= agent.velocity().length() * elapsed * 2.0 + 0.05
-        };
-        earlier.next_if(|old| old.id == agent.id).filter(walked).map_or(*agent, |old| AgentFrame {
-            position: old.position.lerp(agent.position, share),
-            facing: old.facing.lerp(agent.facing, share as f32).normalize_or(agent.facing),
-            ..*agent
-        })
-    };
-    Frame { step: after.step, time: before.time + elapsed * share, agents: after.agents.iter().map(glide).collect() }
 }

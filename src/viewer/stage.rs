@@ -1,84 +1,113 @@
-//! The view of a scene: its camera, its layers, and what is selected in it.
+//! How a scene is looked at: the camera, what is shown, and what is selected or marked in it.
 
-use super::layers;
-use super::runner::Moment;
+use super::timeline::Timeline;
 use super::tools::Tool;
-use crate::draw::{
-    Body, Camera, Canvas, Colouring, Context, Display, Input, InputEvent, Pass, Selection, Staging, theme,
-};
+use crate::draw::{Body, Camera, Colouring, Display, FloorPlan, Staging};
 use crate::frame::{AgentFrame, AgentId, Frame};
 use crate::geom::Bounds;
-use crate::project::Registry;
-use crate::render::Picture;
-use crate::sim::{About, Scenery};
+use crate::sim::About;
 use glam::{DVec2, DVec3};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// An agent can be picked within this many screen points, however small it is drawn.
 const PICK_RADIUS: f64 = 6.0;
 
+#[derive(Clone)]
 pub(super) struct Stage {
     pub camera: Camera,
-    /// In screen points.
+    /// Of one view, in screen points.
     pub size: DVec2,
     pub display: Display,
+    /// Two runs share one view, and are otherwise side by side.
+    pub is_overlaid: bool,
     pub staging: Staging,
     pub selected: Option<AgentId>,
-    pub hovered: Option<AgentId>,
+    /// With its side.
+    pub hovered: Option<(usize, AgentId)>,
+    /// Those who were in a box, and its area on the ground.
+    pub boxed: Option<(BTreeSet<AgentId>, f64)>,
+    pub ruler: Option<[DVec3; 2]>,
     pub following: bool,
     /// What the pointer does in place of selecting and panning, and the places that it has been dragged over.
     pub tool: Option<Tool>,
     pub trace: Vec<DVec3>,
     /// The camera is to frame the scene, once the view's size is known.
     pub unframed: bool,
-    about: Arc<About>,
-    contexts: Vec<Box<dyn Context>>,
+    /// At the top of the colour ramp. It only rises, so that colours keep their meaning.
+    pub top_speed: f32,
+    /// Of all runs together.
+    pub bounds: Bounds,
+    pub about: Arc<About>,
 }
 
 impl Stage {
-    pub fn new(about: &Arc<About>, scenery: Scenery, staging: Staging, first: &Frame, registry: &Registry) -> Self {
+    pub fn new(runs: &[&Timeline], staging: Staging) -> Self {
+        let (about, first) = (runs[0].about(), &runs[0].frame);
         let one_class = first.agents.iter().all(|agent| agent.class == first.agents[0].class);
         let colouring = if one_class && about.states.len() > 1 { Colouring::State } else { Colouring::Class };
-        let colouring = if about.coloured_by_speed { Colouring::Speed } else { colouring };
+        let colouring = if runs.iter().any(|run| run.about().coloured_by_speed) { Colouring::Speed } else { colouring };
         let standard = if about.heights[1] - about.heights[0] > 0.5 { Camera::oblique() } else { Camera::from_above() };
+        let extents =
+            runs.iter().map(|run| run.about().bounds).chain(staging.floor_plans.iter().map(FloorPlan::bounds));
         Self {
             camera: staging.cameras.first().map_or(standard, |named| named.camera),
             size: DVec2::new(800.0, 600.0),
             display: Display { colouring, ..Display::default() },
+            is_overlaid: false,
             selected: None,
             hovered: None,
+            boxed: None,
+            ruler: None,
             following: false,
             tool: None,
             trace: Vec::new(),
-            unframed: staging.cameras.is_empty(),
+            unframed: staging.cameras.is_empty() || runs.len() > 1,
+            top_speed: if about.is_recording { 2.0 } else { 0.0 },
+            bounds: extents.fold(Bounds::EMPTY, Bounds::union),
             about: Arc::clone(about),
-            contexts: layers::built_in(about, scenery, &staging).into_iter().chain(registry.contexts()).collect(),
             staging,
         }
     }
 
-    pub fn select(&mut self, agent: Option<AgentId>) {
-        if std::mem::replace(&mut self.selected, agent) != agent {
-            self.following &= agent.is_some();
-            self.contexts.iter_mut().for_each(|context| context.selection_changed(&Selection { agent }));
-        }
+    /// The heights that are shown, if not all.
+    pub fn slab(&self) -> Option<[f64; 2]> {
+        self.display.storey.map(|storey| self.about.slab(storey))
     }
 
-    /// Offers an event to the contexts, the topmost first.
-    pub fn offer(&mut self, event: InputEvent) -> Input {
-        let mut input = Input { event, consumed: false, commands: Vec::new() };
-        for context in self.contexts.iter_mut().rev() {
-            if !input.consumed {
-                context.handle_input(&mut input);
-            }
-        }
-        input
+    /// The height of the storey that is shown, or else of the lowest ground.
+    pub fn floor(&self) -> f64 {
+        self.display.storey.and_then(|storey| self.about.storeys.get(storey)).map_or(self.about.heights[0], |it| it.1)
+    }
+
+    pub fn visible<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = &'a AgentFrame> + Clone + use<'a> {
+        let [low, high] = self.slab().unwrap_or([f64::MIN, f64::MAX]);
+        frame.agents.iter().filter(move |agent| (low..=high).contains(&agent.position.z))
+    }
+
+    /// Where a point of the screen meets a level. Near the horizon that is very far away, and then there is none.
+    pub fn on_level(&self, pointer: DVec2, level: f64) -> Option<DVec3> {
+        let (eye, ray) = self.camera.projection(self.size).ray(pointer);
+        let reach = (level - eye.z) / ray.z;
+        let area = self.bounds.grown(self.bounds.size().max_element().max(10.0));
+        let is_seen = reach > 0.0 || self.camera.ortho_scale.is_some();
+        Some(eye + ray * reach)
+            .filter(|point| self.camera.is_plan_view() || (is_seen && area.contains(point.truncate())))
     }
 
     /// Shows the whole scene from the present direction.
     pub fn frame_scene(&mut self) {
-        self.camera.frame(self.about.bounds, self.about.heights, self.size);
+        self.camera.frame(self.bounds, self.about.heights, self.size);
         (self.following, self.unframed) = (false, false);
+    }
+
+    /// Keeps what is in the middle, and its size.
+    pub fn look_straight_down(&mut self) {
+        if !self.camera.is_plan_view() {
+            let Camera { heading, tilt, .. } = Camera::from_above();
+            (self.camera.heading, self.camera.tilt) = (heading, tilt);
+            self.camera.set_orthographic(true, self.size);
+        }
     }
 
     pub fn look_from(&mut self, camera: Camera) {
@@ -113,62 +142,9 @@ impl Stage {
             let rating = if miss <= agent.radius() { (false, depth) } else { (true, miss * scale) };
             (in_front && miss <= agent.radius().max(PICK_RADIUS / scale)).then_some((rating, agent.id))
         };
-        frame
-            .agents
-            .iter()
+        self.visible(frame)
             .filter_map(rate)
             .min_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)))
             .map(|(_, id)| id)
-    }
-
-    pub fn picture(&mut self, frame: &Frame, moment: &Moment, pixels_per_point: f64) -> Picture {
-        if self.unframed {
-            self.frame_scene();
-        }
-        let position = |frame: &Frame| Some(frame.agent(self.selected?)?.position);
-        if let Some(position) = position(frame).filter(|_| self.following) {
-            (self.camera.target, self.camera.clip) = (position, None);
-        }
-        let lag = position(frame).zip(position(&moment.frame)).map_or(DVec3::ZERO, |(shown, actual)| shown - actual);
-        let (view, inspection) =
-            (self.camera.projection(self.size), moment.inspection.as_ref().filter(|it| Some(it.id) == self.selected));
-        let (display, selected, hovered, props) = (&self.display, self.selected, self.hovered, &moment.props);
-        let mut record = |new_canvas: &dyn Fn() -> Canvas, draw: fn(&mut dyn Context, &mut Pass)| {
-            let each = |context: &mut Box<dyn Context>| {
-                let mut canvas = new_canvas();
-                draw(
-                    &mut **context,
-                    &mut Pass {
-                        canvas: &mut canvas,
-                        frame,
-                        view: &view,
-                        display,
-                        selected,
-                        hovered,
-                        inspection,
-                        props,
-                        lag,
-                    },
-                );
-                canvas.finish()
-            };
-            self.contexts.iter_mut().map(each).collect()
-        };
-        let mut world: Vec<_> = record(&|| Canvas::new(view.camera.target), |context, pass| context.draw_3d(pass));
-        let in_front = record(&|| Canvas::without_depth(DVec3::ZERO), |context, pass| context.draw_ui(pass));
-        world.extend(self.tool.map(|tool| tool.preview(&self.trace)));
-        let mut backdrop = Canvas::without_depth(DVec3::ZERO);
-        self.staging.backdrop.iter().for_each(|image| backdrop.image(image, DVec2::ZERO, self.size));
-        let Staging { lights, font, .. } = self.staging.clone();
-        Picture {
-            view,
-            pixels_per_point,
-            background: theme::BACKGROUND,
-            lights,
-            font,
-            behind: vec![backdrop.finish()],
-            world,
-            in_front,
-        }
     }
 }

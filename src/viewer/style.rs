@@ -1,11 +1,27 @@
 //! Dresses egui in the theme.
 
-use crate::draw::{Color, theme};
+use crate::draw::{Color, Theme, theme};
 use crate::render::FONT;
 use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle};
 
-pub(super) fn ink(Color([red, green, blue, alpha]): Color) -> Color32 {
+/// For a colour that stands for data, and is the same in every theme.
+pub(super) fn exact(Color([red, green, blue, alpha]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+pub(super) trait Ink {
+    /// One of the theme's colours, as the theme in use has it.
+    fn ink(&self, color: Color) -> Color32;
+}
+
+impl Ink for egui::Context {
+    fn ink(&self, color: Color) -> Color32 {
+        exact(if self.theme() == egui::Theme::Light { Theme::Light } else { Theme::Dark }.paint(color))
+    }
+}
+
+pub(super) fn wear(context: &egui::Context, theme: Theme) {
+    context.set_theme(if theme == Theme::Light { egui::Theme::Light } else { egui::Theme::Dark });
 }
 
 pub(super) fn install(context: &egui::Context) {
@@ -14,8 +30,10 @@ pub(super) fn install(context: &egui::Context) {
     fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "Inter".into());
     fonts.families.entry(FontFamily::Monospace).or_default().push("Inter".into());
     context.set_fonts(fonts);
-    context.set_theme(egui::Theme::Dark);
-    context.global_style_mut(|style| {
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        let own = if style.visuals.dark_mode { Theme::Dark } else { Theme::Light };
+        let ink = |color| exact(own.paint(color));
         for (text, size) in
             [(TextStyle::Body, 12.5), (TextStyle::Button, 12.5), (TextStyle::Small, 11.0), (TextStyle::Heading, 16.0)]
         {
@@ -30,7 +48,8 @@ pub(super) fn install(context: &egui::Context) {
             (ink(theme::PANEL), ink(theme::PANEL), ink(theme::BACKGROUND));
         (visuals.window_stroke, visuals.weak_text_color) =
             (Stroke::new(1.0, ink(theme::HOVERED)), Some(ink(theme::FAINT_TEXT)));
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (ink(theme::ACCENT), Stroke::new(1.0, Color32::WHITE));
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (exact(theme::ACCENT), Stroke::new(1.0, Color32::WHITE));
         (visuals.warn_fg_color, visuals.error_fg_color, visuals.slider_trailing_fill) =
             (ink(theme::WARNING), ink(theme::ERROR), true);
         let widgets = &mut visuals.widgets;

@@ -1,11 +1,10 @@
-//! Changing a running scene with the pointer: dropping obstacles, and sketching strokes.
+//! What the pointer can do to a running scene: drop obstacles, sketch strokes, box agents, and measure.
 
-use super::app::App;
+use super::layers::dimension;
 use super::session::Session;
-use crate::draw::{Canvas, DrawList, theme};
+use crate::draw::{Camera, Canvas, theme};
 use crate::frame::Command;
-use crate::geom::{Bounds, Shape};
-use crate::project::Request;
+use crate::geom::{Bounds, Shape, polygon};
 use glam::{DVec2, DVec3};
 
 /// The side of the box that a click drops, and the least that a drag gives, in metres.
@@ -18,6 +17,8 @@ const STROKE_SPACING: f64 = 12.0;
 pub(super) enum Tool {
     Obstacle,
     Stroke,
+    Box,
+    Ruler,
 }
 
 /// What the pointer has just done.
@@ -34,22 +35,31 @@ fn spanned(trace: &[DVec3]) -> Bounds {
     area.union(Bounds::at(area.centre()).grown(LEAST_SIDE / 2.0))
 }
 
+/// The box on the ground between the ends of a trace, upright on the screen.
+fn boxed(trace: &[DVec3], camera: &Camera) -> Shape {
+    let (axis, [from, to]) = (camera.axes()[0].truncate(), [trace[0], trace[trace.len() - 1]].map(DVec3::truncate));
+    let reach = DVec2::new((to - from).dot(axis), (to - from).dot(axis.perp()));
+    Shape::Box { corner: from + axis.rotate(reach.min(DVec2::ZERO)), size: reach.abs(), axis }
+}
+
 impl Tool {
     pub fn advice(self) -> &'static str {
         match self {
             Self::Obstacle => "Click or drag to drop an obstacle  ·  right click lifts one  ·  Esc ends",
             Self::Stroke => "Drag the way that they should go  ·  Ctrl+Z takes back  ·  Ctrl+S saves  ·  Esc ends",
+            Self::Box => "Drag a box round agents for their totals  ·  Esc ends",
+            Self::Ruler => "Drag from one point to another  ·  Esc ends",
         }
     }
 
-    pub fn preview(self, trace: &[DVec3]) -> DrawList {
-        let mut canvas = Canvas::without_depth(trace.first().copied().unwrap_or_default());
+    pub fn preview(self, trace: &[DVec3], camera: &Camera, canvas: &mut Canvas) {
         match (self, spanned(trace)) {
             _ if trace.is_empty() => {}
             (Self::Obstacle, area) => canvas.region(Shape::aligned_box(area.min, area.max), trace[0].z, theme::WARNING),
             (Self::Stroke, _) => canvas.stroke(trace),
+            (Self::Box, _) => canvas.region(boxed(trace, camera), trace[0].z, theme::SELECTED),
+            (Self::Ruler, _) => dimension(canvas, [trace[0], trace[trace.len() - 1]], theme::SELECTED),
         }
-        canvas.finish()
     }
 }
 
@@ -57,13 +67,15 @@ impl Session {
     /// `pointer` is in screen points.
     pub fn use_tool(&mut self, tool: Tool, gesture: Gesture, pointer: DVec2) {
         let view = self.stage.camera.projection(self.stage.size);
-        let ((eye, ray), [low, high]) = (view.ray(pointer), self.about.heights);
-        let level = if high - low < 0.5 || tool == Tool::Stroke { low } else { view.camera.target.z };
-        let reach = (level - eye.z) / ray.z;
-        // Near the horizon a point of the screen is very far away.
-        let area = self.about.bounds.grown(self.about.bounds.size().max_element().max(10.0));
-        let is_seen = reach > 0.0 || self.stage.camera.ortho_scale.is_some();
-        let point = Some(eye + ray * reach).filter(|point| is_seen && area.contains(point.truncate()));
+        let [low, high] = self.stage.about.heights;
+        let is_plain = high - low < 0.5 || self.stage.display.storey.is_some();
+        let level = if is_plain || tool == Tool::Stroke { self.stage.floor() } else { view.camera.target.z };
+        // Far from the scene, an obstacle would only make its maps larger.
+        let area = self.stage.bounds.grown(self.stage.bounds.size().max_element().max(10.0));
+        let point = self
+            .stage
+            .on_level(pointer, level)
+            .filter(|at| matches!(tool, Tool::Box | Tool::Ruler) || area.contains(at.truncate()));
         let trace = &mut self.stage.trace;
         let is_new = |point: &DVec3| {
             let far = |last: &DVec3| last.distance(*point) * view.points_per_metre(*point) >= STROKE_SPACING;
@@ -89,30 +101,22 @@ impl Session {
                 let points = trace.iter().map(|point| (point.truncate() * 100.0).round() / 100.0);
                 self.edit_sketch(|sketch| sketch.push(points.collect()));
             }
-            _ => {}
-        }
-    }
-}
-
-impl App {
-    /// A bundled scene is saved as a new file. The scene is then opened again, with the strokes as its own.
-    pub fn save_strokes(&mut self) {
-        let Some(session) = &self.session else { return };
-        let copy = self.free_path(&mut 0, |number| format!("{}-{number}.xml", session.name));
-        match session.scene_file.add_strokes(&session.sketch, &copy) {
-            Ok(path) => {
-                let request = session.request.clone();
-                self.session.iter_mut().for_each(|session| session.sketch.clear());
-                self.notify(
-                    format!(
-                        "Saved the strokes into {}",
-                        std::path::absolute(&path).as_ref().unwrap_or(&path).display()
-                    ),
-                    false,
-                );
-                self.open(if path == copy { Request { file: Some(path), ..request } } else { request });
+            (Tool::Box, Gesture::Release, _) if trace.len() > 1 => {
+                let shape = boxed(&trace, &self.stage.camera);
+                let inside = self
+                    .stage
+                    .visible(&self.sides[self.inspected].shown)
+                    .filter(|agent| shape.contains(agent.position.truncate()));
+                self.stage.boxed =
+                    Some((inside.map(|agent| agent.id).collect(), polygon::signed_area(&shape.outline())));
+                self.select(None);
             }
-            Err(message) => self.notify(message, true),
+            (Tool::Ruler, Gesture::Release, _) if trace.len() > 1 => {
+                self.stage.ruler = Some([trace[0], trace[trace.len() - 1]])
+            }
+            (Tool::Box, Gesture::Click, _) => self.stage.boxed = None,
+            (Tool::Ruler, Gesture::Click, _) => self.stage.ruler = None,
+            _ => {}
         }
     }
 }

@@ -2,9 +2,13 @@
 
 use super::app::App;
 use super::compositor::Compositor;
+use super::keymap::Action;
+use super::opening::Purpose;
 use super::recent::Recent;
-use super::session::Start;
-use crate::project::{Loaded, Registry, Request};
+use super::session::Cast;
+use super::settings::{Settings, usual_store};
+use crate::input::Diagnostic;
+use crate::project::Registry;
 use crate::record::{Output, Recorder};
 use glutin::config::{ConfigTemplateBuilder, GlConfig};
 use glutin::context::{ContextApi, ContextAttributesBuilder, NotCurrentGlContext, PossiblyCurrentContext, Version};
@@ -29,14 +33,16 @@ const POLL: Duration = Duration::from_millis(250);
 /// Where the driver does not pace frames itself.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
-/// Returns when the window has closed. `loaded` is what `request` gave.
-pub(crate) fn show(
-    registry: &Registry,
-    request: Request,
-    loaded: Option<Loaded>,
-    output: Option<Output>,
-    interrupted: Arc<AtomicBool>,
-) -> Result<(), String> {
+/// What the window opens with.
+pub(crate) struct First {
+    pub cast: Cast,
+    pub warnings: Vec<Diagnostic>,
+    pub output: Option<Output>,
+    pub is_overlaid: bool,
+}
+
+/// Returns when the window has closed.
+pub(crate) fn show(registry: &Registry, first: Option<First>, interrupted: Arc<AtomicBool>) -> Result<(), String> {
     let events = guarded(|| Ok(EventLoop::<Instant>::with_user_event().build()?))
         .map_err(|_| "cannot open a window: there is no display, or its libraries are missing; `throng shot` and `throng run` need none")?;
     let (context, proxy) = (egui::Context::default(), std::sync::Mutex::new(events.create_proxy()));
@@ -45,22 +51,18 @@ pub(crate) fn show(
             let _ = proxy.send_event(at);
         }
     });
-    let wished = loaded.as_ref().and_then(|(project, _)| project.staging.size).unwrap_or_default();
+    let settings = Settings::load(usual_store("settings.json"));
+    let remembered =
+        settings.window.filter(|_| first.as_ref().is_none_or(|first| first.cast.project.staging.size.is_none()));
+    let wished = first.as_ref().and_then(|first| first.cast.project.staging.size).unwrap_or_default();
     let size = LogicalSize::new(
         wished[0].saturating_add(540).clamp(1280, 2560),
         wished[1].saturating_add(80).clamp(800, 1440),
     );
-    let app = App::new(&context, registry, Recent::load(Recent::usual_store()));
-    let mut host = Host {
-        app,
-        first: loaded.map(|loaded| (request, loaded, output)),
-        size,
-        screen: None,
-        due: None,
-        drawn: Instant::now(),
-        interrupted,
-        failure: None,
-    };
+    let size = remembered.map_or(size, |[width, height]| LogicalSize::new(width as u32, height as u32));
+    let app = App::new(&context, registry, Recent::load(usual_store("recent.json")), settings);
+    let mut host =
+        Host { app, first, size, screen: None, due: None, drawn: Instant::now(), interrupted, failure: None };
     events.run_app(&mut host).map_err(|error| format!("the window failed: {error}"))?;
     host.failure.map_or(Ok(()), Err)
 }
@@ -137,6 +139,7 @@ impl Screen {
         if size.contains(&0) {
             return Ok(());
         }
+        app.settings.window = Some(size.map(|side| (f64::from(side) / self.window.scale_factor()).round() as f32));
         self.window.resize_surface(&self.surface, &self.context);
         let mut output = app.context.clone().run_ui(self.input.take_egui_input(&self.window), |ui| app.ui(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
@@ -155,7 +158,7 @@ impl Screen {
 struct Host {
     app: App,
     /// Presented only once there is a window, so that a failure to make one leaves earlier files alone.
-    first: Option<(Request, Loaded, Option<Output>)>,
+    first: Option<First>,
     size: LogicalSize<u32>,
     screen: Option<Screen>,
     due: Option<Instant>,
@@ -168,10 +171,11 @@ impl Host {
     fn start(&mut self, events: &ActiveEventLoop) -> Result<(), String> {
         let screen = guarded(|| Screen::open(events, &self.app, self.size));
         self.screen = Some(screen.map_err(|why| format!("cannot open a window with OpenGL 3.3: {why}"))?);
-        if let Some((request, (project, warnings), output)) = self.first.take() {
-            let recorder = output.map(|output| Recorder::start(&[output], &*project.simulation)).transpose()?;
+        if let Some(First { cast, warnings, output, is_overlaid }) = self.first.take() {
+            let recorder = output.map(|output| Recorder::start(&[output], &*cast.project.simulation)).transpose()?;
             self.app.problems = warnings;
-            self.app.present(project, Start { request, recorder, ..Start::default() });
+            self.app.present(cast, recorder, Purpose::Other);
+            self.app.session.iter_mut().for_each(|session| session.stage.is_overlaid = is_overlaid);
         }
         self.due = Some(Instant::now());
         Ok(())
@@ -192,7 +196,8 @@ impl ApplicationHandler<Instant> for Host {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.app.quitting = true,
+            WindowEvent::CloseRequested => self.app.act(Action::Quit),
+            WindowEvent::Destroyed => self.app.quitting = true,
             WindowEvent::RedrawRequested => {
                 self.drawn = Instant::now();
                 self.failure = self.failure.take().or(screen.draw(&mut self.app).err());
@@ -217,6 +222,6 @@ impl ApplicationHandler<Instant> for Host {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        (self.app.session, self.screen) = (None, None);
+        (self.app.export, self.app.session, self.screen) = (None, None, None);
     }
 }

@@ -6,6 +6,8 @@ mod layers;
 mod measure;
 #[cfg(unix)]
 mod plugin;
+#[cfg(feature = "viewer")]
+mod shot;
 mod sweep;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

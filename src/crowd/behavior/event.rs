@@ -8,6 +8,7 @@ use crate::crowd::world::{Actor, Plan, World};
 use crate::input::{Attr, Names, Node, Spec};
 use crate::sim::Fingerprint;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(super) const SYSTEM: Spec = Spec::tag(
     "EventSystem",
@@ -86,6 +87,7 @@ impl EventTarget for One {
 }
 
 struct Event {
+    name: Arc<str>,
     trigger: Box<dyn Trigger>,
     /// Effect and target.
     responses: Vec<(usize, Option<usize>)>,
@@ -134,8 +136,11 @@ impl Events {
         let mut listed = BTreeMap::new();
         let mut occasion = Fingerprint::default().with(world.clock.tick);
         for event in &self.events {
-            let responses = if event.trigger.fires(world) { &event.responses[..] } else { &[] };
-            for &(effect, target) in responses {
+            if !event.trigger.fires(world) {
+                continue;
+            }
+            world.happenings.push(Arc::clone(&event.name));
+            for &(effect, target) in &event.responses {
                 let Some(effect) = &self.effects[effect] else { continue };
                 effect.change(world);
                 let Some((target, Some(members))) = target.map(|target| (target, &self.targets[target])) else {
@@ -187,5 +192,11 @@ fn read_event(
         }
         Some((effect?, target.map_or(Some(None), |found| found.map(Some))?))
     };
-    Some(Event { responses: node.all(RESPONSE.tag).filter_map(response).collect(), trigger: trigger? })
+    let named = |child: &str, attribute| node.first(child)?.attr(attribute);
+    let name = node.attr("name").or(named("Trigger", "name")).or(named(RESPONSE.tag, "effect")).unwrap_or_default();
+    Some(Event {
+        name: name.into(),
+        responses: node.all(RESPONSE.tag).filter_map(response).collect(),
+        trigger: trigger?,
+    })
 }

@@ -15,6 +15,10 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: Ord, V> Cache<K, V> {
+    pub fn sum(&self, of_key: impl Fn(&K) -> usize) -> usize {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().map(of_key).sum()
+    }
+
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         Arc::clone(slot.get_or_init(|| Arc::new(make())))

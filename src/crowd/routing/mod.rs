@@ -5,6 +5,7 @@ mod cache;
 mod census;
 mod drawing;
 mod fixtures;
+mod footprint;
 mod router;
 mod trip;
 

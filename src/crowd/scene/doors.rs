@@ -38,6 +38,7 @@ pub(super) const GATES: Spec = Spec::tag(
 );
 
 pub(crate) struct Door {
+    pub name: String,
     /// From end to end, and the metres that its barrier takes up across that.
     pub line: Segment,
     pub depth: f64,
@@ -105,6 +106,7 @@ pub(super) fn read_all<'a>(
             service: node.attr("service_dist").map(|_| loader.enter(&["door", &name]).random(attrs, "service_")),
             close_after: attrs.has("close_after").then(|| attrs.whole("close_after")),
             leaves: loose.len() - 1,
+            name,
             line,
             depth: if attrs.declares("depth") { attrs.number("depth") } else { 0.0 },
             openings,

@@ -63,6 +63,7 @@ const PARTS: &[&str] = &[
     "Guidance",
     "Line",
     "Area",
+    "FloorPlan",
     "Parameter",
 ];
 const EXPERIMENT: Spec = Spec::tag(

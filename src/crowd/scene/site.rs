@@ -115,6 +115,21 @@ impl Site {
         Bounds::of(outlines.flat_map(|outline| &outline.corners).chain(floors).copied()).union(self.layers.bounds())
     }
 
+    /// The layers, or else the level parts of a mesh, from the lowest up. Those too near in height to be told apart are one.
+    pub fn storeys(&self) -> Vec<(String, f64)> {
+        let mut storeys: Vec<_> = self.layers.list.iter().map(|layer| (layer.name.clone(), layer.height)).collect();
+        if let Some(floors) = self.elevation.as_ref().and_then(|elevation| elevation.mesh()) {
+            let level = floors.mesh.polygons.iter().filter_map(|polygon| {
+                let mut heights = polygon.corners.iter().map(|&corner| polygon.height(corner));
+                heights.next().filter(|first| heights.all(|height| (height - first).abs() < 0.05))
+            });
+            storeys = level.map(|height| (format!("{height:.1} m"), height)).collect();
+        }
+        storeys.sort_by(|a, b| a.1.total_cmp(&b.1));
+        storeys.dedup_by(|upper, lower| upper.1 - lower.1 < crate::nav::STOREY);
+        storeys
+    }
+
     /// About the lowest and the highest ground in an area.
     pub fn heights(&self, area: Bounds) -> [f64; 2] {
         let heights: Vec<f64> = match self.elevation.as_ref().map(|elevation| (elevation.mesh(), elevation.extent())) {

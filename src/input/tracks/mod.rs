@@ -1,8 +1,12 @@
 //! Reads recorded trajectories, real or simulated.
 
+mod reel;
 mod scb;
+mod spool;
 mod sqlite;
 mod table;
+
+pub(crate) use reel::{Reel, Sample};
 
 use super::{Files, Place, Report, Source};
 use crate::geom::Region;
@@ -12,10 +16,22 @@ use std::path::Path;
 /// One person's frames and places, in order of frame.
 pub(crate) type Track = Vec<(i64, DVec3)>;
 
+/// What some files say of a person besides its place.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Look {
+    /// A unit vector, or zero.
+    pub facing: [f32; 2],
+    pub state: u16,
+    pub class: u16,
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Tracks {
     /// In order of id, and in the file's own unit.
     pub tracks: Vec<Track>,
+    /// Beside `tracks`, if it is a table that has such columns.
+    pub looks: Vec<Vec<Look>>,
     /// As the file spells them.
     pub ids: Vec<String>,
     /// Otherwise every z is 0.
@@ -38,11 +54,19 @@ impl Tracks {
 
     /// Metres per unit, given what the user has `asked` for. Without a word from either, it is metres if that is plausible.
     pub fn scale(&self, asked: Option<f64>) -> Result<f64, String> {
+        self.scale_for(self.walked(), asked)
+    }
+
+    /// How far everyone has walked, and in how many frames.
+    fn walked(&self) -> (f64, f64) {
         let steps = self.tracks.iter().flat_map(|track| track.windows(2));
-        let (walked, frames) = steps.fold((0.0, 0), |(walked, frames), pair| {
-            (walked + (pair[1].1 - pair[0].1).truncate().length(), frames + pair[1].0 - pair[0].0)
-        });
-        let is_too_fast = walked / frames.max(1) as f64 * self.frames_per_second.unwrap_or(10.0) > 12.0;
+        steps.fold((0.0, 0.0), |(walked, frames), pair| {
+            (walked + (pair[1].1 - pair[0].1).truncate().length(), frames + (pair[1].0 - pair[0].0) as f64)
+        })
+    }
+
+    fn scale_for(&self, (walked, frames): (f64, f64), asked: Option<f64>) -> Result<f64, String> {
+        let is_too_fast = walked / frames.max(1.0) * self.frames_per_second.unwrap_or(10.0) > 12.0;
         match (self.metres_per_unit, asked) {
             (Some(own), Some(asked)) if own != asked => Err("the file says that it is in another unit".into()),
             (None, None) if is_too_fast => {
@@ -56,9 +80,9 @@ impl Tracks {
     pub fn open(files: &Files, path: &Path, named_at: Option<Place>, report: &mut Report) -> Option<Self> {
         let bytes = Source::bytes(files, path, named_at, report)?;
         let read = match bytes[..] {
-            [b'1' | b'2', b'.', b'0'..=b'9', 0, ..] => scb::read(&bytes),
+            _ if scb::begins(&bytes) => scb::read(&bytes),
             _ if bytes.starts_with(sqlite::MAGIC) => sqlite::read(path).map_err(|error| error.to_string()),
-            _ => Ok(table::read(&Source::new(path.to_owned(), bytes, files.clone()), report)?),
+            _ => Ok(table::read(&Source::new(path.to_owned(), bytes, files.clone()), &mut Default::default(), report)?),
         };
         read.and_then(|read| if read.tracks.is_empty() { Err("it holds no positions".into()) } else { Ok(read) })
             .map_err(|why| _ = report.error(named_at, format!("cannot read {}: {why}", path.display())))

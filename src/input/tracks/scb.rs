@@ -1,41 +1,83 @@
 //! Menge's binary trajectories. Menge often leaves the last frame unfinished, and that is dropped.
 
-use super::Tracks;
+use super::{Look, Sample, Tracks};
 use crate::geom::WORLD_LIMIT;
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 
-pub(super) fn read(bytes: &[u8]) -> Result<Tracks, String> {
-    let version = String::from_utf8_lossy(&bytes[..3]);
-    // The values of one agent in one frame, and where its y and its state are among them.
-    let (values, y, state) = match &*version {
-        "1.0" | "2.0" => (3, 1, None),
-        "2.1" => (4, 1, Some(3)),
-        "2.2" => (8, 1, Some(3)),
-        "2.3" => (4, 1, None),
-        "2.4" => (4, 2, None),
-        _ => return Err(format!("there is no .scb version {version}")),
-    };
-    let words = bytes[4..].as_chunks::<4>().0;
-    let count = words.first().map_or(0, |&word| u32::from_le_bytes(word) as usize);
-    let header = if version == "1.0" { 1 } else { 2 + count };
-    if count == 0 || words.len() < header + count * values {
-        return Err("it ends before its first frame does".into());
-    }
-    let time_step = (version != "1.0").then(|| f32::from_le_bytes(words[1])).filter(|&step| step > 0.0 && step < 1e9);
-    let mut tracks = vec![Vec::new(); count];
-    for (frame, number) in words[header..].chunks_exact(count * values).zip(0..) {
-        for (agent, track) in frame.chunks_exact(values).zip(&mut tracks) {
-            let value = |index: usize| f64::from(f32::from_le_bytes(agent[index]));
-            let point = DVec3::new(value(0), value(y), if y == 2 { value(1) } else { 0.0 });
-            if !point.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
-                return Err(format!("frame {number} holds a position that is no place"));
-            }
-            track.extend(state.is_none_or(|state| value(state) >= 0.0).then_some((number, point)));
+pub(super) fn begins(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'1' | b'2', b'.', b'0'..=b'9', 0, ..])
+}
+
+pub(super) struct Layout {
+    pub count: usize,
+    /// In bytes.
+    pub header: usize,
+    pub frame_size: usize,
+    pub frames: u64,
+    /// Where these are among the values of one agent.
+    y: usize,
+    state: Option<usize>,
+    angle: Option<usize>,
+}
+
+impl Layout {
+    /// From the first eight bytes of a file of this `length`.
+    pub fn of(start: &[u8], length: u64) -> Result<Self, String> {
+        let version = String::from_utf8_lossy(&start[..3]);
+        let (values, y, state, angle) = match &*version {
+            "1.0" | "2.0" => (3, 1, None, Some(2)),
+            "2.1" => (4, 1, Some(3), Some(2)),
+            "2.2" => (8, 1, Some(3), Some(2)),
+            "2.3" => (4, 1, None, None),
+            "2.4" => (4, 2, None, Some(3)),
+            _ => return Err(format!("there is no .scb version {version}")),
+        };
+        let count = start[4..].first_chunk().map_or(0, |&word| u32::from_le_bytes(word) as usize);
+        let (header, frame_size) = (if version == "1.0" { 8 } else { 12 + 4 * count }, 4 * count * values);
+        match length.saturating_sub(header as u64).checked_div(frame_size as u64) {
+            Some(frames @ 1..) => Ok(Self { count, header, frame_size, frames, y, state, angle }),
+            _ => Err("it ends before its first frame does".into()),
         }
     }
-    let ids = (0..count).filter(|&id| !tracks[id].is_empty()).map(|id| id.to_string()).collect();
+
+    /// All but the positions.
+    pub fn facts(&self, header: &[u8]) -> Tracks {
+        let time_step = header[8..].first_chunk().map(|&word| f32::from_le_bytes(word));
+        // By way of its shortest digits, so that a step of 0.1 s gives exactly 10 frames a second.
+        let time_step =
+            time_step.filter(|&step| step > 0.0 && step < 1e9).and_then(|step| step.to_string().parse().ok());
+        let (frames_per_second, has_heights) = (time_step.map(f64::recip), self.y == 2);
+        Tracks { has_heights, frames_per_second, metres_per_unit: Some(1.0), ..Tracks::default() }
+    }
+
+    /// Those who are present in one frame.
+    pub fn samples(&self, header: &[u8], bytes: &[u8], frame: i64) -> Result<Vec<Sample>, String> {
+        let (classes, mut samples) = (header.get(12..).unwrap_or_default().as_chunks().0, Vec::new());
+        for (agent, person) in bytes.as_chunks().0.chunks_exact(self.frame_size / 4 / self.count).zip(0..) {
+            let value = |index: usize| f32::from_le_bytes(agent[index]);
+            let point = DVec3::from([value(0), value(self.y), if self.y == 2 { value(1) } else { 0.0 }].map(f64::from));
+            if !point.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
+                return Err(format!("frame {frame} holds a position that is no place"));
+            }
+            let facing = self.angle.map_or_else(|| Vec2::new(value(2), value(3)), |at| Vec2::from_angle(value(at)));
+            let (state, class) = (self.state.map_or(0.0, value), classes.get(person as usize).copied());
+            let class = class.map_or(0, u32::from_le_bytes) as u16;
+            let look = Look { facing: facing.normalize_or_zero().into(), state: state as u16, class };
+            samples.extend((state >= 0.0).then_some(Sample { frame, position: point.into(), person, look }));
+        }
+        Ok(samples)
+    }
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Tracks, String> {
+    let layout = Layout::of(bytes, bytes.len() as u64)?;
+    let ((header, frames), mut tracks) = (bytes.split_at(layout.header), vec![Vec::new(); layout.count]);
+    for (frame, number) in frames.chunks_exact(layout.frame_size).zip(0..) {
+        for sample in layout.samples(header, frame, number)? {
+            tracks[sample.person as usize].push((number, sample.position.into()));
+        }
+    }
+    let ids = (0..layout.count).filter(|&id| !tracks[id].is_empty()).map(|id| id.to_string()).collect();
     tracks.retain(|track| !track.is_empty());
-    // By way of its shortest digits, so that a step of 0.1 s gives exactly 10 frames a second.
-    let frames_per_second = time_step.and_then(|step| step.to_string().parse().ok()).map(f64::recip);
-    Ok(Tracks { tracks, ids, has_heights: y == 2, walkable: None, frames_per_second, metres_per_unit: Some(1.0) })
+    Ok(Tracks { tracks, ids, ..layout.facts(header) })
 }

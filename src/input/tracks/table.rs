@@ -1,9 +1,9 @@
 //! Trajectories as text: PedPy's and PeTrack's columns, and CSV as programs and spreadsheets save it.
 
-use super::Tracks;
+use super::{Look, Tracks};
 use crate::geom::WORLD_LIMIT;
 use crate::input::{Place, Report, Source, Span, number};
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 use std::collections::BTreeMap;
 
 /// Titles and remarks may take up this many lines above the names of the columns.
@@ -21,11 +21,32 @@ struct Layout {
     time: Option<usize>,
     place: [usize; 2],
     height: Option<usize>,
+    /// Facing, state and class.
+    look: [Option<usize>; 3],
     seconds_per_unit: f64,
 }
 
-const UNNAMED: Layout =
-    Layout { separator: ' ', id: 0, frame: Some(1), time: None, place: [2, 3], height: None, seconds_per_unit: 1.0 };
+const UNNAMED: Layout = Layout {
+    separator: ' ',
+    id: 0,
+    frame: Some(1),
+    time: None,
+    place: [2, 3],
+    height: None,
+    look: [None; 3],
+    seconds_per_unit: 1.0,
+};
+
+/// What the later pieces of a file need from the earlier ones.
+#[derive(Default)]
+pub(super) struct Sequel {
+    /// All that stands above the first row.
+    pub head: Option<String>,
+    /// The time of the first piece's first frame, and its number.
+    start: Option<(f64, i64)>,
+    /// Frames per second, and the seconds over which they were counted.
+    rate: Option<(f64, f64)>,
+}
 
 fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut quoted = false;
@@ -68,7 +89,8 @@ fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
         let id = find(&["id", "agent", "agentid", "person", "personid", "pedid", "persid"])?;
         let (height, seconds_per_unit) =
             (find(&["z", "posz", "pz"]), time.map_or(1.0, |time| seconds_in(&names[time].1)));
-        let layout = Layout { separator, id, frame, time, place, height, seconds_per_unit };
+        let look = ["facing", "state", "class"].map(|name| find(&[name]));
+        let layout = Layout { separator, id, frame, time, place, height, look, seconds_per_unit };
         frame.or(time).map(|_| (layout, Tracks::metres_in(&names[place[0]].1)))
     })
 }
@@ -82,14 +104,14 @@ struct Row<'a> {
     frame: Option<i64>,
     time: Option<f64>,
     point: DVec3,
+    look: Look,
     line: &'a str,
 }
 
 impl<'a> Reader<'a> {
     /// `text` is part of the source.
     fn place(&self, text: &str) -> Place<'a> {
-        let start = text.as_ptr() as usize - self.source.text.as_ptr() as usize;
-        self.source.at(Span::new(start..start + text.len()))
+        self.source.at(Span::within(&self.source.text, text))
     }
 
     fn fail<T>(&mut self, at: &str, message: String, hint: &str) -> Option<T> {
@@ -113,10 +135,10 @@ impl<'a> Reader<'a> {
 
     fn row(&mut self, line: &'a str, cells: &[&str], layout: Layout) -> Option<Row<'a>> {
         // Few need it, and real recordings leave it out or put other things there.
-        let z = layout
-            .height
-            .and_then(|column| number::leading(cells.get(column)?, self.source).ok())
-            .map_or(0.0, |(z, _)| z);
+        let extra = |column: Option<usize>| Some(number::leading(cells.get(column?)?, self.source).ok()?.0);
+        let (z, [facing, state, class]) = (extra(layout.height).unwrap_or(0.0), layout.look.map(extra));
+        let facing = facing.map_or(Vec2::ZERO, |angle| Vec2::from_angle(angle as f32).normalize_or_zero()).into();
+        let look = Look { facing, state: state.unwrap_or(0.0) as u16, class: class.unwrap_or(0.0) as u16 };
         let mut read = |column: usize, name| self.number(line, cells.get(column).copied(), name);
         let point = DVec3::new(read(layout.place[0], "x")?, read(layout.place[1], "y")?, z);
         let time =
@@ -125,7 +147,7 @@ impl<'a> Reader<'a> {
         if frame.is_some_and(|frame| frame.fract() != 0.0) {
             return self.fail(line, "the frame must be a whole number".into(), COLUMNS_HINT);
         }
-        Some(Row { frame: frame.map(|frame| frame as i64), time, point, line })
+        Some(Row { frame: frame.map(|frame| frame as i64), time, point, look, line })
     }
 
     /// From a remark such as `# framerate: 25 fps` or `# x/cm`.
@@ -141,29 +163,39 @@ impl<'a> Reader<'a> {
 
     /// Gives frames to rows that have only times, and finds the frame rate. `usual` is a short time from one of a
     /// person's rows to their next.
-    fn pace(&mut self, rows: &mut [&mut Row], usual: Option<f64>) -> Option<Option<f64>> {
+    fn pace(&mut self, rows: &mut [&mut Row], usual: Option<f64>, sequel: &mut Sequel) -> Option<Option<f64>> {
         let mut times: Vec<(f64, Option<i64>)> = rows.iter().filter_map(|row| Some((row.time?, row.frame))).collect();
+        let is_numbered = times.first().is_some_and(|(_, frame)| frame.is_some());
+        times.extend(sequel.start.map(|(time, frame)| (time, is_numbered.then_some(frame))));
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.dedup();
         let (Some(&(start, first)), Some(&(end, last))) = (times.first(), times.last()) else { return Some(None) };
         let shortest =
             usual.unwrap_or_else(|| times.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::MAX, f64::min));
         // Rounding and jitter make that too short, so each gap is counted in it by itself.
-        let counted = times.windows(2).map(|pair| ((pair[1].0 - pair[0].0) / shortest).round()).sum();
+        let counted = match sequel.rate {
+            Some((rate, _)) => ((end - start) * rate).round(),
+            None => times.windows(2).map(|pair| ((pair[1].0 - pair[0].0) / shortest).round()).sum(),
+        };
         let rate = first.zip(last).map_or(counted, |(first, last)| (last - first) as f64) / (end - start);
         let rate = Some((rate * 1e6).round() / 1e6).filter(|rate| rate.is_finite() && *rate > 0.0);
+        // The longer the time, the better the rate is known.
+        sequel.rate = sequel.rate.filter(|&(_, span)| span > end - start).or(rate.map(|rate| (rate, end - start)));
+        let rate = sequel.rate.map(|(rate, _)| rate);
+        let (origin, base) =
+            *sequel.start.get_or_insert((start, first.unwrap_or((start * rate.unwrap_or(0.0)).round() as i64)));
         for row in rows.iter_mut().filter(|row| row.frame.is_none()) {
-            let frame = (row.time? - start) * rate.unwrap_or(0.0);
+            let frame = (row.time? - origin) * rate.unwrap_or(0.0);
             if (frame - frame.round()).abs() > 0.25 || (rate.is_none() && end > start) {
                 return self.fail(row.line, "the times are not evenly spaced".into(), "add a column of frame numbers");
             }
-            row.frame = Some((frame.round() + (start * rate.unwrap_or(0.0)).round()) as i64);
+            row.frame = Some((frame.round() + base as f64) as i64);
         }
         Some(rate)
     }
 }
 
-pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
+pub(super) fn read(source: &Source, sequel: &mut Sequel, report: &mut Report) -> Option<Tracks> {
     let (mut reader, mut tracks) = (Reader { source, report }, Tracks::default());
     let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;|\"".contains(letter));
     let lines = || source.text.split(['\n', '\r']).filter(|line| !is_blank(line));
@@ -194,6 +226,7 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
         if index < skipped || is_remark(line) {
             reader.remark(line, &mut tracks);
         } else if header.is_none_or(|(_, names, _)| names != line) {
+            sequel.head.get_or_insert_with(|| source.text[..reader.place(line).span.start as usize].to_owned());
             row_cells.clear();
             row_cells.extend(cells(line, layout.separator));
             let id = row_cells.get(layout.id).copied().filter(|id| !id.is_empty());
@@ -213,8 +246,11 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
         gaps.extend(rows.windows(2).filter_map(|pair| Some(pair[1].time? - pair[0].time?)).filter(|&gap| gap > 0.0));
     }
     gaps.sort_by(f64::total_cmp);
-    let rate =
-        reader.pace(&mut people.values_mut().flatten().collect::<Vec<_>>(), gaps.get(gaps.len() / 10).copied())?;
+    let rate = reader.pace(
+        &mut people.values_mut().flatten().collect::<Vec<_>>(),
+        gaps.get(gaps.len() / 10).copied(),
+        sequel,
+    )?;
     for ((_, id), rows) in &mut people {
         rows.sort_by_key(|row| row.frame);
         rows.dedup_by(|a, b| (a.frame, a.point.truncate()) == (b.frame, b.point.truncate()));
@@ -223,6 +259,7 @@ pub(super) fn read(source: &Source, report: &mut Report) -> Option<Tracks> {
         }
         tracks.ids.push((*id).to_owned());
         tracks.tracks.push(rows.iter().filter_map(|row| Some((row.frame?, row.point))).collect());
+        tracks.looks.extend((layout.look != [None; 3]).then(|| rows.iter().map(|row| row.look).collect()));
     }
     tracks.has_heights = layout.height.is_some();
     tracks.frames_per_second = rate.or(tracks.frames_per_second);

@@ -70,3 +70,50 @@ fn an_scb_file_drops_the_absent_and_an_unfinished_frame() {
     let tracks = read(words.flatten().collect::<Vec<u8>>()).unwrap();
     assert_eq!((tracks.tracks, tracks.frames_per_second), (expected(), Some(10.0)));
 }
+
+/// Every sample of a file that is read in pieces of this size, and its frame rate.
+fn reeled(bytes: &[u8], piece: usize) -> Result<(Vec<Sample>, Option<f64>), String> {
+    let (folder, mut report) = (tempfile::tempdir().unwrap(), Report::default());
+    std::fs::write(folder.path().join("t"), bytes).unwrap();
+    let reel = Reel::open_in_pieces(&folder.path().join("t"), piece, &mut report);
+    let reel = reel.ok_or_else(|| report.into_diagnostics()[0].to_string())?;
+    let [first, last] = reel.extent.frames.unwrap();
+    let frames = (first..=last.min(first + 2000)).map(|frame| reel.read(frame).map_err(|why| why.to_string()));
+    Ok((frames.collect::<Result<Vec<_>, _>>()?.concat(), reel.facts.frames_per_second))
+}
+
+#[test]
+fn a_file_reads_alike_whole_and_in_pieces_in_any_order() {
+    let by_person = || (0..7).flat_map(|id| (30..700).map(move |frame| (id, frame)));
+    let mut by_frame: Vec<_> = by_person().collect();
+    by_frame.sort_by_key(|&(_, frame)| frame);
+    let row = |(id, frame): (i32, i32), columns: &str| {
+        let row = columns.replace('i', &id.to_string()).replace('f', &frame.to_string());
+        row.replace('t', &format!("{:.3}", f64::from(frame) / 30.0)).replace('p', &format!("{id}.5;{frame}"))
+    };
+    for (head, columns) in [("Run 1\r\nid;frame;time;x;y\r\n", "i;f;t;p\r\n"), ("time;x;y;id\r", "t;p;i\r")] {
+        for rows in [by_person().collect(), by_frame.clone()] {
+            let text = head.to_owned() + &rows.into_iter().map(|it| row(it, columns)).collect::<String>();
+            let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let (whole, _) = reeled(text.as_bytes(), 1 << 24).unwrap();
+            assert!(
+                whole.len() == 7 * 670
+                    && whole.iter().all(|it| it.position == [f64::from(it.person) + 0.5, it.frame as f64, 0.0])
+            );
+            for (pieces, rate) in [reeled(text.as_bytes(), 3000).unwrap(), reeled(&wide, 6000).unwrap()] {
+                assert!(pieces == whole && (rate.unwrap() - 30.0).abs() < 0.01, "{columns:?} {rate:?}");
+            }
+        }
+    }
+    let rows: String = by_person().map(|it| row(it, "i;f;p\n")).collect();
+    let failure = reeled(format!("id;frame;x;y\n{rows}1;2;oops;3\n").as_bytes(), 3000).unwrap_err();
+    assert!(failure.contains(":4692:5: x must be a number"), "{failure}");
+    let failure = reeled(format!("id;frame;x;y\n{rows}0;30;9;9\n").as_bytes(), 3000).unwrap_err();
+    assert!(failure.contains("person 0 is in two places in frame 30"), "{failure}");
+}
+
+#[test]
+fn ids_that_are_no_numbers_are_numbered_in_order() {
+    let (samples, _) = reeled(b"id,frame,x,y\nbob,0,2,0\nann,0,1,0\n", 3000).unwrap();
+    assert_eq!(samples.iter().map(|it| (it.person, it.position[0])).collect::<Vec<_>>(), [(0, 1.0), (1, 2.0)]);
+}

@@ -1,6 +1,6 @@
 //! Line charts with error bars, as SVG.
 
-use crate::draw::theme;
+use crate::draw::Palette;
 use crate::geom::{round_step, rounded};
 use crate::study::html::css;
 use quick_xml::escape::escape;
@@ -70,7 +70,7 @@ impl Chart<'_> {
         marks += &caption(width / 2.0 + 12.0, 193, self.x_title);
         let mut legend = String::new();
         for (series, index) in self.series.iter().zip(0..) {
-            let (color, mut path) = (css(theme::category(index + 1)), String::new());
+            let (color, mut path) = (css(Palette::Vivid.category(index + 1)), String::new());
             for (number, &[along, value, low, high]) in series.points.iter().enumerate() {
                 let (along, pen) = (x(along), if number == 0 || self.categories.is_some() { 'M' } else { 'L' });
                 path += &format!("{pen}{along:.1} {:.1}", y(value));

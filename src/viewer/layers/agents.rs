@@ -1,58 +1,103 @@
-//! The crowd, the marks on single agents, and the legend of their colours.
+//! The crowd with its trails, the marks on single agents, and what explains the selected one.
 
-use crate::draw::{Align, Anchor, Body, Color, Colouring, Context, Pass, theme};
-use crate::frame::{AgentFrame, Frame};
+use crate::draw::{Align, Anchor, Body, Color, Colouring, Context, Overlay, Palette, Pass, Primitive, Theme, theme};
+use crate::frame::AgentFrame;
+use crate::viewer::session::Side;
+use crate::viewer::stage::Stage;
+use crate::viewer::timeline::Trails;
 use glam::{DVec3, dvec3};
+use std::f64::consts::TAU;
 
 /// More marks than this would hide the crowd.
 const MOST_MARKED: usize = 2000;
+/// Pairs of steps in a second.
+const CADENCE: f64 = 0.9;
 
-#[derive(Default)]
-pub(super) struct Agents {
-    colours: Colours,
+pub(super) struct Agents<'a> {
+    pub stage: &'a Stage,
+    pub side: &'a Side,
+    pub number: usize,
+    /// Then the colour tells the run.
+    pub is_overlaid: bool,
 }
 
-/// The speed at the top of the colour ramp. It only rises, so that colours keep their meaning.
-#[derive(Default)]
-pub(super) struct Colours {
-    pub top_speed: f32,
+pub(in crate::viewer) fn run_color(number: usize) -> Color {
+    Palette::Safe.category(1 - number.min(1) as u32)
 }
 
-impl Colours {
-    pub fn update(&mut self, frame: &Frame) {
-        let wanted = frame.agents.iter().map(|agent| agent.preferred.length_squared()).fold(0.25, f32::max).sqrt();
-        self.top_speed = self.top_speed.max((wanted * 2.0).ceil() / 2.0);
+/// It follows from the time and the speed alone, so it is the same after a rewind. Each keeps a rhythm of their own.
+fn stride(agent: &AgentFrame, time: f64) -> f32 {
+    let own = (f64::from(agent.id.0) * 0.618_034).fract();
+    let phase = (time * CADENCE * (0.92 + 0.16 * own) + own * 7.0).fract() * TAU;
+    (agent.velocity.length() / Body::height(agent.semi_axes) / (4.0 * CADENCE as f32)).min(0.26) * (phase as f32).sin()
+}
+
+impl Agents<'_> {
+    fn color(&self, agent: &AgentFrame) -> Color {
+        let display = &self.stage.display;
+        match display.colouring {
+            _ if self.is_overlaid => run_color(self.number),
+            Colouring::Class if agent.finished => {
+                display.palette.category(agent.class).mix(display.theme.paint(theme::BACKGROUND), 0.45)
+            }
+            Colouring::Class => display.palette.category(agent.class),
+            Colouring::State => display.palette.category(agent.state),
+            Colouring::Speed => theme::ramp(agent.velocity.length() / self.stage.top_speed),
+        }
     }
 
-    fn of(&self, agent: &AgentFrame, colouring: Colouring) -> Color {
-        match colouring {
-            Colouring::Class if agent.finished => theme::category(agent.class).mix(theme::BACKGROUND, 0.45),
-            Colouring::Class => theme::category(agent.class),
-            Colouring::State => theme::category(agent.state),
-            Colouring::Speed => theme::ramp(agent.velocity.length() / self.top_speed),
+    fn hovered(&self) -> Option<&AgentFrame> {
+        self.stage.hovered.filter(|&(side, _)| side == self.number).and_then(|(_, id)| self.side.shown.agent(id))
+    }
+
+    fn trails(&self, pass: &mut Pass) {
+        let (mut canvas, now) = (pass.canvas.push(), self.side.shown.time);
+        canvas.exact(true).depth_mask(false).line_width(1.6);
+        for agent in self.stage.visible(&self.side.shown) {
+            let (mut line, color, mut last) =
+                (canvas.begin(Primitive::LineStrip), self.color(agent), (now, agent.position));
+            for (time, place) in [last].into_iter().chain(self.side.moment.trails.of(agent.id).filter(|it| it.0 < now))
+            {
+                // Nobody walked so far.
+                if place.distance(last.1) > (last.0 - time) * agent.velocity().length().max(3.0) * 3.0 {
+                    break;
+                }
+                let alpha = 0.8 * (1.0 - (now - time) / (Trails::SECONDS - Trails::PERIOD)).max(0.0);
+                line.color(color.with_alpha(alpha as f32)).vertex(place + DVec3::Z * 0.04);
+                last = (time, place);
+            }
         }
     }
 }
 
-impl Context for Agents {
+impl Context for Agents<'_> {
     fn draw_3d(&mut self, pass: &mut Pass) {
-        let (frame, colouring, selected, hovered) = (pass.frame, pass.display.colouring, pass.selected, pass.hovered);
-        if colouring == Colouring::Speed {
-            self.colours.update(frame);
+        if pass.display.trails {
+            self.trails(pass);
         }
+        let (frame, selected, hovered) = (&*self.side.shown, pass.selected, self.hovered());
+        let (walks, light) = (!pass.view.camera.is_plan_view(), pass.display.theme == Theme::Light);
         let body = |agent: &AgentFrame| {
-            let lightened = if selected == Some(agent.id) {
-                0.9
-            } else if hovered == Some(agent.id) {
-                0.45
-            } else {
-                0.0
+            let lightened = match () {
+                _ if selected == Some(agent.id) => {
+                    if light || self.is_overlaid {
+                        0.6
+                    } else {
+                        0.9
+                    }
+                }
+                _ if hovered.is_some_and(|it| it.id == agent.id) => 0.45,
+                _ => 0.0,
             };
-            let color = self.colours.of(agent, colouring);
-            let color = if lightened > 0.0 { color.mix(theme::SELECTED, lightened) } else { color };
-            Body { position: agent.position, facing: agent.facing, semi_axes: agent.semi_axes, color }
+            let color = if lightened > 0.0 {
+                self.color(agent).mix(pass.display.theme.paint(theme::SELECTED), lightened)
+            } else {
+                self.color(agent)
+            };
+            let stride = if walks { stride(agent, frame.time) } else { 0.0 };
+            Body { position: agent.position, facing: agent.facing, semi_axes: agent.semi_axes, color, stride }
         };
-        pass.canvas.instances(frame.agents.iter().map(body));
+        pass.canvas.instances(self.stage.visible(frame).map(body));
 
         let ring = |pass: &mut Pass, agent: &AgentFrame, color| {
             let radius = (agent.radius() * 1.5).max(7.0 / pass.view.points_per_metre(agent.position));
@@ -64,15 +109,17 @@ impl Context for Agents {
             .filter(|agent| agent.stuck)
             .take(MOST_MARKED)
             .for_each(|agent| ring(pass, agent, theme::WARNING));
+        let boxed = self.stage.boxed.iter().flat_map(|(ids, _)| ids).filter_map(|&id| frame.agent(id));
+        boxed.take(MOST_MARKED).for_each(|agent| ring(pass, agent, theme::SELECTED.with_alpha(0.7)));
         pass.canvas.depth_test(false);
-        [hovered, selected]
+        hovered
             .into_iter()
-            .filter_map(|id| frame.agent(id?))
+            .chain(selected.and_then(|id| frame.agent(id)))
             .for_each(|agent| ring(pass, agent, theme::SELECTED));
     }
 
     fn draw_ui(&mut self, pass: &mut Pass) {
-        let Some(agent) = pass.hovered.and_then(|id| pass.frame.agent(id)) else { return };
+        let Some(agent) = self.hovered() else { return };
         let Some(head) = pass.view.to_screen(agent.position + DVec3::Z * f64::from(Body::height(agent.semi_axes)))
         else {
             return;
@@ -81,5 +128,25 @@ impl Context for Agents {
             head.extend(0.0) - dvec3(0.0, 8.0 + agent.radius() * pass.view.points_per_metre(agent.position), 0.0);
         let text = format!("Agent {}{}", agent.id, if agent.stuck { ", stuck" } else { "" });
         pass.canvas.color(theme::TEXT).write_aligned_text(&text, above, Align::Center, Anchor::Bottom);
+    }
+}
+
+/// What a simulation drew to explain the selected agent.
+pub(super) struct Overlays<'a>(pub &'a Side);
+
+impl Context for Overlays<'_> {
+    fn draw_3d(&mut self, pass: &mut Pass) {
+        let Side { moment, shown, .. } = self.0;
+        let Some(inspection) = moment.inspection.as_ref().filter(|it| Some(it.id) == pass.selected) else { return };
+        // From where it was inspected to where it is shown.
+        let lag = shown
+            .agent(inspection.id)
+            .zip(moment.frame.agent(inspection.id))
+            .map_or(DVec3::ZERO, |(a, b)| a.position - b.position);
+        for (overlay, list) in inspection.overlays.iter().filter(|(overlay, _)| pass.display.overlays.contains(overlay))
+        {
+            let fixed = matches!(overlay, Overlay::Network | Overlay::NetworkDetail | Overlay::Goal | Overlay::Path);
+            pass.canvas.push().translate(if fixed { DVec3::ZERO } else { lag }).retained(list);
+        }
     }
 }

@@ -1,51 +1,58 @@
 //! What is written over the view: time and population, the legend, the scale and a watermark.
 
-use super::agents::Colours;
 use super::ground::grid_spacing;
 use super::legends::{Legends, MARGIN};
-use crate::draw::{Color, Colouring, Context, MapLayer, Pass, Primitive, Staging, Watermark, theme};
+use super::run_color;
+use crate::draw::{Color, Colouring, Context, Heat, MapLayer, Pass, Primitive, Watermark, theme};
 use crate::frame::Scale;
-use crate::sim::About;
+use crate::viewer::session::Side;
+use crate::viewer::stage::Stage;
 use glam::{dvec2, dvec3};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 const MOST_ROWS: usize = 12;
 
-pub(super) struct Captions {
-    about: Arc<About>,
-    colours: Colours,
-    text: Color,
-    watermark: Option<Watermark>,
+pub(super) struct Captions<'a> {
+    pub stage: &'a Stage,
+    /// Those in this view, with their numbers.
+    pub sides: &'a [(usize, &'a Side)],
+    pub is_editing: bool,
 }
 
-impl Context for Captions {
+impl Context for Captions<'_> {
     fn draw_ui(&mut self, pass: &mut Pass) {
-        if let Some(Watermark { image, placement, scale, opacity }) = &self.watermark {
+        if let Some(Watermark { image, placement, scale, opacity }) = &self.stage.staging.watermark {
             let size = dvec2(image.width().into(), image.height().into()) * *scale;
             let corner = (pass.size() - size) * *placement;
             pass.canvas.color(Color::WHITE.with_alpha(*opacity)).image(image, corner, size);
         }
-        if pass.display.status {
-            self.status(pass);
-        }
-        if pass.display.grid {
+        if pass.display.grid || pass.display.legend {
             self.scale(pass);
         }
+        let Some(&(number, side)) = self.sides.first().filter(|_| !self.is_editing) else { return };
+        if number > 0 {
+            pass.canvas.color(theme::WALL_SIDE).rectangle(
+                Primitive::Polygon,
+                dvec2(0.0, 0.0),
+                dvec2(1.0, pass.view.size.y),
+            );
+        }
+        if pass.display.status {
+            self.status(pass, side);
+        }
         if pass.display.legend {
-            self.legends(pass);
+            self.legends(pass, side);
         }
     }
 }
 
-impl Captions {
-    pub fn new(about: &Arc<About>, staging: &Staging) -> Self {
-        let (text, watermark) = (staging.text_color.unwrap_or(theme::TEXT), staging.watermark.clone());
-        Self { about: Arc::clone(about), colours: Colours::default(), text, watermark }
+impl Captions<'_> {
+    fn text(&self) -> Color {
+        self.stage.staging.text_color.unwrap_or(theme::TEXT)
     }
 
-    fn status(&self, pass: &mut Pass) {
-        let (frame, decimals) = (pass.frame, if self.about.time_step < 0.0999 { 2 } else { 1 });
+    fn status(&self, pass: &mut Pass, side: &Side) {
+        let (frame, decimals) = (&side.shown, if side.about.time_step < 0.0999 { 2 } else { 1 });
         let [finished, stuck] = frame
             .agents
             .iter()
@@ -54,11 +61,16 @@ impl Captions {
         for (count, word) in [(finished, "finished"), (stuck, "stuck")].into_iter().filter(|&(count, _)| count > 0) {
             line += &format!("  ·  {count} {word}");
         }
+        // Of two that are overlaid, one may have ended.
+        let time = self.sides.iter().map(|(_, own)| own.shown.time + own.offset - side.offset).fold(0.0, f64::max);
         pass.canvas
-            .color(self.text)
+            .color(self.text())
             .text_size(22.0)
-            .write_text(&format!("{:.decimals$} s", frame.time), dvec3(MARGIN, 38.0, 0.0));
-        pass.canvas.color(self.text.with_alpha(0.7)).text_size(12.0).write_text(&line, dvec3(MARGIN, 56.0, 0.0));
+            .write_text(&format!("{time:.decimals$} s"), dvec3(MARGIN, 38.0, 0.0));
+        if self.sides.len() == 1 {
+            pass.canvas.text_size(14.0).write_text(&side.title, dvec3(MARGIN, 78.0, 0.0));
+            pass.canvas.color(self.text().with_alpha(0.7)).text_size(12.0).write_text(&line, dvec3(MARGIN, 56.0, 0.0));
+        }
     }
 
     /// In perspective, it holds at the middle of the view.
@@ -72,21 +84,27 @@ impl Captions {
         let (left, right, y) = (MARGIN, MARGIN + (metres * scale).round(), (pass.size().y - MARGIN).round());
         let corners =
             [(left, y - 5.0), (left, y), (right, y), (right, y - 5.0)].map(|(x, y)| dvec3(x + 0.5, y + 0.5, 0.0));
-        let canvas = pass.canvas.color(self.text.with_alpha(0.7)).text_size(11.0);
+        let canvas = pass.canvas.color(self.text().with_alpha(0.7)).text_size(11.0);
         canvas.begin(Primitive::LineStrip).vertices(corners);
-        canvas.write_text(
-            &format!("{}  ·  grid {}", length_text(metres), length_text(spacing)),
-            dvec3(left, y - 8.0, 0.0),
-        );
+        let grid = if pass.display.grid { format!("  ·  grid {}", length_text(spacing)) } else { String::new() };
+        canvas.write_text(&(length_text(metres) + &grid), dvec3(left, y - 8.0, 0.0));
     }
 
-    fn legends(&mut self, pass: &mut Pass) {
-        let (mut legends, colouring) = (Legends::default(), pass.display.colouring);
-        if colouring == Colouring::Speed {
-            self.colours.update(pass.frame);
-            legends.ramp(pass, "Speed, m/s", self.colours.top_speed);
+    fn legends(&self, pass: &mut Pass, side: &Side) {
+        let (mut legends, colouring, own_theme) = (Legends::default(), pass.display.colouring, pass.display.theme);
+        if self.sides.len() > 1 {
+            let row = |&(number, side): &(usize, &Side)| {
+                (run_color(number), side.title.chars().take(40).collect(), side.shown.agents.len().to_string())
+            };
+            legends.list(pass, "Run", &self.sides.iter().map(row).collect::<Vec<_>>());
+        } else if colouring == Colouring::Speed {
+            legends.ramp(pass, "Speed, m/s", self.stage.top_speed, theme::ramp);
         } else {
-            self.categories(pass, colouring, &mut legends);
+            self.categories(pass, side, &mut legends);
+        }
+        if let Some((heat, (_, top))) = pass.display.heat.zip(side.moment.heat.as_ref()) {
+            let title = if heat == Heat::Current { "Density, persons/m²" } else { "Use, person·s/m²" };
+            legends.ramp(pass, title, *top, |share| own_theme.glow(share));
         }
         if pass.display.map_layers.contains(&MapLayer::Density) {
             let range = |level: usize| match Scale::Walkway.limits().get(level) {
@@ -94,35 +112,46 @@ impl Captions {
                 None => "more".into(),
             };
             let rows = theme::SERVICE.into_iter().zip('A'..).enumerate();
-            let rows: Vec<_> = rows.map(|(level, (color, letter))| (color, letter.to_string(), range(level))).collect();
+            let rows: Vec<_> = rows
+                .map(|(level, (color, letter))| (own_theme.paint(color), letter.to_string(), range(level)))
+                .collect();
             legends.list(pass, "Level, persons/m²", &rows);
         }
         if pass.display.map_layers.contains(&MapLayer::Axis) {
-            legends.ramp(pass, "Clearance, m", MapLayer::WIDEST_CLEARANCE as f32);
+            legends.ramp(pass, "Clearance, m", MapLayer::WIDEST_CLEARANCE as f32, |share| {
+                own_theme.paint(theme::ramp(share))
+            });
         }
     }
 
-    fn categories(&self, pass: &mut Pass, colouring: Colouring, legends: &mut Legends) {
-        let mut counts = BTreeMap::<u32, usize>::new();
-        for agent in &pass.frame.agents {
+    fn categories(&self, pass: &mut Pass, side: &Side, legends: &mut Legends) {
+        let (mut counts, colouring, palette) =
+            (BTreeMap::<u32, usize>::new(), pass.display.colouring, pass.display.palette);
+        for agent in self.stage.visible(&side.shown) {
             *counts.entry(if colouring == Colouring::State { agent.state } else { agent.class }).or_default() += 1;
         }
-        let name = |index: u32| match self.about.states.get(index as usize).filter(|_| colouring == Colouring::State) {
+        let name = |index: u32| match side.about.states.get(index as usize).filter(|_| colouring == Colouring::State) {
             Some(state) => state.name.chars().take(26).collect(),
             None => index.to_string(),
         };
-        let row = |(&index, count): (&u32, &usize)| (theme::category(index), name(index), count.to_string());
+        let row = |(&index, count): (&u32, &usize)| (palette.category(index), name(index), count.to_string());
         let rows: Vec<_> = counts.iter().take(MOST_ROWS).map(row).collect();
         let more =
             if counts.len() > rows.len() { format!(", {} of {}", rows.len(), counts.len()) } else { String::new() };
-        legends.list(pass, &format!("{}{more}", if colouring == Colouring::State { "State" } else { "Class" }), &rows);
+        if !rows.is_empty() {
+            legends.list(
+                pass,
+                &format!("{}{more}", if colouring == Colouring::State { "State" } else { "Class" }),
+                &rows,
+            );
+        }
     }
 }
 
-fn length_text(metres: f64) -> String {
+pub(in crate::viewer) fn length_text(metres: f64) -> String {
     let (value, unit) = if metres >= 1000.0 {
         (metres / 1000.0, "km")
-    } else if metres >= 0.999 {
+    } else if metres >= 0.499 {
         (metres, "m")
     } else {
         (metres * 100.0, "cm")

@@ -1,13 +1,24 @@
-//! The ground with its grid, and the walls and goals on it.
+//! The ground with its grid, and what lies and stands on it.
 
-use crate::draw::{Context, Pass, Primitive, Projection, theme};
-use crate::sim::{About, Scenery};
+use super::run_color;
+use crate::draw::{Context, FloorPlan, Pass, Primitive, Projection, theme};
+use crate::viewer::session::Side;
 use glam::{DVec2, DVec3};
-use std::sync::Arc;
 
-pub(super) struct Ground {
-    pub about: Arc<About>,
-    pub scenery: Scenery,
+pub(super) struct Grid {
+    pub height: f64,
+}
+
+pub(super) struct Floor<'a> {
+    pub side: &'a Side,
+    pub plans: &'a [FloorPlan],
+}
+
+pub(super) struct Walls<'a> {
+    pub side: &'a Side,
+    /// A run that is laid over this one, and the height at which its own walls are drawn.
+    pub rival: Option<&'a Side>,
+    pub height: f64,
 }
 
 /// Metres between grid lines: the power of ten that keeps them apart on the screen.
@@ -15,9 +26,12 @@ pub(super) fn grid_spacing(view: &Projection) -> f64 {
     10f64.powf((12.0 / view.points_per_metre(view.camera.target)).log10().ceil())
 }
 
-impl Ground {
+impl Context for Grid {
     /// Fades out with distance from the camera's target, so that it has no edge.
-    fn grid(&self, pass: &mut Pass) {
+    fn draw_3d(&mut self, pass: &mut Pass) {
+        if !pass.display.grid {
+            return;
+        }
         let (view, spacing) = (pass.view, grid_spacing(pass.view));
         let (centre, scale) = (view.camera.target.truncate(), view.points_per_metre(view.camera.target));
         let reach = view.size.length() / scale * if view.camera.is_plan_view() { 0.8 } else { 1.0 };
@@ -33,24 +47,40 @@ impl Ground {
                         across * index as f64 * spacing + along * (centre.dot(along) + reach * f64::from(step) / 4.0);
                     let alpha = if index % 10 == 0 { 0.16 } else { fine }
                         * (1.0 - (point.distance(centre) / reach).powi(2)).max(0.0);
-                    line.color(theme::GRID.with_alpha(alpha as f32)).vertex(point.extend(self.about.heights[0] - 0.05));
+                    line.color(theme::GRID.with_alpha(alpha as f32)).vertex(point.extend(self.height - 0.05));
                 }
             }
         }
     }
 }
 
-impl Context for Ground {
+impl Context for Floor<'_> {
     fn draw_3d(&mut self, pass: &mut Pass) {
-        if pass.display.grid {
-            self.grid(pass);
-        }
-        pass.canvas.retained(&self.scenery.ground);
-        pass.canvas.retained(&self.scenery.walls);
+        pass.canvas.retained(&self.side.scenery.ground);
+        self.plans.iter().for_each(|plan| plan.draw(pass.canvas));
+        self.side.moment.heat.iter().for_each(|(map, _)| pass.canvas.retained(map));
+    }
+}
+
+impl Context for Walls<'_> {
+    fn draw_3d(&mut self, pass: &mut Pass) {
+        pass.canvas.retained(&self.side.scenery.walls);
         if pass.display.goals {
-            pass.canvas.retained(&self.scenery.goals);
+            pass.canvas.retained(&self.side.scenery.goals);
         }
-        pass.canvas.retained(pass.props);
+        pass.canvas.retained(&self.side.moment.props);
+        if let Some(rival) = self.rival.filter(|rival| rival.about.walls != self.side.about.walls) {
+            let ends =
+                rival.about.walls.iter().flat_map(|wall| [wall.start, wall.end]).map(|end| end.extend(self.height));
+            pass.canvas
+                .push()
+                .exact(true)
+                .depth_test(false)
+                .line_width(1.5)
+                .color(run_color(1))
+                .begin(Primitive::Lines)
+                .vertices(ends);
+        }
         for ((axis, color), name) in
             DVec3::AXES.into_iter().zip(theme::AXES).zip(["x", "y", "z"]).filter(|_| pass.display.axes)
         {

@@ -30,11 +30,11 @@ impl Legends {
     /// Each row is a colour, a name and a value.
     pub fn list(&mut self, pass: &mut Pass, title: &str, rows: &[(Color, String, String)]) {
         let letters = rows.iter().map(|(_, name, value)| name.chars().count() + value.len()).fold(5, usize::max);
-        let width = 30.0 + 7.2 * letters as f64;
+        let width = (30.0 + 7.2 * letters as f64).max(6.0 * title.chars().count() as f64);
         let corner = self.plate(pass, dvec2(width, ROW * rows.len() as f64), title);
         let middle = |row: usize, x: f64| (corner + dvec2(x, ROW * (row as f64 + 0.5))).extend(0.0);
         for (row, &(color, ..)) in rows.iter().enumerate() {
-            pass.canvas.color(color).dot(middle(row, 5.0), 10.0);
+            pass.canvas.push().exact(true).color(color).dot(middle(row, 5.0), 10.0);
         }
         for (row, (_, name, value)) in rows.iter().enumerate() {
             let canvas = pass.canvas.text_size(12.0);
@@ -43,14 +43,15 @@ impl Legends {
         }
     }
 
-    pub fn ramp(&mut self, pass: &mut Pass, title: &str, top: f32) {
+    pub fn ramp(&mut self, pass: &mut Pass, title: &str, top: f32, color: impl Fn(f32) -> Color) {
         let corner = self.plate(pass, dvec2(RAMP_WIDTH, 30.0), title);
         let at = |share: f64, y: f64| (corner + dvec2(RAMP_WIDTH * share, y)).extend(0.0);
-        let mut bar = pass.canvas.begin(Primitive::QuadStrip);
-        for share in (0..=8).map(|step| f64::from(step) / 8.0) {
-            bar.color(theme::ramp(share as f32)).vertex(at(share, 2.0)).vertex(at(share, 12.0));
+        let mut bar = pass.canvas.exact(true).begin(Primitive::QuadStrip);
+        for share in (0..=32).map(|step| f64::from(step) / 32.0) {
+            bar.color(color(share as f32)).vertex(at(share, 2.0)).vertex(at(share, 12.0));
         }
         drop(bar);
+        pass.canvas.exact(false);
         for (share, align) in [(0.0, Align::Left), (0.5, Align::Center), (1.0, Align::Right)] {
             let text = (top * share as f32).to_string();
             pass.canvas.color(theme::TEXT).write_aligned_text(&text, at(share, 16.0), align, Anchor::Top);

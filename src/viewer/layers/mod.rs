@@ -1,34 +1,94 @@
-//! The built-in contexts, from the bottom up.
+//! The built-in contexts, and the pictures that they make of a session.
 
 mod agents;
 mod captions;
 mod ground;
+pub(super) mod heat_map;
 mod legends;
+mod marks;
 mod triggers;
 
-use crate::draw::{Context, Overlay, Pass, Staging};
-use crate::sim::{About, Scenery};
-use std::sync::Arc;
+pub(super) use agents::run_color;
+pub(super) use captions::length_text;
+pub(super) use marks::dimension;
+pub(super) use triggers::InputTriggers;
 
-pub(super) fn built_in(about: &Arc<About>, scenery: Scenery, staging: &Staging) -> Vec<Box<dyn Context>> {
-    vec![
-        Box::new(ground::Ground { about: Arc::clone(about), scenery }),
-        Box::new(agents::Agents::default()),
-        Box::new(Overlays),
-        Box::new(captions::Captions::new(about, staging)),
-        Box::new(triggers::InputTriggers::new(about)),
-    ]
+use super::session::{Session, Side};
+use crate::draw::{Canvas, Colouring, Context, Pass, Staging, theme};
+use crate::render::Picture;
+use glam::{DVec2, DVec3};
+
+/// What the editor lays under and over the scene.
+pub(super) struct Sketch<'a> {
+    pub below: &'a mut dyn Context,
+    pub above: &'a mut dyn Context,
+    /// The run is of an earlier version, and would mislead.
+    pub hides_run: bool,
 }
 
-/// What the simulation drew to explain the selected agent.
-struct Overlays;
+impl Session {
+    /// How many views stand side by side.
+    pub fn views(&self) -> usize {
+        if self.stage.is_overlaid { 1 } else { self.sides.len() }
+    }
 
-impl Context for Overlays {
-    fn draw_3d(&mut self, pass: &mut Pass) {
-        let overlays = pass.inspection.iter().flat_map(|inspection| &inspection.overlays);
-        for (overlay, list) in overlays.filter(|(overlay, _)| pass.display.overlays.contains(overlay)) {
-            let fixed = matches!(overlay, Overlay::Network | Overlay::NetworkDetail | Overlay::Goal | Overlay::Path);
-            pass.canvas.push().translate(if fixed { glam::DVec3::ZERO } else { pass.lag }).retained(list);
+    /// For a view of the stage's size, or for two.
+    pub fn pictures(&mut self, pixels_per_point: f64, mut sketch: Option<Sketch>) -> Vec<Picture> {
+        let views = if sketch.is_some() { 1 } else { self.views() };
+        let (stage, sides) = (&mut self.stage, &self.sides);
+        if stage.unframed {
+            stage.frame_scene();
         }
+        let followed = stage.selected.filter(|_| stage.following).and_then(|id| sides[self.inspected].shown.agent(id));
+        followed.into_iter().for_each(|agent| (stage.camera.target, stage.camera.clip) = (agent.position, None));
+        if stage.display.colouring == Colouring::Speed {
+            let wanted = sides.iter().flat_map(|side| &side.shown.agents).map(|agent| agent.preferred.length_squared());
+            stage.top_speed = stage.top_speed.max((wanted.fold(0.25, f32::max).sqrt() * 2.0).ceil() / 2.0);
+        }
+        (0..views).map(|view| self.picture(view, pixels_per_point, sketch.as_mut())).collect()
+    }
+
+    fn picture(&mut self, index: usize, pixels_per_point: f64, sketch: Option<&mut Sketch>) -> Picture {
+        let (stage, side, is_overlaid) =
+            (&self.stage, &self.sides[index], self.stage.is_overlaid && self.sides.len() > 1 && sketch.is_none());
+        let (view, shows_run) = (stage.camera.projection(stage.size), sketch.as_ref().is_none_or(|it| !it.hides_run));
+        let shown: Vec<(usize, &Side)> =
+            self.sides.iter().enumerate().filter(|&(own, _)| shows_run && (is_overlaid || own == index)).collect();
+        let inspected = if is_overlaid { &self.sides[self.inspected] } else { side };
+        let mut grid = ground::Grid { height: stage.floor() };
+        let mut floor = ground::Floor { side, plans: if sketch.is_some() { &[] } else { &stage.staging.floor_plans } };
+        let mut walls = ground::Walls { side, rival: self.sides.get(1).filter(|_| is_overlaid), height: stage.floor() };
+        let mut crowds: Vec<_> =
+            shown.iter().map(|&(number, side)| agents::Agents { stage, side, number, is_overlaid }).collect();
+        let (mut overlays, mut marks) = (agents::Overlays(inspected), marks::Marks(stage));
+        let mut captions = captions::Captions { stage, sides: &shown, is_editing: sketch.is_some() };
+
+        let (below, above) = sketch.map(|it| (&mut *it.below, &mut *it.above)).unzip();
+        let mut contexts: Vec<&mut dyn Context> = vec![&mut grid];
+        contexts.extend(shows_run.then_some(&mut floor as &mut dyn Context));
+        contexts.extend(below.map(|it| it as &mut dyn Context));
+        contexts.extend(shows_run.then_some(&mut walls as &mut dyn Context));
+        contexts.extend(crowds.iter_mut().map(|it| it as &mut dyn Context));
+        contexts.push(above.map_or(&mut overlays as &mut dyn Context, |it| it as &mut dyn Context));
+        contexts.extend([&mut marks as &mut dyn Context, &mut captions]);
+        contexts.extend(self.contexts.iter_mut().map(|it| &mut **it as &mut dyn Context));
+
+        let (frame, display, selected) = (&*side.shown, &stage.display, stage.selected);
+        let mut record = |new_canvas: &dyn Fn() -> Canvas, draw: fn(&mut dyn Context, &mut Pass)| {
+            let each = |context: &mut &mut dyn Context| {
+                let mut canvas = new_canvas();
+                draw(*context, &mut Pass { canvas: &mut canvas, frame, view: &view, display, selected });
+                canvas.finish()
+            };
+            contexts.iter_mut().map(each).collect()
+        };
+        let world = record(&|| Canvas::new(view.camera.target), |context, pass| context.draw_3d(pass));
+        let in_front = record(&|| Canvas::without_depth(DVec3::ZERO), |context, pass| context.draw_ui(pass));
+        let mut backdrop = Canvas::without_depth(DVec3::ZERO);
+        stage.staging.backdrop.iter().for_each(|image| backdrop.image(image, DVec2::ZERO, stage.size));
+        let Staging { lights, font, .. } = stage.staging.clone();
+        let (theme, background, slab, behind) =
+            (display.theme, theme::BACKGROUND, stage.slab(), vec![backdrop.finish()]);
+        Picture { view, pixels_per_point, theme, background, slab, lights, font, behind, world, in_front }
     }
 }

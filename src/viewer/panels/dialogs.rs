@@ -1,12 +1,13 @@
-//! What floats above the panels: the path field, problems, the list of keys, and notices.
+//! What floats above the panels: the path field, the list of keys, and notices.
 
+use super::questions::{self, Dialog};
+use super::table::Table;
 use super::widgets::heading;
 use crate::draw::theme;
-use crate::input::Severity;
 use crate::project::Request;
 use crate::viewer::app::App;
 use crate::viewer::keymap::{Action, ENTRIES, GESTURES};
-use crate::viewer::style::ink;
+use crate::viewer::style::Ink;
 use egui::{Align2, Area, Button, Frame, Key, Label, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -18,8 +19,12 @@ pub(in crate::viewer) struct Dialogs {
     pub path: bool,
     pub problems: bool,
     pub help: bool,
-    /// Nothing but the picture is shown.
-    pub bare: bool,
+    pub modal: Option<Dialog>,
+    /// Its path, what was wrong with the last answer, and whether its first field is yet to get the keyboard.
+    pub typed_path: String,
+    pub complaint: String,
+    pub is_new: bool,
+    pub(super) table: Table,
     /// A field had the keyboard in the last pass.
     pub typing: bool,
     pub focus_find: bool,
@@ -30,8 +35,8 @@ pub(in crate::viewer) struct Dialogs {
 
 pub(super) fn show(app: &mut App) {
     dialog(app, "Open by path", |dialogs| &mut dialogs.path, path);
-    dialog(app, "Problems", |dialogs| &mut dialogs.problems, problems);
     dialog(app, "Keys and commands", |dialogs| &mut dialogs.help, help);
+    questions::show(app);
     notice(app);
 }
 
@@ -48,7 +53,7 @@ fn dialog(app: &mut App, title: &str, switch: fn(&mut Dialogs) -> &mut bool, con
 }
 
 /// As file managers and shells give them: perhaps quoted, a `file:` address, or from the home folder.
-fn typed_path(text: &str) -> Option<PathBuf> {
+pub(super) fn typed_path(text: &str) -> Option<PathBuf> {
     let text = text.trim().trim_matches(['"', '\'']);
     let text = text.strip_prefix("file://").map_or(text.to_owned(), |path| path.replace("%20", " "));
     let from_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
@@ -59,7 +64,9 @@ fn path(app: &mut App, ui: &mut Ui) {
     let (entered, cancelled) = ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
     let unfocused = !ui.ctx().text_edit_focused();
     for (index, title) in
-        ["A project, a scene, or a bundled name", "A behaviour file, if that is a scene"].into_iter().enumerate()
+        ["A project, a scene, a recording, or a bundled name", "A scene's behaviour file, or a recording's walls"]
+            .into_iter()
+            .enumerate()
     {
         let label = ui.weak(title);
         let field =
@@ -68,33 +75,15 @@ fn path(app: &mut App, ui: &mut Ui) {
             field.request_focus();
         }
     }
-    let [file, behavior] = [0, 1].map(|index| typed_path(&app.dialogs.paths[index]));
+    let [file, second] = [0, 1].map(|index| typed_path(&app.dialogs.paths[index]));
     let accepted = (ui.add_enabled(file.is_some(), Button::new("Open")).clicked() || entered) && file.is_some();
     if accepted {
         app.dialogs.paths = Default::default();
-        app.open(Request { file, behavior, ..Request::default() });
+        let mut request = Request { file, ..Request::default() };
+        *if request.recording().is_some() { &mut request.playback.walls } else { &mut request.behavior } = second;
+        app.open(request);
     }
     app.dialogs.path = !(accepted || cancelled);
-}
-
-fn problems(app: &mut App, ui: &mut Ui) {
-    let room = ui.ctx().content_rect().size() - vec2(80.0, 200.0);
-    ui.set_width(room.x.clamp(200.0, 860.0));
-    if app.problems.is_empty() {
-        ui.weak("There are none.");
-    }
-    ScrollArea::vertical().max_height(room.y.max(100.0)).min_scrolled_height(room.y.max(100.0)).show(ui, |ui| {
-        for problem in app.problems.iter().rev() {
-            let text = problem.render(false);
-            let (title, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
-            let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-            ui.add(Label::new(RichText::new(title).color(ink(color))).wrap().selectable(true));
-            if !excerpt.is_empty() {
-                ui.add(Label::new(RichText::new(excerpt).monospace()).wrap().selectable(true));
-            }
-            ui.add_space(8.0);
-        }
-    });
 }
 
 /// Doubles as a palette: a command runs when clicked, and the first match on Enter.
@@ -140,12 +129,14 @@ fn notice(app: &mut App) {
     // A screenshot should not show the news of the one before.
     let Some(notice) = app.notice.as_ref().filter(|_| app.captures.is_empty()) else { return };
     app.context.request_repaint_after(NOTICE_LASTS.saturating_sub(notice.since.elapsed()));
-    Area::new(egui::Id::unique("notice")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0)).interactable(false).show(
-        &app.context,
-        |ui| {
+    Area::new(egui::Id::unique("notice"))
+        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0))
+        .order(egui::Order::Tooltip)
+        .interactable(false)
+        .show(&app.context, |ui| {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.add(
-                    Label::new(RichText::new(&notice.text).color(ink(if notice.is_error {
+                    Label::new(RichText::new(&notice.text).color(ui.ink(if notice.is_error {
                         theme::ERROR
                     } else {
                         theme::TEXT
@@ -153,6 +144,5 @@ fn notice(app: &mut App) {
                     .extend(),
                 );
             });
-        },
-    );
+        });
 }

@@ -1,13 +1,13 @@
 //! The start page: the bundled scenes, and the ways to open one's own.
 
 use super::widgets::{command_button, heading, rendered};
-use crate::draw::{Display, theme};
+use crate::draw::{Display, Theme, theme};
 use crate::project::{BUNDLED, Bundled, Registry, Request};
 use crate::render::Picture;
-use crate::viewer::app::{App, VIEW_TEXTURE};
+use crate::viewer::app::{App, FIRST_THUMBNAIL};
 use crate::viewer::keymap::Action;
-use crate::viewer::session::{Session, Start};
-use crate::viewer::style::ink;
+use crate::viewer::session::{Cast, Session};
+use crate::viewer::style::Ink;
 use egui::{
     Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
@@ -21,7 +21,10 @@ const GAP: f32 = 18.0;
 pub(in crate::viewer) struct Gallery {
     /// Thumbnails arrive in order, from a thread that runs each scene.
     incoming: Option<Receiver<Picture>>,
-    pub ready: usize,
+    pictures: Vec<Picture>,
+    /// How many have been rendered, and in which theme.
+    ready: usize,
+    theme: Option<Theme>,
 }
 
 fn request(scene: &Bundled) -> Request {
@@ -34,7 +37,7 @@ fn thumbnail(scene: &Bundled, pixels_per_point: f64) -> Option<Picture> {
     while project.simulation.time() < scene.highlight && project.simulation.ending().is_none() {
         project.simulation.step();
     }
-    let mut session = Session::new(project, Start::default(), &registry, || {});
+    let mut session = Session::new(Cast { request: request(scene), project, rival: None }, None, 0, &registry, || {});
     // Drawn at twice the size and shown at half, so that the figures keep their detail.
     session.stage.size = glam::DVec2::new(THUMBNAIL.x.into(), THUMBNAIL.y.into()) * 2.0;
     session.stage.display = Display { legend: false, status: false, grid: false, ..session.stage.display.clone() };
@@ -42,7 +45,7 @@ fn thumbnail(scene: &Bundled, pixels_per_point: f64) -> Option<Picture> {
         session.stage.frame_scene();
     }
     session.stage.camera.zoom(0.72, session.stage.size / 2.0, session.stage.size);
-    Some(session.picture(pixels_per_point))
+    session.pictures(pixels_per_point, None).pop()
 }
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
@@ -52,10 +55,14 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         std::thread::spawn(move || BUNDLED.iter().map_while(|scene| thumbnail(scene, scale)).try_for_each(deliver));
         incoming
     });
-    for picture in incoming.try_iter() {
-        app.gallery.ready += 1;
-        app.pictures.push((VIEW_TEXTURE + app.gallery.ready as u64, picture));
+    app.gallery.pictures.extend(incoming.try_iter());
+    if app.gallery.theme.replace(app.settings.theme) != Some(app.settings.theme) {
+        app.gallery.ready = 0;
     }
+    for (index, picture) in app.gallery.pictures.iter().enumerate().skip(app.gallery.ready) {
+        app.pictures.push((FIRST_THUMBNAIL + index as u64, Picture { theme: app.settings.theme, ..picture.clone() }));
+    }
+    app.gallery.ready = app.gallery.pictures.len();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let columns = (((ui.available_width() - 40.0 + GAP) / (THUMBNAIL.x + GAP)) as usize)
             .clamp(1, 4)
@@ -71,9 +78,10 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
 fn page(app: &mut App, ui: &mut Ui, columns: usize) {
     ui.add_space(30.0);
     ui.label(RichText::new("throng").size(32.0));
-    ui.weak("Pick a scene, or open a project of your own. You can also drop one on this window.");
+    ui.weak("Pick a scene, draw a new one, or open a project or a recording. You can also drop one on this window.");
     ui.add_space(4.0);
     ui.horizontal(|ui| {
+        command_button(app, ui, "New scene", Action::New);
         command_button(app, ui, "Open a file…", Action::Browse);
         command_button(app, ui, "Type a path…", Action::TypePath);
         if app.session.is_some() {
@@ -98,21 +106,21 @@ fn card(app: &mut App, ui: &mut Ui, scene: &Bundled, index: usize) {
     let (rect, response) = ui.allocate_exact_size(THUMBNAIL + vec2(0.0, CAPTION), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, scene.name));
     let painter = ui.painter();
-    painter.rect_filled(rect, 4.0, ink(if response.hovered() { theme::RAISED } else { theme::PANEL }));
+    painter.rect_filled(rect, 4.0, ui.ink(if response.hovered() { theme::RAISED } else { theme::PANEL }));
     if index < app.gallery.ready {
-        rendered(ui, VIEW_TEXTURE + 1 + index as u64, Rect::from_min_size(rect.min, THUMBNAIL));
+        rendered(ui, FIRST_THUMBNAIL + index as u64, Rect::from_min_size(rect.min, THUMBNAIL));
     }
     painter.rect_stroke(
         rect,
         4.0,
-        Stroke::new(1.0, ink(if response.hovered() { theme::ACCENT } else { theme::BORDER })),
+        Stroke::new(1.0, ui.ink(if response.hovered() { theme::ACCENT } else { theme::BORDER })),
         StrokeKind::Outside,
     );
     let corner = rect.min + vec2(12.0, THUMBNAIL.y + 8.0);
-    painter.text(corner, Align2::LEFT_TOP, scene.name, FontId::proportional(14.0), ink(theme::TEXT));
+    painter.text(corner, Align2::LEFT_TOP, scene.name, FontId::proportional(14.0), ui.ink(theme::TEXT));
     let summary =
-        painter.layout(scene.summary.into(), FontId::proportional(12.0), ink(theme::FAINT_TEXT), THUMBNAIL.x - 24.0);
-    painter.galley(corner + vec2(0.0, 21.0), summary, ink(theme::FAINT_TEXT));
+        painter.layout(scene.summary.into(), FontId::proportional(12.0), ui.ink(theme::FAINT_TEXT), THUMBNAIL.x - 24.0);
+    painter.galley(corner + vec2(0.0, 21.0), summary, ui.ink(theme::FAINT_TEXT));
     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
         app.open(request(scene));
     }

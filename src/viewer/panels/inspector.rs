@@ -1,19 +1,23 @@
 //! The panel about the selected agent.
 
-use super::state_graph;
 use super::widgets::{command_button, heading, hint, reading};
+use super::{history, state_graph, totals};
 use crate::draw::{Inspection, theme};
 use crate::frame::{AgentId, Section};
 use crate::viewer::app::App;
 use crate::viewer::keymap::{Action, ENTRIES};
 use crate::viewer::session::Session;
-use crate::viewer::style::ink;
+use crate::viewer::style::Ink;
 use egui::{Align, Button, Frame, Label, Layout, RichText, Stroke, TextEdit, Ui};
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
-    let Some(selected) = app.session.as_ref().map(|session| session.stage.selected) else { return };
+    let Some((selected, has_box)) = app.session.as_ref().map(|it| (it.stage.selected, it.stage.boxed.is_some())) else {
+        return;
+    };
     ui.horizontal(|ui| {
-        ui.heading(selected.map_or("Inspector".into(), |id| format!("Agent {id}")));
+        ui.heading(
+            selected.map_or(if has_box { "In the box" } else { "Inspector" }.into(), |id| format!("Agent {id}")),
+        );
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             find(app, ui);
             if selected.is_some() {
@@ -21,27 +25,36 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
             }
         });
     });
-    let inspection = app.session.as_ref().and_then(|session| session.moment.inspection.clone());
-    let Some(inspection) = inspection.filter(|_| selected.is_some()) else {
+    let Some(session) = &mut app.session else { return };
+    if selected.is_some() && session.sides.len() > 1 {
+        ui.weak(&session.active().title);
+    }
+    let Some(inspection) = session.active().moment.inspection.clone().filter(|_| selected.is_some()) else {
         ui.add_space(4.0);
-        ui.weak(if selected.is_some() {
-            "It is not in the scene at this time."
-        } else {
-            "Click an agent to see why it moves as it does."
-        });
+        match selected {
+            Some(_) => {
+                ui.weak("It is not in the scene at this time.");
+                history::show(session, ui);
+            }
+            None if has_box => totals::show(session, ui),
+            None => _ = ui.weak("Click an agent to see why it moves as it does."),
+        }
         return;
     };
-    Frame::new().fill(ink(theme::RAISED)).corner_radius(5).inner_margin(8).show(ui, |ui| {
+    Frame::new().fill(ui.ink(theme::RAISED)).corner_radius(5).inner_margin(8).show(ui, |ui| {
         // Room for two lines keeps the rest from jumping as the sentence changes.
         ui.set_min_size(egui::vec2(ui.available_width(), 32.0));
         ui.add(Label::new(&inspection.summary).wrap());
     });
     ui.add_space(2.0);
     overlays(app, ui, &inspection);
-    let Some(session) = &app.session else { return };
+    let Some(session) = &mut app.session else { return };
+    history::show(session, ui);
     let (live, fixed) = inspection.sections.split_at(inspection.sections.len().saturating_sub(1));
     live.iter().for_each(|it| section(ui, it));
-    transitions(session, ui, &inspection);
+    if !session.active().about.is_recording {
+        transitions(session, ui, &inspection);
+    }
     fixed.iter().for_each(|it| section(ui, it));
 }
 
@@ -62,7 +75,7 @@ fn find(app: &mut App, ui: &mut Ui) {
         && !app.dialogs.wanted_id.is_empty();
     let Some(session) = app.session.as_mut().filter(|_| entered) else { return };
     let text = std::mem::take(&mut app.dialogs.wanted_id);
-    match text.parse().map(AgentId).ok().filter(|&id| session.shown.agent(id).is_some()) {
+    match text.parse().map(AgentId).ok().filter(|&id| session.active().shown.agent(id).is_some()) {
         Some(id) => session.reveal(id),
         None => app.notify(format!("There is no agent {text}"), true),
     }
@@ -78,11 +91,11 @@ fn overlays(app: &mut App, ui: &mut Ui, inspection: &Inspection) {
                 continue;
             }
             let (on, color) = (app.is_on(entry.action) == Some(true), overlay.color());
-            let text = RichText::new(entry.label).size(11.5).color(ink(if on { color } else { theme::FAINT_TEXT }));
+            let text = RichText::new(entry.label).size(11.5).color(ui.ink(if on { color } else { theme::FAINT_TEXT }));
             let fill = if on { theme::PANEL.mix(color, 0.16) } else { theme::PANEL };
             let chip = Button::new(text)
-                .fill(ink(fill))
-                .stroke(Stroke::new(1.0, ink(if on { fill } else { theme::BORDER })))
+                .fill(ui.ink(fill))
+                .stroke(Stroke::new(1.0, ui.ink(if on { fill } else { theme::BORDER })))
                 .corner_radius(9);
             if ui.add(chip).on_hover_text(hint(ui, entry.action)).clicked() {
                 app.act(entry.action);
@@ -103,10 +116,16 @@ fn section(ui: &mut Ui, section: &Section) {
 
 fn transitions(session: &Session, ui: &mut Ui, inspection: &Inspection) {
     heading(ui, "State machine");
-    state_graph::show(ui, &session.about, &session.moment.populations, inspection);
+    state_graph::show(
+        ui,
+        &session.active().about,
+        &session.active().moment.populations,
+        inspection,
+        session.stage.display.palette,
+    );
     for exit in inspection.exits.iter().take(50) {
         let names: Vec<&str> =
-            exit.to.iter().take(6).map(|&state| session.about.states[state as usize].name.as_str()).collect();
+            exit.to.iter().take(6).map(|&state| session.active().about.states[state as usize].name.as_str()).collect();
         reading(ui, &format!("→ {}", names.join(", ")), &format!("Waits for {}", exit.waiting_for));
     }
     if inspection.exits.is_empty() {

@@ -1,33 +1,75 @@
 //! The menu bar.
 
+use super::widgets::{command_button, hint};
 use crate::draw::theme;
 use crate::input::Severity;
 use crate::viewer::app::App;
 use crate::viewer::keymap::{Action, ENTRIES, Menu};
-use crate::viewer::style::ink;
+use crate::viewer::style::Ink;
 use egui::{Align, Button, Layout, RichText, Ui};
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
-        for menu in [Menu::File, Menu::Run, Menu::View, Menu::Camera, Menu::Agent, Menu::Help] {
-            ui.menu_button(format!("{menu:?}"), |ui| entries(app, ui, menu));
+        let height = ui.ctx().content_rect().height() - 60.0;
+        for menu in [
+            Menu::File,
+            Menu::Edit,
+            Menu::Run,
+            Menu::View,
+            Menu::Camera,
+            if app.editing { Menu::Draw } else { Menu::Agent },
+            Menu::Help,
+        ] {
+            ui.menu_button(format!("{menu:?}"), |ui| {
+                egui::ScrollArea::vertical().max_height(height).show(ui, |ui| entries(app, ui, menu))
+            });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(worst) = app.problems.iter().map(|problem| problem.severity).max() {
+            modes(app, ui);
+            if let Some(worst) = app.problems.iter().map(|problem| problem.severity).max().filter(|_| !app.editing) {
                 let (noun, color) =
                     if worst == Severity::Error { ("error", theme::ERROR) } else { ("warning", theme::WARNING) };
                 let count = app.problems.iter().filter(|problem| problem.severity == worst).count();
-                if ui.button(RichText::new(crate::frame::counted(count, noun)).color(ink(color))).clicked() {
+                if ui.button(RichText::new(crate::frame::counted(count, noun)).color(ui.ink(color))).clicked() {
                     app.act(Action::Problems);
                 }
             }
-            if let Some(errand) = &app.errand {
+            if let Some([done, all]) = app.export.as_ref().map(|job| job.frames()) {
+                app.export.take_if(|_| ui.button("Cancel the export").clicked());
+                ui.add(
+                    egui::ProgressBar::new(done as f32 / all.max(1) as f32)
+                        .desired_width(180.0)
+                        .text(format!("Frame {done} of {all}")),
+                );
+            }
+            if let Some(label) = app.loading.as_ref().map(|it| &it.label).or(app.choosing.as_ref().map(|it| &it.label))
+            {
                 ui.spinner();
-                ui.add(egui::Label::new(RichText::new(&errand.label).weak()).truncate());
+                ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
             }
         });
     });
+}
+
+/// From the right.
+fn modes(app: &mut App, ui: &mut Ui) {
+    if app.allows(Action::Export) {
+        command_button(app, ui, "Export…", Action::Export);
+    }
+    if app.allows(Action::Edit) {
+        ui.separator();
+        for (text, editing) in [("Edit scene", true), ("Watch", false)] {
+            if ui
+                .add(Button::new(text).selected(app.editing == editing))
+                .on_hover_text(hint(ui, Action::Edit))
+                .clicked()
+                && app.editing != editing
+            {
+                app.act(Action::Edit);
+            }
+        }
+    }
 }
 
 fn entries(app: &mut App, ui: &mut Ui, menu: Menu) {

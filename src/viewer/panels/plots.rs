@@ -3,11 +3,13 @@
 use super::widgets::{heading, reading};
 use crate::draw::theme;
 use crate::geom::round_step;
-use crate::measure::{Findings, Quantity, Trace};
+use crate::measure::{Findings, Quantity};
+use crate::viewer::app::App;
+use crate::viewer::layers::run_color;
 use crate::viewer::session::Session;
-use crate::viewer::style::ink;
-use egui::{Align, Button, Layout, ScrollArea, Ui, vec2};
-use egui_plot::{AxisHints, Corner, GridInput, Legend, Line, Plot, uniform_grid_spacer};
+use crate::viewer::style::{Ink, exact};
+use egui::{Align, Button, Color32, Layout, ScrollArea, Ui, vec2};
+use egui_plot::{AxisHints, Corner, GridInput, Legend, Line, LineStyle, Plot, PlotUi, VLine, uniform_grid_spacer};
 
 /// Each plot's quantities, with the title and the unit of each.
 type Choices = &'static [(Quantity, &'static str, &'static str)];
@@ -21,9 +23,11 @@ const PLOTS: [Choices; 3] = [
     ],
 ];
 
-pub(super) fn show(session: &Session, ui: &mut Ui) {
-    let Some((trace, _)) = &session.moment.measured else { return };
-    let is_measured = |choices: &&Choices| trace.columns.iter().any(|column| column.quantity == choices[0].0);
+pub(super) fn show(app: &mut App, ui: &mut Ui) {
+    let Some(session) = &mut app.session else { return };
+    let columns =
+        || session.sides.iter().filter_map(|side| side.moment.measured.as_ref()).flat_map(|(trace, _)| &trace.columns);
+    let is_measured = |choices: &&Choices| columns().any(|column| column.quantity == choices[0].0);
     let plots: Vec<&Choices> = PLOTS.iter().filter(is_measured).collect();
     let size = vec2((ui.available_width() + 12.0) / plots.len() as f32 - 12.0, ui.available_height());
     ui.horizontal_top(|ui| {
@@ -32,7 +36,7 @@ pub(super) fn show(session: &Session, ui: &mut Ui) {
             ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
                 ui.set_width(size.x);
                 let quantity = choose(ui, choices);
-                plot(ui, trace, quantity);
+                plot(ui, session, quantity).into_iter().for_each(|time| session.seek_step(time));
             });
         }
     });
@@ -55,30 +59,62 @@ fn choose(ui: &mut Ui, choices: Choices) -> Quantity {
     choices[chosen].0
 }
 
-fn plot(ui: &mut Ui, trace: &Trace, quantity: Quantity) {
-    let columns = trace.columns.iter().enumerate().filter(|(_, column)| column.quantity == quantity);
-    let mut plot = Plot::new(quantity.key()).include_x(0.0).include_x(10.0).include_y(0.0).include_y(1.0);
-    if quantity != Quantity::Underway {
-        plot = plot.legend(Legend::default().position(Corner::LeftTop).background_alpha(0.6));
-    }
-    let plot = plot.allow_drag(false).allow_scroll(false).allow_zoom(false).allow_boxed_zoom(false);
-    let time = AxisHints::new_x().formatter(|mark, _| format!("{} s", mark.value)).label_spacing(30.0..=34.0);
+/// One with seconds along it, that stays where it is.
+pub(super) fn time_plot<'a>(name: &str, ui: &Ui) -> Plot<'a> {
+    let plot =
+        Plot::new(name).include_y(0.0).allow_drag(false).allow_scroll(false).allow_zoom(false).allow_boxed_zoom(false);
+    let time = AxisHints::new_x()
+        .formatter(|mark, _| format!("{} s", crate::geom::rounded(mark.value, 1e6)))
+        .label_spacing(30.0..=34.0);
     // The base step is that of marks 8 points apart.
     let marks = |apart: f64| uniform_grid_spacer(move |it: GridInput| [round_step(apart * it.base_step_size); 3]);
-    let plot = plot
-        .x_grid_spacer(marks(6.0))
+    plot.x_grid_spacer(marks(6.0))
         .y_grid_spacer(marks(2.5))
         .custom_x_axes(vec![time])
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(22.0).label_spacing(12.0..=14.0)]);
-    plot.grid_color(ink(theme::HOVERED)).show(ui, |plot| {
-        for ((index, column), color) in columns.zip(1..) {
-            let points: Vec<[f64; 2]> = trace.series(index).collect();
-            // An empty area has no speed.
-            for piece in points.split(|point| point[1].is_nan()).filter(|piece| !piece.is_empty()) {
-                plot.line(Line::new(&column.gauge, piece.to_vec()).color(ink(theme::category(color))).width(1.5f32));
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(22.0).label_spacing(12.0..=14.0)])
+        .grid_color(ui.ink(theme::HOVERED))
+}
+
+/// Marks the present, and returns a time that was clicked.
+pub(super) fn cursor(plot: &mut PlotUi, now: Option<f64>, color: Color32) -> Option<f64> {
+    now.into_iter().for_each(|now| plot.vline(VLine::new("", now).color(color).width(1.0f32)));
+    plot.pointer_coordinate().filter(|_| plot.response().clicked()).map(|point| point.x)
+}
+
+fn plot(ui: &mut Ui, session: &Session, quantity: Quantity) -> Option<f64> {
+    let (is_pair, (start, reached, _), faint) = (session.sides.len() > 1, session.span(), ui.ink(theme::FAINT_TEXT));
+    let mut plot = time_plot(quantity.key(), ui).include_x(start).include_x(start + 10.0).include_y(1.0);
+    if quantity != Quantity::Underway || is_pair {
+        plot = plot.legend(Legend::default().position(Corner::LeftTop).background_alpha(0.6));
+    }
+    let curves = |plot: &mut PlotUi| {
+        for (number, side, trace) in session
+            .sides
+            .iter()
+            .enumerate()
+            .filter_map(|(number, side)| Some((number, side, &side.moment.measured.as_ref()?.0)))
+        {
+            let columns: Vec<_> =
+                trace.columns.iter().enumerate().filter(|(_, column)| column.quantity == quantity).collect();
+            for (&(index, column), own) in columns.iter().zip(1..) {
+                let (name, is_alone) = (
+                    if is_pair { format!("{} {}", ["A", "B"][number], column.gauge) } else { column.gauge.clone() },
+                    columns.len() == 1,
+                );
+                let color =
+                    if is_pair && is_alone { run_color(number) } else { session.stage.display.palette.category(own) };
+                let style = if number > 0 && !is_alone { LineStyle::dashed_dense() } else { LineStyle::Solid };
+                let points: Vec<[f64; 2]> =
+                    trace.series(index).map(|[time, value]| [time + side.offset, value]).collect();
+                // An empty area has no speed.
+                for piece in points.split(|point| point[1].is_nan()).filter(|piece| !piece.is_empty()) {
+                    plot.line(Line::new(&name, piece.to_vec()).color(exact(color)).style(style).width(1.5f32));
+                }
             }
         }
-    });
+        cursor(plot, Some(session.pace.clock).filter(|&now| now < reached), faint)
+    };
+    plot.show(ui, curves).inner
 }
 
 /// The figures so far, for a side panel.

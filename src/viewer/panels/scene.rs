@@ -1,89 +1,119 @@
 //! The panel about the whole scene.
 
-use super::widgets::{command_button, heading, reading, swatch};
-use crate::draw::{Colouring, theme};
+use super::widgets::{choice, command_row, heading, reading, swatch};
+use crate::draw::{Colouring, Heat, MapLayer, theme};
 use crate::frame::Command;
 use crate::viewer::app::App;
 use crate::viewer::keymap::Action;
 use crate::viewer::session::Session;
-use crate::viewer::style::ink;
+use crate::viewer::settings::Drawer;
+use crate::viewer::style::Ink;
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
 const MOST_STATES: usize = 200;
 const MOST_STUCK: usize = 24;
+const ALL_FLOORS: &str = "all";
+
+const COLOURS: &[(&str, Action)] = &[
+    ("Class", Action::Colour(Colouring::Class)),
+    ("State", Action::Colour(Colouring::State)),
+    ("Speed", Action::Colour(Colouring::Speed)),
+];
+const CAMERAS: &[(&str, Action)] =
+    &[("Top", Action::TopView), ("Oblique", Action::ObliqueView), ("Frame", Action::FrameScene)];
+const SHOWN: &[(&str, Action)] = &[
+    ("Trails", Action::Trails),
+    ("Heat", Action::Heat(Heat::Current)),
+    ("Heat so far", Action::Heat(Heat::Cumulative)),
+    ("Axis", Action::MapLayer(MapLayer::Axis)),
+    ("Levels", Action::MapLayer(MapLayer::Density)),
+    ("Field", Action::MapLayer(MapLayer::Field)),
+    ("Plots", Action::Drawer(Drawer::Plots)),
+    ("Table", Action::Drawer(Drawer::Table)),
+];
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
-    let Some(session) = &mut app.session else { return };
-    ui.add(Label::new(RichText::new(&session.name).heading()).truncate());
-    model(app, ui);
     let Some(session) = &app.session else { return };
-    reading(ui, "Time step", &format!("{} s", session.about.time_step));
-    reading(ui, "Seed", &session.about.seed.to_string()).on_hover_text("The same seed gives the same run");
-    let tally = session.moment.tally;
+    ui.add(Label::new(RichText::new(&session.name).heading()).truncate());
+    if session.main().about.is_recording {
+        super::recording::facts(app, ui)
+    } else {
+        facts(app, ui)
+    }
+    let Some(session) = &mut app.session else { return };
+    sides(session, ui);
+    if let Some((_, findings)) = &session.active().moment.measured {
+        super::plots::figures(findings, ui);
+    }
+    triggers(session, ui);
+    stuck(session, ui);
+    command_row(app, ui, "Colour by", COLOURS);
+    command_row(app, ui, "Camera", CAMERAS);
+    app.session.iter_mut().for_each(|session| floors(session, ui));
+    command_row(app, ui, "Show", SHOWN);
+    super::steering::tools(app, ui);
+    super::comparing::controls(app, ui);
+    let Some(session) = &mut app.session else { return };
+    states(session, ui);
+    super::steering::dials(session, ui);
+}
+
+fn facts(app: &mut App, ui: &mut Ui) {
+    let Some(side) = app.session.as_ref().map(Session::main) else { return };
+    let chosen =
+        choice(ui, "Model", side.about.model, app.registry.models().map(|spec| (spec.name, spec.name, spec.help)));
+    reading(ui, "Time step", &format!("{} s", side.about.time_step));
+    reading(ui, "Seed", &side.about.seed.to_string()).on_hover_text("The same seed gives the same run");
+    let tally = side.moment.tally;
     reading(ui, "Finished", &format!("{} of {}", tally.finished, tally.expected()));
     if tally.held_outside > 0 {
         reading(ui, "Outside", &tally.held_outside.to_string())
             .on_hover_text("Arrivals who are waiting for room to enter");
     }
-    if let Some((_, findings)) = &session.moment.measured {
-        super::plots::figures(findings, ui);
+    if let Some(model) = chosen {
+        app.reopen(|request, _| request.model = Some(model.into()));
     }
-    let colouring = session.stage.display.colouring;
-
-    heading(ui, "Colour by");
-    ui.horizontal_wrapped(|ui| {
-        for choice in [Colouring::Class, Colouring::State, Colouring::Speed] {
-            if ui.add(Button::new(format!("{choice:?}")).selected(choice == colouring)).clicked() {
-                app.act(Action::Colour(choice));
-            }
-        }
-    });
-    heading(ui, "Camera");
-    ui.horizontal_wrapped(|ui| {
-        for (text, action) in
-            [("Top", Action::TopView), ("Oblique", Action::ObliqueView), ("Frame", Action::FrameScene)]
-        {
-            command_button(app, ui, text, action);
-        }
-    });
-    super::steering::show(app, ui);
-    let Some(session) = &mut app.session else { return };
-    triggers(session, ui);
-    stuck(session, ui);
-    states(session, ui);
 }
 
-fn model(app: &mut App, ui: &mut Ui) {
-    let Some(session) = &app.session else { return };
-    let (current, mut chosen) = (session.about.model, None);
-    ui.horizontal(|ui| {
-        let (width, label) = (ui.available_width(), ui.weak("Model"));
-        ui.add_space(width * 0.42 - label.rect.width());
-        let menu = egui::ComboBox::from_id_salt("model")
-            .selected_text(current)
-            .width(ui.available_width())
-            .height(520.0)
-            .show_ui(ui, |ui| {
-                for spec in app.registry.models() {
-                    if ui.selectable_label(spec.name == current, spec.name).on_hover_text(spec.help).clicked() {
-                        chosen = Some(spec.name);
-                    }
-                }
-            });
-        menu.response.labelled_by(label.id).on_hover_text("Choosing another restarts the run with it");
-    });
-    if let Some(model) = chosen {
-        app.open(crate::project::Request { model: Some(model.into()), ..session.request.clone() });
+/// Chooses the run that the figures, the table and the inspector are about.
+fn sides(session: &mut Session, ui: &mut Ui) {
+    if session.sides.len() > 1 {
+        heading(ui, "Figures of");
+        for (index, side) in session.sides.iter().enumerate() {
+            let (tally, title) = (side.moment.tally, &side.title);
+            let finished = if side.about.is_recording {
+                String::new()
+            } else {
+                format!("{} of {} have finished", tally.finished, tally.expected())
+            };
+            if ui
+                .add(Button::new(title).selected(index == session.inspected).truncate())
+                .on_hover_text(format!("{title}\n{finished}"))
+                .clicked()
+            {
+                session.inspected = index;
+            }
+        }
+    }
+}
+
+fn floors(session: &mut Session, ui: &mut Ui) {
+    let (storeys, shown) = (&session.stage.about.storeys, &mut session.stage.display.storey);
+    if storeys.len() > 1 {
+        let choices = [(None, ALL_FLOORS, "")]
+            .into_iter()
+            .chain(storeys.iter().enumerate().rev().map(|(index, it)| (Some(index), it.0.as_str(), "")));
+        *shown = choice(ui, "Floor", shown.map_or(ALL_FLOORS, |index| &storeys[index].0), choices).unwrap_or(*shown);
     }
 }
 
 fn triggers(session: &mut Session, ui: &mut Ui) {
-    if session.about.triggers.is_empty() {
+    if session.main().about.triggers.is_empty() {
         return;
     }
     heading(ui, "Triggers");
     ui.horizontal_wrapped(|ui| {
-        for name in session.about.triggers.clone() {
+        for name in session.main().about.triggers.clone() {
             if ui.button(&name).on_hover_text("Raise it; the event fires in the next step").clicked() {
                 session.apply(Command::Trigger(name));
             }
@@ -92,15 +122,15 @@ fn triggers(session: &mut Session, ui: &mut Ui) {
 }
 
 fn stuck(session: &mut Session, ui: &mut Ui) {
-    if session.moment.stuck.is_empty() {
+    if session.active().moment.stuck.is_empty() {
         return;
     }
-    heading(ui, &format!("Stuck: {}", session.moment.stuck.len()));
+    heading(ui, &format!("Stuck: {}", session.active().moment.stuck.len()));
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
-        for stuck in session.moment.stuck.iter().take(MOST_STUCK) {
+        for stuck in session.active().moment.stuck.iter().take(MOST_STUCK) {
             if ui
-                .button(RichText::new(stuck.id.to_string()).color(ink(theme::WARNING)))
+                .button(RichText::new(stuck.id.to_string()).color(ui.ink(theme::WARNING)))
                 .on_hover_text(stuck.to_string())
                 .clicked()
             {
@@ -112,18 +142,22 @@ fn stuck(session: &mut Session, ui: &mut Ui) {
 }
 
 fn states(session: &Session, ui: &mut Ui) {
+    if session.active().about.is_recording && session.active().about.states.len() < 2 {
+        return;
+    }
     heading(ui, "States");
-    let crowded = session.about.states.len() > MOST_STATES;
+    let crowded = session.active().about.states.len() > MOST_STATES;
     let states = session
+        .active()
         .about
         .states
         .iter()
-        .zip(&session.moment.populations)
+        .zip(&session.active().moment.populations)
         .zip(0..)
         .filter(|((_, count), _)| !crowded || **count > 0);
     for ((state, &count), index) in states.take(MOST_STATES) {
         ui.horizontal(|ui| {
-            swatch(ui, theme::category(index).with_alpha(if count > 0 { 1.0 } else { 0.3 }));
+            swatch(ui, session.stage.display.palette.category(index).with_alpha(if count > 0 { 1.0 } else { 0.3 }));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.weak(count.to_string());
                 let name = RichText::new(format!("{}{}", state.name, if state.is_final { " (final)" } else { "" }));

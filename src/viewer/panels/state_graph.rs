@@ -1,9 +1,9 @@
 //! The state machine as a graph, with live populations and the selected agent's state lit.
 
-use crate::draw::{Inspection, theme};
+use crate::draw::{Inspection, Palette, theme};
 use crate::frame::Link;
 use crate::sim::About;
-use crate::viewer::style::ink;
+use crate::viewer::style::{Ink, exact};
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +36,7 @@ fn rows(states: &BTreeSet<u32>, links: &[Link], per_row: usize) -> Vec<Vec<u32>>
     rows
 }
 
-pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection: &Inspection) {
+pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection: &Inspection, palette: Palette) {
     let current = inspection.state;
     // A return has no fixed end, so it is drawn only for this agent.
     let own = inspection.exits.iter().flat_map(|exit| &exit.to).map(|&to| Link { from: current, to });
@@ -67,23 +67,25 @@ pub(super) fn show(ui: &mut Ui, about: &About, populations: &[usize], inspection
     links.sort_by_key(|link| link.from == current);
     for link in &links {
         let color = if link.from == current { theme::TEXT } else { theme::FAINT_TEXT.with_alpha(0.35) };
-        arrow(ui, boxes[&link.from], boxes[&link.to], ink(color));
+        arrow(ui, boxes[&link.from], boxes[&link.to], ui.ink(color));
     }
     for (&state, &rect) in &boxes {
         let (info, count, painter) =
             (&about.states[state as usize], populations[state as usize], ui.painter_at(rect.expand(1.0)));
         let edge = Stroke::new(
             if info.is_final { 2.0 } else { 1.0 },
-            ink(theme::category(state).with_alpha(if count > 0 { 0.9 } else { 0.3 })),
+            exact(palette.category(state).with_alpha(if count > 0 { 0.9 } else { 0.3 })),
         );
         painter.rect(
             rect,
             11.0,
-            ink(if state == current { theme::ACCENT } else { theme::RAISED }),
+            if state == current { exact(theme::ACCENT) } else { ui.ink(theme::RAISED) },
             edge,
             StrokeKind::Inside,
         );
-        let (font, color) = (FontId::proportional(11.0), ink(if count > 0 { theme::TEXT } else { theme::FAINT_TEXT }));
+        let (font, color) =
+            (FontId::proportional(11.0), ui.ink(if count > 0 { theme::TEXT } else { theme::FAINT_TEXT }));
+        let color = if state == current { Color32::WHITE } else { color };
         let number =
             painter.text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, count, font.clone(), color);
         let room = painter.with_clip_rect(rect.with_max_x(number.left() - 3.0));

@@ -1,38 +1,35 @@
-//! The part of the scene's panel that shows its maps and changes it while it runs.
+//! The parts of the scene's panel that take the pointer's tools up, and change a scene while it runs.
 
-use super::widgets::{command_button, heading};
-use crate::draw::MapLayer;
+use super::widgets::{command_button, command_row, heading};
 use crate::sim::Dial;
 use crate::viewer::app::App;
 use crate::viewer::keymap::Action;
+use crate::viewer::session::Session;
 use crate::viewer::tools::Tool;
 use egui::{Align, Layout, Slider, Ui};
 
-const MAPS: &[(&str, Action)] = &[
-    ("Axis", Action::MapLayer(MapLayer::Axis)),
-    ("Density", Action::MapLayer(MapLayer::Density)),
-    ("Field", Action::MapLayer(MapLayer::Field)),
-];
 const TOOLS: &[(&str, Action)] = &[
+    ("Box", Action::Tool(Tool::Box)),
+    ("Ruler", Action::Tool(Tool::Ruler)),
     ("Obstacle", Action::Tool(Tool::Obstacle)),
     ("Stroke", Action::Tool(Tool::Stroke)),
-    ("Take back", Action::UndoStroke),
-    ("Save strokes", Action::SaveStrokes),
 ];
 
-pub(super) fn show(app: &mut App, ui: &mut Ui) {
-    for (title, buttons) in [("Maps", MAPS), ("Draw", TOOLS)] {
-        let allowed: Vec<_> = buttons.iter().filter(|&&(_, action)| app.allows(action)).collect();
-        if !allowed.is_empty() {
-            heading(ui, title);
-            ui.horizontal_wrapped(|ui| {
-                allowed.iter().for_each(|&&(text, action)| command_button(app, ui, text, action))
-            });
-        }
+pub(super) fn tools(app: &mut App, ui: &mut Ui) {
+    command_row(app, ui, "Tools", TOOLS);
+    if app.session.as_ref().is_some_and(|session| !session.sketch.is_empty()) {
+        ui.horizontal_wrapped(|ui| {
+            command_button(app, ui, "Take back", Action::Undo);
+            command_button(app, ui, "Save strokes", Action::Save);
+        });
     }
-    let Some(session) = app.session.as_mut().filter(|session| !session.dials.is_empty()) else { return };
-    heading(ui, "Routes");
-    for (index, dial) in session.about.dials.clone().iter().enumerate() {
+}
+
+pub(super) fn dials(session: &mut Session, ui: &mut Ui) {
+    if !session.dials.is_empty() {
+        heading(ui, "Routes");
+    }
+    for (index, dial) in session.main().about.dials.clone().iter().enumerate() {
         slider(ui, dial, session.dials[index]).into_iter().for_each(|value| session.set_dial(index, value));
     }
 }

@@ -1,13 +1,17 @@
 //! The bar that controls time.
 
+use super::track;
 use super::widgets::hint;
 use crate::draw::theme;
 use crate::sim::Ending;
 use crate::viewer::actions::SPEEDS;
 use crate::viewer::app::App;
+use crate::viewer::editor::Editor;
 use crate::viewer::keymap::Action;
-use crate::viewer::style::ink;
-use egui::{Align, Layout, Rect, RichText, Role, Sense, Shape, Slider, Stroke, Ui, WidgetInfo, vec2};
+use crate::viewer::session::Session;
+use crate::viewer::style::{Ink, exact};
+use crate::viewer::timeline::MarkKind;
+use egui::{Align, Layout, Role, Sense, Shape, Slider, Stroke, Ui, WidgetInfo, vec2};
 
 /// Convex pieces, in units of a tenth of the icon's size.
 type Icon = &'static [&'static [[f32; 2]]];
@@ -15,30 +19,54 @@ const PLAY: Icon = &[&[[-3.5, -5.0], [5.0, 0.0], [-3.5, 5.0]]];
 const PAUSE: Icon =
     &[&[[-4.0, -5.0], [-1.0, -5.0], [-1.0, 5.0], [-4.0, 5.0]], &[[1.0, -5.0], [4.0, -5.0], [4.0, 5.0], [1.0, 5.0]]];
 const STEP: Icon = &[&[[-4.5, -4.5], [2.0, 0.0], [-4.5, 4.5]], &[[2.5, -4.5], [4.5, -4.5], [4.5, 4.5], [2.5, 4.5]]];
-const RESTART: Icon =
-    &[&[[4.5, 4.5], [-2.0, 0.0], [4.5, -4.5]], &[[-4.5, -4.5], [-2.5, -4.5], [-2.5, 4.5], [-4.5, 4.5]]];
+const RESTART: Icon = &[
+    &[[0.5, 4.5], [-3.5, 0.0], [0.5, -4.5]],
+    &[[5.5, 4.5], [1.0, 0.0], [5.5, -4.5]],
+    &[[-5.5, -4.5], [-3.8, -4.5], [-3.8, 4.5], [-5.5, 4.5]],
+];
+const BACK: Icon = &[&[[4.5, 4.5], [-2.0, 0.0], [4.5, -4.5]], &[[-4.5, -4.5], [-2.5, -4.5], [-2.5, 4.5], [-4.5, 4.5]]];
 
 fn icon_button(app: &mut App, ui: &mut Ui, icon: Icon, name: &str, action: Action) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(if action == Action::Play { 44.0 } else { 32.0 }, 26.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-    let fill = if action == Action::Play { theme::ACCENT } else { theme::RAISED };
-    ui.painter().rect_filled(rect, 5.0, ink(fill.mix(theme::SELECTED, if response.hovered() { 0.1 } else { 0.0 })));
+    let lit = |fill: crate::draw::Color| fill.mix(theme::SELECTED, if response.hovered() { 0.1 } else { 0.0 });
+    let [fill, ink] = if action == Action::Play {
+        [lit(theme::ACCENT), theme::SELECTED].map(exact)
+    } else {
+        [lit(theme::RAISED), theme::TEXT].map(|it| ui.ink(it))
+    };
+    ui.painter().rect_filled(rect, 5.0, fill);
     for piece in icon {
         let corners = piece.iter().map(|&[x, y]| rect.center() + vec2(x, y) * 1.15).collect();
-        ui.painter().add(Shape::convex_polygon(corners, ink(theme::TEXT), Stroke::NONE));
+        ui.painter().add(Shape::convex_polygon(corners, ink, Stroke::NONE));
     }
     if response.on_hover_text(hint(ui, action)).clicked() {
         app.act(action);
     }
 }
 
+fn status(session: &Session) -> String {
+    let (side, clock) = (session.main(), session.pace.clock);
+    match (side.moment.ending, session.span().2) {
+        _ if session.pace.is_seeking => format!("On the way to {clock:.1} s…"),
+        (Some(Ending::AllFinal), _) if session.sides.len() == 1 => format!("Everyone finished after {clock:.1} s"),
+        (Some(Ending::Duration), _) if session.sides.len() == 1 && !side.about.is_recording => {
+            format!("Stopped at the limit of {} s", side.about.duration)
+        }
+        (_, Some(end)) => format!("{clock:.1} s of {end:.1} s"),
+        (_, None) => format!("{clock:.1} s of at most {} s", side.about.duration),
+    }
+}
+
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
-    ui.horizontal(|ui| {
+    let mut sought = None;
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::left_to_right(Align::Center), |ui| {
         let playing = app.session.as_ref().is_some_and(|session| session.playing);
         icon_button(app, ui, RESTART, "Restart", Action::Restart);
+        icon_button(app, ui, BACK, "Step back", Action::Step(-1));
         icon_button(app, ui, if playing { PAUSE } else { PLAY }, if playing { "Pause" } else { "Play" }, Action::Play);
-        icon_button(app, ui, STEP, "Step", Action::Step);
+        icon_button(app, ui, STEP, "Step", Action::Step(1));
         let Some(session) = &mut app.session else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut gear = SPEEDS.partition_point(|&speed| speed < session.speed);
@@ -52,32 +80,33 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
                 session.set_speed(SPEEDS[gear]);
             }
             ui.add_space(12.0);
-            let (time, duration) = (session.shown.time, session.about.duration);
-            let status = match session.moment.ending {
-                Some(Ending::AllFinal) => format!("Everyone finished after {time:.1} s"),
-                Some(Ending::Duration) => format!("Stopped at the limit of {duration} s"),
-                None => format!("{time:.1} s of at most {duration} s"),
-            };
-            ui.add_sized([190.0, 20.0], egui::Label::new(RichText::new(status)));
-            let (rect, _) = ui.allocate_exact_size(vec2((ui.available_width() - 8.0).max(0.0), 4.0), Sense::hover());
-            let share = if session.moment.ending.is_some() { 1.0 } else { (time / duration.max(1e-9)) as f32 };
-            ui.painter().rect_filled(rect, 2.0, ink(theme::RAISED));
-            ui.painter().rect_filled(
-                Rect::from_min_size(rect.min, rect.size() * vec2(share.min(1.0), 1.0)),
-                2.0,
-                ink(theme::ACCENT),
-            );
+            ui.add_sized([190.0, 20.0], egui::Label::new(status(session)));
+            sought = track::show(session, ui);
         });
     });
-    if let Some(session) = app.session.as_ref().filter(|_| app.timings) {
-        let (step_ms, (draw_ms, calls)) = (session.moment.step_ms, app.drawing_cost);
+    if let Some((time, mark)) = sought.filter(|_| app.editor.as_ref().is_none_or(|editor| !editor.is_broken)) {
+        app.edit(Editor::commit_entry);
+        if app.editing {
+            app.set_editing(false);
+        }
+        let Some(session) = &mut app.session else { return };
+        if session.playing {
+            session.play(false);
+        }
+        session.seek_step(time);
+        if let Some(MarkKind::Stuck(first)) = mark {
+            session.select(Some(first));
+        }
+    }
+    if let Some(session) = app.session.as_ref().filter(|_| app.settings.timings) {
+        let (step_ms, (draw_ms, calls)) = (session.main().moment.step_ms, app.drawing_cost);
         let rate = if session.playing {
             format!("  ·  {:.0} frames/s", 1.0 / ui.input(|input| input.unstable_dt).max(1e-3))
         } else {
             String::new()
         };
         let pace = if step_ms > 0.0 {
-            format!(", up to {:.1}× real time", session.about.time_step * 1000.0 / step_ms)
+            format!(", up to {:.1}× real time", session.main().about.time_step * 1000.0 / step_ms)
         } else {
             String::new()
         };

@@ -1,32 +1,87 @@
 //! Small pieces that several panels use.
 
-use crate::draw::{Color, theme};
+use crate::draw::Color;
 use crate::viewer::app::App;
 use crate::viewer::keymap::{Action, Entry};
-use crate::viewer::style::ink;
-use egui::{Align, Button, Label, Layout, Rect, Response, RichText, Sense, Ui, pos2, vec2};
+use crate::viewer::style::exact;
+use egui::{Align, Button, Label, Layout, Rect, Response, RichText, Sense, TextEdit, Ui, pos2, vec2};
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(9.0);
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).weak());
 }
 
+fn row_name(ui: &mut Ui, name: &str, height: f32) -> Response {
+    let (width, align) =
+        ((ui.available_width() * 0.42).round().min(130.0), if height > 0.0 { Align::Center } else { Align::Min });
+    let name = |ui: &mut Ui| {
+        ui.set_width(width);
+        ui.add(Label::new(RichText::new(name).weak()).truncate())
+    };
+    ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(align), name).inner
+}
+
 /// A name on the left, and a value that wraps on the right.
 pub(super) fn reading(ui: &mut Ui, name: &str, value: &str) -> Response {
     let row = ui.horizontal_top(|ui| {
-        let width = (ui.available_width() * 0.42).round();
-        ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::left_to_right(Align::Min), |ui| {
-            ui.set_width(width);
-            ui.add(Label::new(RichText::new(name).weak()).truncate());
-        });
+        row_name(ui, name, 0.0);
         ui.add(Label::new(value).wrap());
     });
     row.response
 }
 
+/// A name on the left, and on the right a control that it labels.
+pub(super) fn control(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> Response) -> Response {
+    let row = ui.horizontal(|ui| {
+        let label = row_name(ui, name, 20.0);
+        add(ui).labelled_by(label.id)
+    });
+    row.inner
+}
+
+pub(super) fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
+    control(ui, name, |ui| ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(ui.available_width())))
+}
+
+/// A list that drops down. Returns the choice that was clicked. Each has a text, and a help for it.
+pub(super) fn choice<T, Text: AsRef<str>>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    choices: impl IntoIterator<Item = (T, Text, &'static str)>,
+) -> Option<T> {
+    let mut chosen = None;
+    control(ui, name, |ui| {
+        let menu = egui::ComboBox::from_id_salt(name)
+            .selected_text(current)
+            .width(ui.available_width())
+            .height(520.0)
+            .truncate();
+        let list = |ui: &mut Ui| {
+            for (value, text, help) in choices {
+                let row = ui.selectable_label(text.as_ref() == current, text.as_ref());
+                if if help.is_empty() { row } else { row.on_hover_text(help) }.clicked() {
+                    chosen = Some(value);
+                }
+            }
+        };
+        menu.show_ui(ui, list).response
+    });
+    chosen
+}
+
+/// Under a heading, the commands that apply.
+pub(super) fn command_row(app: &mut App, ui: &mut Ui, title: &str, buttons: &[(&str, Action)]) {
+    let allowed: Vec<_> = buttons.iter().filter(|&&(_, action)| app.allows(action)).collect();
+    if !allowed.is_empty() {
+        heading(ui, title);
+        ui.horizontal_wrapped(|ui| allowed.iter().for_each(|&&(text, action)| command_button(app, ui, text, action)));
+    }
+}
+
 pub(super) fn swatch(ui: &mut Ui, color: Color) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
-    ui.painter().circle_filled(rect.center(), 4.5, ink(color));
+    ui.painter().circle_filled(rect.center(), 4.5, exact(color));
 }
 
 /// A command's name and keys.
@@ -39,7 +94,7 @@ pub(super) fn hint(ui: &Ui, action: Action) -> String {
 
 pub(super) fn command_button(app: &mut App, ui: &mut Ui, text: &str, action: Action) {
     let button = Button::new(text).selected(app.is_on(action) == Some(true));
-    if ui.add(button).on_hover_text(hint(ui, action)).clicked() {
+    if ui.add_enabled(app.allows(action), button).on_hover_text(hint(ui, action)).clicked() {
         app.act(action);
     }
 }
@@ -50,6 +105,21 @@ pub(super) fn rendered(ui: &Ui, texture: u64, rect: Rect) {
         egui::TextureId::User(texture),
         rect,
         Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
-        ink(theme::SELECTED),
+        egui::Color32::WHITE,
     );
+}
+
+/// Typing replaces what the field held when it was entered.
+pub(super) fn selected_on_focus(edit: TextEdit, ui: &mut Ui) -> Response {
+    let mut field = edit.show(ui);
+    let is_entered = ui.data(|data| data.get_temp(field.response.id)).unwrap_or(false);
+    let has_focus = field.response.has_focus();
+    // The click that enters it also places the cursor, until the button is let go.
+    if has_focus && !is_entered {
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), field.response.id);
+    }
+    let is_held = ui.input(|input| input.pointer.any_down());
+    ui.data_mut(|data| data.insert_temp(field.response.id, has_focus && (is_entered || !is_held)));
+    field.response.response
 }

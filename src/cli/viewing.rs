@@ -1,0 +1,91 @@
+//! The options that the window and `throng shot` share: what a recording leaves unsaid, and a second run.
+
+use super::measure::{rate, unit};
+use super::options::finite;
+use super::output::{Failure, show};
+use crate::input::{Diagnostic, Setting};
+use crate::project::{Playback, Registry, Request};
+use crate::viewer::{Cast, Comparison};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+enum Difference {
+    File(PathBuf),
+    Model(String),
+    Seed(u64),
+    Offset(f64),
+    Setting(Setting),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Recordings and comparisons")]
+pub(super) struct Viewing {
+    /// A recording's walls: a .wkt or .dxf file, or a scene [default: NAME.wkt or geometry.wkt beside it]
+    #[arg(long, alias = "walkable", value_name = "FILE")]
+    walls: Option<PathBuf>,
+    /// A recording's frames per second
+    #[arg(long, value_name = "N", value_parser = rate)]
+    fps: Option<f64>,
+    /// The unit of a recording's positions: m, cm or mm
+    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    unit: Option<f64>,
+    /// Show a second run, which differs by this: a FILE, model=NAME, seed=N, offset=S or a --set; may be repeated
+    #[arg(long, value_name = "WHAT", value_parser = difference)]
+    versus: Vec<Difference>,
+    /// Lay the second run over the first, and not beside it
+    #[arg(long, requires = "versus")]
+    pub overlay: bool,
+}
+
+fn difference(text: &str) -> Result<Difference, String> {
+    Ok(match text.split_once('=').filter(|_| !Path::new(text).is_file()) {
+        None => Difference::File(text.into()),
+        Some(("model", name)) => Difference::Model(name.into()),
+        Some(("seed", seed)) => Difference::Seed(seed.trim().parse().map_err(|_| "a seed is a whole number")?),
+        Some(("offset", seconds)) => Difference::Offset(
+            Some(finite(seconds)?).filter(|it| it.abs() <= 1e6).ok_or("an offset is at most 1000000 s")?,
+        ),
+        Some(_) => Difference::Setting(text.parse()?),
+    })
+}
+
+impl Viewing {
+    /// `--scene` is another way to give them.
+    pub fn with_walls(self, walls: Option<PathBuf>) -> Self {
+        Self { walls: self.walls.or(walls), ..self }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.walls.is_some() || self.fps.is_some() || self.unit.is_some() || !self.versus.is_empty()
+    }
+
+    /// Also shows the problems, and returns the warnings among them.
+    pub fn open(&self, registry: &Registry, request: Request) -> Result<(Cast, Vec<Diagnostic>), Failure> {
+        let playback = Playback { walls: self.walls.clone(), frames_per_second: self.fps, metres_per_unit: self.unit };
+        let mut comparison = Comparison { playback: playback.clone(), ..Comparison::default() };
+        for difference in self.versus.iter().cloned() {
+            match difference {
+                Difference::File(_) if comparison.file.is_some() => {
+                    return Err(Failure::Usage("--versus takes one file".into()));
+                }
+                Difference::File(path) => comparison.file = Some(path),
+                Difference::Model(name) => comparison.model = Some(name),
+                Difference::Seed(seed) => comparison.seed = Some(seed),
+                Difference::Offset(seconds) => comparison.offset = seconds,
+                Difference::Setting(setting) => comparison.settings.push(setting),
+            }
+        }
+        let is_recording = [&request, &comparison.request(&request)].map(|it| it.recording().is_some());
+        if playback != Playback::default() && is_recording == [false; 2] {
+            return Err(Failure::Usage(
+                "--walls, --fps and --unit are for a recording: an .scb, .csv, .txt or .sqlite file".into(),
+            ));
+        } else if is_recording[1] && (comparison.model.is_some() || comparison.seed.is_some()) {
+            return Err(Failure::Usage("a recording has no model or seed to change".into()));
+        }
+        let (cast, problems) =
+            Cast::open(registry, &Request { playback, ..request }, (!self.versus.is_empty()).then_some(comparison));
+        show(&problems);
+        Ok((cast.ok_or(Failure::Reported)?, problems))
+    }
+}

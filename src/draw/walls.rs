@@ -1,0 +1,58 @@
+//! Walls, with their tops in the current colour. `scale` is 1 among people of ordinary size.
+
+use super::{Canvas, Primitive, theme};
+use glam::{DVec2, DVec3};
+
+/// Walls are drawn low, so that they hide nobody.
+const RISE: DVec3 = DVec3::new(0.0, 0.0, 0.9);
+const THICKNESS: f64 = 0.14;
+
+impl Canvas {
+    /// A solid on level ground.
+    pub(crate) fn block(&mut self, feet: &[DVec3], scale: f64) {
+        let corners: Vec<DVec2> = feet.iter().map(|foot| foot.truncate()).collect();
+        self.filled_shape(&corners, feet[0].z + RISE.z * scale);
+        self.prism(feet, RISE * scale);
+    }
+
+    /// A `closed` wall is thickened towards its left, and any other towards both sides.
+    pub(crate) fn wall(&mut self, feet: &[DVec3], closed: bool, scale: f64) {
+        let (count, rise) = (feet.len(), RISE * scale);
+        if count < 2 {
+            return;
+        }
+        let normal = |edge: usize| {
+            let edge = if closed { edge % count } else { edge.saturating_sub(count).min(count - 2) };
+            (feet[(edge + 1) % count] - feet[edge]).truncate().normalize_or_zero().perp()
+        };
+        let mitre = |index: usize| {
+            let (before, after) = (normal(index + count - 1), normal(index + count));
+            ((before + after) / (1.0 + before.dot(after)).max(0.4) * THICKNESS * scale).extend(0.0)
+        };
+        let shares = if closed { [0.0, 1.0] } else { [-0.35, 0.35] };
+        let [front, back] =
+            shares.map(|share| (0..count).map(|index| feet[index] + mitre(index) * share).collect::<Vec<_>>());
+        let tops = (0..count).chain(closed.then_some(0)).flat_map(|index| [front[index] + rise, back[index] + rise]);
+        self.begin(Primitive::QuadStrip).vertices(tops);
+        if closed {
+            self.sides(&back, rise);
+            self.prism(&front, rise);
+        } else {
+            self.prism(&front.into_iter().chain(back.into_iter().rev()).collect::<Vec<_>>(), rise);
+        }
+    }
+
+    /// The sides and the bright top edge of a closed outline.
+    fn prism(&mut self, feet: &[DVec3], rise: DVec3) {
+        self.sides(feet, rise);
+        self.begin(Primitive::LineLoop).color(theme::WALL_EDGE).vertices(feet.iter().map(|&foot| foot + rise));
+    }
+
+    fn sides(&mut self, feet: &[DVec3], rise: DVec3) {
+        let shadowed = theme::WALL_SIDE.mix(theme::BACKGROUND, 0.45);
+        let mut strip = self.begin(Primitive::QuadStrip);
+        for &foot in feet.iter().chain(feet.first()) {
+            strip.color(shadowed).vertex(foot).color(theme::WALL_SIDE).vertex(foot + rise);
+        }
+    }
+}

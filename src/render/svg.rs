@@ -1,0 +1,196 @@
+//! Turns a top view into SVG. What was drawn later lies on top, and a body is an ellipse.
+
+use super::Picture;
+use crate::draw::list::{Content, EXACT, Instance, Label, Role, Vertex};
+use crate::draw::{Color, DrawList};
+use crate::geom::Bounds;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::{DVec2, DVec3, Vec2, Vec3, vec2};
+use image::RgbaImage;
+use quick_xml::escape::escape;
+
+/// One document of pictures that stand side by side.
+pub(crate) fn svg(pictures: &[Picture]) -> String {
+    let (mut body, mut size, mut pixels) = (String::new(), DVec2::ZERO, [0; 2]);
+    for picture in pictures {
+        let mut sheet = Sheet { picture, text: String::new(), style: String::new(), path: String::new() };
+        for (lists, in_world) in [(&picture.behind, false), (&picture.world, true), (&picture.in_front, false)] {
+            lists.iter().for_each(|list| sheet.list(list, Space { origin: list.origin, in_world }));
+        }
+        sheet.flush();
+        let (DVec2 { x: width, y: height }, ground) =
+            (picture.view.size, paint("fill", picture.theme.paint(picture.background)));
+        body += &format!("<svg x=\"{}\" width=\"{width}\" height=\"{height}\">\n", size.x);
+        body += &format!("<rect width=\"{width}\" height=\"{height}\" {ground}/>\n{}</svg>\n", sheet.text);
+        (size, pixels) = (DVec2::new(size.x + width, height), [pixels[0] + picture.pixels()[0], picture.pixels()[1]]);
+    }
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{}\" height=\"{}\" \
+         viewBox=\"0 0 {} {}\" font-family=\"Inter, Helvetica, Arial, sans-serif\">\n{body}</svg>\n",
+        pixels[0], pixels[1], size.x, size.y
+    )
+}
+
+fn paint(part: &str, Color([red, green, blue, alpha]): Color) -> String {
+    let opacity =
+        if alpha < 255 { format!(" {part}-opacity=\"{:.2}\"", f32::from(alpha) / 255.0) } else { String::new() };
+    format!("{part}=\"#{red:02x}{green:02x}{blue:02x}\"{opacity}")
+}
+
+#[derive(Clone, Copy)]
+struct Space {
+    origin: DVec3,
+    in_world: bool,
+}
+
+struct Sheet<'a> {
+    picture: &'a Picture,
+    text: String,
+    /// Shapes of one style in a row make one path, which has no seams.
+    style: String,
+    path: String,
+}
+
+impl Sheet<'_> {
+    fn locate(&self, position: impl Into<Vec3>, space: Space) -> DVec2 {
+        let point = space.origin + position.into().as_dvec3();
+        if space.in_world { self.picture.view.to_screen(point).unwrap_or(DVec2::NAN) } else { point.truncate() }
+    }
+
+    fn is_level(&self, height: f32, space: Space) -> bool {
+        let slab = self.picture.slab.filter(|_| space.in_world);
+        slab.is_none_or(|[low, high]| (low..=high).contains(&(space.origin.z + f64::from(height))))
+    }
+
+    fn is_near(&self, points: &[DVec2], margin: f64) -> bool {
+        Bounds::of(points.iter().copied())
+            .grown(margin)
+            .overlaps(Bounds { min: DVec2::ZERO, max: self.picture.view.size })
+    }
+
+    fn flush(&mut self) {
+        if !self.path.is_empty() {
+            self.text += &format!("<path {} d=\"{}\"/>\n", self.style, std::mem::take(&mut self.path));
+        }
+    }
+
+    fn element(&mut self, element: &str) {
+        self.flush();
+        self.text += element;
+        self.text.push('\n');
+    }
+
+    fn shape(&mut self, style: String, points: &[DVec2]) {
+        if style != self.style {
+            self.flush();
+            self.style = style;
+        }
+        for (point, index) in points.iter().zip(0..) {
+            self.path += &format!("{}{:.2} {:.2}", if index == 0 { 'M' } else { 'L' }, point.x, point.y);
+        }
+    }
+
+    fn list(&mut self, list: &DrawList, space: Space) {
+        for (_, content) in &list.calls {
+            match content {
+                Content::Triangles(range) => self.triangles(&list.vertices[range.clone()], space),
+                Content::Bodies(range) => list.instances[range.clone()].iter().for_each(|body| self.body(body, space)),
+                Content::Labels(range) => list.labels[range.clone()].iter().for_each(|label| self.label(label, space)),
+                Content::Image(image, range) => self.image(image, &list.vertices[range.clone()], space),
+                Content::Retained(inner, shift) => self.list(inner, Space { origin: inner.origin + *shift, ..space }),
+            }
+        }
+    }
+
+    fn triangles(&mut self, mut vertices: &[Vertex], space: Space) {
+        while let [first, ..] = vertices {
+            // A line or a point is two triangles.
+            let (role, own);
+            role = (first.role % EXACT) as u8;
+            (own, vertices) = vertices.split_at(if role < Role::Line as u8 { 3 } else { 6 });
+            let mean = |value: &dyn Fn(&Vertex) -> f32| own.iter().map(value).sum::<f32>() / own.len() as f32;
+            let color = Color([0, 1, 2, 3].map(|channel| mean(&|vertex| vertex.color[channel].into()).round() as u8));
+            let color = if first.role >= EXACT { color } else { self.picture.theme.paint(color) };
+            let [a, b, c] = [0, 1, 2].map(|index| self.locate(own[index].position, space));
+            let width = f64::from(2.0 * first.offset[1].abs());
+            if color.0[3] < 2
+                || !self.is_near(&[a, b, c], width)
+                || !self.is_level(mean(&|vertex| vertex.position[2]), space)
+            {
+                continue;
+            }
+            let turn = (b - a).perp_dot(c - a);
+            if role == Role::Point as u8 {
+                self.element(&format!(
+                    "<circle cx=\"{:.2}\" cy=\"{:.2}\" r=\"{}\" {}/>",
+                    a.x,
+                    a.y,
+                    width / 2.0,
+                    paint("fill", color)
+                ));
+            } else if role == Role::Line as u8 {
+                self.shape(format!("fill=\"none\" {} stroke-width=\"{width}\"", paint("stroke", color)), &[a, c]);
+            } else if turn.abs() > 1e-3 {
+                // Smoothed edges would show between the facets of a gradient.
+                let is_graded = own.iter().any(|vertex| vertex.color != first.color);
+                let style = paint("fill", color) + if is_graded { " shape-rendering=\"crispEdges\"" } else { "" };
+                self.shape(style, &if turn > 0.0 { [a, b, c] } else { [a, c, b] });
+            }
+        }
+    }
+
+    fn body(&mut self, body: &Instance, space: Space) {
+        let (centre, facing) = (self.locate(body.position, space), vec2(body.pose[0], body.pose[1]).extend(0.0));
+        let ahead = self.locate(Vec3::from(body.position) + facing, space) - centre;
+        let [along, across] = [0, 1].map(|axis| (f64::from(body.size[axis]) * ahead.length()).max(0.5));
+        if self.is_near(&[centre], along.max(across)) {
+            let (color, pose) = (
+                Color(body.color),
+                format!("translate({:.2} {:.2})rotate({:.0})", centre.x, centre.y, ahead.to_angle().to_degrees()),
+            );
+            let (rim, width) =
+                (paint("stroke", color.mix(Color([0, 0, 0, color.0[3]]), 0.45)), along.min(across) * 0.16);
+            self.element(&format!(
+                "<g transform=\"{pose}\" {rim} stroke-width=\"{width:.2}\"><ellipse rx=\"{along:.2}\" ry=\"{across:.2}\" {}/><path d=\"M0 0H{along:.2}\"/></g>",
+                paint("fill", color)
+            ));
+        }
+    }
+
+    fn label(&mut self, label: &Label, space: Space) {
+        let (anchor, line_height) = (self.locate(label.anchor, space), label.size * 1.21);
+        if !self.is_near(&[anchor], 100.0) || !self.is_level(label.anchor.z, space) {
+            return;
+        }
+        // The reader's font decides the width. Any will do to find which part of it lies at the anchor.
+        let size = Vec2::new(100.0, line_height * label.text.lines().count() as f32);
+        let corner = label.placement.corner(size, |point| (self.locate(point, space) - anchor).as_vec2(), 1.0);
+        let halves = (-corner.x / 50.0).round().clamp(0.0, 2.0);
+        let (align, gap) = (["start", "middle", "end"][halves as usize], (corner.x + halves * 50.0).clamp(-3.0, 3.0));
+        for (line, row) in label.text.lines().zip(0u16..) {
+            let at = anchor.as_vec2() + vec2(gap, corner.y + line_height * (f32::from(row) + 0.8));
+            self.element(&format!(
+                "<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{}\" text-anchor=\"{align}\" {}>{}</text>",
+                at.x,
+                at.y,
+                label.size,
+                paint("fill", self.picture.theme.paint(label.color)),
+                escape(line.replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), " "))
+            ));
+        }
+    }
+
+    fn image(&mut self, image: &RgbaImage, corners: &[Vertex], space: Space) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        if self.is_level(corners[0].position[2], space) && image.write_to(&mut png, image::ImageFormat::Png).is_ok() {
+            let [origin, right, below] = [0, 1, 5].map(|index| self.locate(corners[index].position, space));
+            let matrix =
+                [right - origin, below - origin, origin].map(|it| format!("{:.3} {:.3}", it.x, it.y)).join(" ");
+            self.element(&format!(
+                "<image width=\"1\" height=\"1\" preserveAspectRatio=\"none\" transform=\"matrix({matrix})\" opacity=\"{:.2}\" xlink:href=\"data:image/png;base64,{}\"/>",
+                f32::from(corners[0].color[3]) / 255.0,
+                BASE64_STANDARD.encode(png.get_ref())
+            ));
+        }
+    }
+}

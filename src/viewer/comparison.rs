@@ -1,0 +1,57 @@
+//! A second run to hold against the first.
+
+use crate::input::Setting;
+use crate::project::{Playback, Request};
+use std::path::PathBuf;
+
+/// How it differs from the first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Comparison {
+    /// Another project, or a recording.
+    pub file: Option<PathBuf>,
+    pub model: Option<String>,
+    pub seed: Option<u64>,
+    pub settings: Vec<Setting>,
+    pub playback: Playback,
+    /// The first run's time at which its own is 0.
+    pub offset: f64,
+}
+
+impl Comparison {
+    /// A recording is shown in the first run's scene, and measured at its gauges.
+    pub fn request(&self, first: &Request) -> Request {
+        let Self { file, model, seed, settings, mut playback, .. } = self.clone();
+        let other = Request { file, with_view: true, ..Request::default() };
+        let base = if other.recording().is_some() {
+            let scene = if first.recording().is_some() { &first.playback.walls } else { &first.file };
+            playback.walls = playback.walls.or(scene.clone());
+            Request { file: other.file, playback, ..first.clone() }
+        } else if other.file.is_some() {
+            other
+        } else {
+            first.clone()
+        };
+        let (model, seed, settings) =
+            (model.or(base.model.clone()), seed.or(base.seed), [base.settings.clone(), settings].concat());
+        Request { model, seed, settings, ..base }
+    }
+
+    /// For the two runs, from their names, models and seeds: what tells them apart.
+    pub fn titles(&self, runs: [(&str, &str, u64); 2]) -> [String; 2] {
+        let ([(_, first_model, first_seed), (_, model, seed)], is_other) = (runs, self.file.is_some());
+        let [mut first, mut second] = runs.map(|(name, own_model, own_seed)| {
+            let parts = [
+                (is_other, name.to_owned()),
+                (model != first_model && own_model != "recording", own_model.to_owned()),
+                (!is_other && seed != first_seed, format!("seed {own_seed}")),
+            ];
+            parts.into_iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>()
+        });
+        second.extend(self.settings.iter().map(|setting| setting.text().to_owned()));
+        [&mut first, &mut second]
+            .into_iter()
+            .filter(|parts| parts.is_empty())
+            .for_each(|parts| parts.push(runs[0].0.to_owned()));
+        [format!("A: {}", first.join(", ")), format!("B: {}", second.join(", "))]
+    }
+}

@@ -1,0 +1,206 @@
+//! The editor's place in the app: going in and out of it, keeping the run up with the draft, and never losing an edit.
+
+use super::app::App;
+use super::editor::Editor;
+use super::opening::Purpose;
+use super::panels::Dialog;
+use super::session::Cast;
+use crate::draw::Camera;
+use crate::geom::Bounds;
+use crate::project::draft::{Draft, Item, Piece};
+use crate::project::{Project, Request};
+use glam::{DVec2, dvec2};
+use std::path::Path;
+
+/// The ground that an empty scene shows, in metres.
+const EMPTY_GROUND: DVec2 = dvec2(20.0, 14.0);
+
+/// What would discard unsaved edits.
+#[derive(Clone, Debug)]
+pub(super) enum Leaving {
+    Quit,
+    Open(Box<Request>),
+    New,
+    Reload,
+}
+
+impl App {
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.editor.as_ref().is_some_and(|editor| editor.draft.is_edited())
+            || self.session.as_ref().is_some_and(|it| !it.sketch.is_empty())
+    }
+
+    /// Asks first, if that is needed.
+    pub fn leave(&mut self, leaving: Leaving) {
+        self.edit(Editor::commit_entry);
+        if self.has_unsaved_edits() {
+            self.dialogs.modal = Some(Dialog::Unsaved(leaving))
+        } else {
+            self.leave_now(leaving)
+        }
+    }
+
+    pub fn leave_now(&mut self, leaving: Leaving) {
+        match leaving {
+            Leaving::Quit => self.quitting = true,
+            Leaving::Open(request) => self.load(*request, None, Purpose::Other),
+            Leaving::New => self.edit_afresh(Draft::untitled()),
+            Leaving::Reload => self.reload(),
+        }
+    }
+
+    /// Opens the editor on a draft that need not be able to run.
+    pub fn edit_afresh(&mut self, draft: Draft) {
+        let request = draft.request(&Request { with_view: true, ..Request::default() });
+        let drawn = draft.items.iter().map(Item::bounds).reduce(Bounds::union);
+        let name = request.file.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned();
+        let project = Project::blank(name, drawn.unwrap_or(Bounds { min: DVec2::ZERO, max: EMPTY_GROUND }));
+        self.present(Cast { request, project, rival: None }, None, Purpose::Other);
+        let editor = self.editor.insert(Editor::new(draft));
+        (editor.requested, editor.is_broken) = (0, true);
+        self.set_editing(true);
+    }
+
+    fn editor(&mut self) -> Option<&mut Editor> {
+        if self.editor.is_none() {
+            match Draft::open(&self.session.as_ref()?.request) {
+                Ok(draft) => self.editor = Some(Editor::new(draft)),
+                Err(problems) => (self.problems, self.dialogs.problems) = (problems, true),
+            }
+        }
+        self.editor.as_mut()
+    }
+
+    pub fn set_editing(&mut self, on: bool) {
+        self.editing = on && self.editor().is_some();
+        self.editor.iter_mut().for_each(Editor::let_go);
+        let Some(session) = &mut self.session else { return };
+        session.stage.display.storey = None;
+        if self.editing {
+            session.play(false);
+            session.seek(0.0);
+            session.stage.tool = None;
+            if !session.stage.camera.is_plan_view() {
+                session.stage.look_from(Camera::from_above());
+            }
+            (session.stage.following, self.panels, self.dialogs.problems) = (false, true, false);
+        }
+    }
+
+    /// Does something in the editor, and says what went wrong.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Editor) -> Result<(), String>) {
+        let Some(editor) = &mut self.editor else { return };
+        let (revision, outcome) = (editor.draft.revision, change(editor));
+        if editor.draft.revision != revision {
+            editor.hovered = None;
+        }
+        outcome.unwrap_or_else(|message| self.notify(message, true));
+    }
+
+    /// Loads the draft again whenever it has changed.
+    pub fn follow_draft(&mut self) {
+        if let Some(editor) = self.editor.as_mut().filter(|editor| editor.requested != editor.draft.revision) {
+            editor.requested = editor.draft.revision;
+            if editor.draft.layers().iter().all(|(name, _)| *name != editor.layer) {
+                editor.layer = editor.draft.layers().swap_remove(0).0;
+            }
+            self.reopen(|_, _| {});
+        }
+    }
+
+    /// Makes the sketched strokes part of the scene.
+    fn adopt_strokes(&mut self) -> Result<(), String> {
+        let strokes = self.session.as_ref().map(|session| session.sketch.clone()).unwrap_or_default();
+        let editor = self.editor().ok_or("The scene's files cannot be read, so nothing was saved")?;
+        if !strokes.is_empty() {
+            editor.draft.add(Piece::Strokes(strokes), "ground")?;
+            self.session.iter_mut().for_each(|session| session.sketch.clear());
+        }
+        Ok(())
+    }
+
+    /// `overwrites` is the user's leave to replace what something else has written.
+    pub fn save(&mut self, overwrites: bool, then: Option<Leaving>) {
+        let adopted = self.adopt_strokes();
+        let Some(draft) = self.editor.as_mut().map(|editor| &mut editor.draft).filter(|_| adopted.is_ok()) else {
+            return self.notify(adopted.err().unwrap_or_default(), true);
+        };
+        if draft.home().is_none() {
+            self.ask_where_to_save(then);
+        } else if let Some(path) = draft.changed_elsewhere().filter(|_| !overwrites) {
+            self.dialogs.modal = Some(Dialog::Conflict(path.to_owned(), then));
+        } else {
+            match draft.save() {
+                Ok(()) => self.saved(then),
+                Err(message) => self.notify(message, true),
+            }
+        }
+    }
+
+    pub fn ask_where_to_save(&mut self, then: Option<Leaving>) {
+        let name = self.session.as_ref().map_or("untitled", |session| &session.name);
+        let path =
+            self.free_path(
+                &mut 0,
+                |number| if number == 1 { format!("{name}.xml") } else { format!("{name}-{number}.xml") },
+            );
+        self.dialogs.ask(Dialog::SaveAs(then), &path);
+    }
+
+    pub fn save_as(&mut self, path: &Path, then: Option<Leaving>) -> Result<(), String> {
+        self.adopt_strokes()?;
+        self.editor.iter_mut().try_for_each(|editor| editor.draft.save_as(path))?;
+        self.saved(then);
+        Ok(())
+    }
+
+    /// The run goes on, as it is of the same text.
+    fn saved(&mut self, then: Option<Leaving>) {
+        let (Some(editor), Some(session)) = (&self.editor, &mut self.session) else { return };
+        let home = editor.draft.home().unwrap_or("".as_ref()).to_owned();
+        (session.request, session.name) = (
+            editor.draft.request(&session.request),
+            home.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        );
+        self.recent.note(&session.request);
+        let own = editor.draft.documents().iter().map(|document| document.source.path.clone());
+        let watched = self.watcher.take().into_iter().flat_map(|watcher| watcher.paths);
+        self.watch(own.chain(watched).collect());
+        self.notify(format!("Saved {}", std::path::absolute(&home).unwrap_or(home).display()), false);
+        then.into_iter().for_each(|leaving| self.leave_now(leaving));
+    }
+
+    /// Reads the files again, and gives up any edits.
+    fn reload(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        session.sketch.clear();
+        let old = self.editor.take();
+        match old.as_ref().filter(|old| old.draft.is_untitled()) {
+            Some(_) => return self.edit_afresh(Draft::untitled()),
+            None => session.request.drafts.clear(),
+        }
+        let draft = old.as_ref().filter(|_| self.editing).and_then(|_| Draft::open(&session.request).ok());
+        self.editor = draft.map(Editor::new);
+        self.editor
+            .iter_mut()
+            .zip(old)
+            .for_each(|(new, old)| (new.pen, new.is_broken, new.layer) = (old.pen, old.is_broken, old.layer));
+        self.editing &= self.editor.is_some();
+        self.reopen(|_, _| {});
+    }
+
+    pub fn follow_disk(&mut self) {
+        if self.dialogs.modal.is_some() || !self.watcher.as_ref().is_some_and(|watcher| watcher.take_change()) {
+            return;
+        }
+        self.edit(Editor::commit_entry);
+        let draft = self.editor.as_ref().map(|editor| &editor.draft);
+        match draft.and_then(Draft::changed_elsewhere) {
+            Some(path) if self.has_unsaved_edits() => {
+                self.dialogs.modal = Some(Dialog::Conflict(path.to_owned(), None))
+            }
+            Some(_) => self.reload(),
+            None => self.reopen(|_, _| {}),
+        }
+    }
+}

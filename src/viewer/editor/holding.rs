@@ -1,0 +1,91 @@
+//! Selecting and dragging what is there.
+
+use super::snapping::{REACH, nearest};
+use super::{Editor, Touch};
+use crate::geom::polygon;
+use crate::project::draft::{Grip, Item, Reshaped, Role};
+use glam::DVec2;
+
+/// A drag under way. The draft changes only when it ends.
+pub(super) struct Hold {
+    pub grip: Grip,
+    from: DVec2,
+    pub reshaped: Reshaped,
+}
+
+impl Editor {
+    /// The items at a point, the likeliest first: outlines before insides, and small before large.
+    fn items_at(&self, at: DVec2) -> Vec<usize> {
+        let rate = |(index, item): (usize, &Item)| {
+            let is_on_edge = item.edges().iter().any(|edge| edge.distance(at) <= REACH * self.point);
+            // A floor would otherwise take every drag that is meant for the camera.
+            let is_open_to_it = item.role != Role::Floor || Some(item.part) == self.draft.selected;
+            let is_inside = is_open_to_it && item.is_filled() && polygon::contains(&item.outline(), at);
+            let size = item.bounds().size().element_product() as u64;
+            (is_on_edge || is_inside).then_some((!is_on_edge, if is_on_edge { item.role as u64 } else { size }, index))
+        };
+        let mut rated: Vec<_> = self.items().filter_map(rate).collect();
+        rated.sort_unstable();
+        rated.into_iter().map(|(.., index)| index).collect()
+    }
+
+    fn grip_at(&self, at: DVec2) -> Option<Grip> {
+        let (items, selected) = (self.items_at(at), self.draft.selected_item());
+        let handle_of = |item: usize| {
+            let handles = self.draft.items[item].handles.iter().map(|handle| handle.at.distance(at)).zip(0..);
+            Some(Grip { item, handle: Some(nearest(handles, REACH * self.point)?) })
+        };
+        let is_on_edge =
+            |&item: &usize| self.draft.items[item].edges().iter().any(|edge| edge.distance(at) <= REACH * self.point);
+        // Of a door and the line across it, the selected one is meant.
+        let rival_is_door = items.first().is_some_and(|&first| self.draft.items[first].role == Role::Door);
+        let kept = selected.filter(|it| is_on_edge(it) && (!rival_is_door || self.draft.items[*it].role == Role::Line));
+        let item = kept.or(items.first().copied());
+        selected.and_then(handle_of).or(item.and_then(handle_of)).or(item.map(|item| Grip { item, handle: None }))
+    }
+
+    pub(super) fn handle(&mut self, touch: Touch, at: DVec2) -> Result<(), String> {
+        if let Some(&Hold { grip, from, .. }) = self.hold.as_ref() {
+            let held = grip.handle.map(|handle| self.draft.items[grip.item].handles[handle].at);
+            let shift = held.map_or(self.on_grid(at - from), |held| self.snapped(at, Some(held)) - held);
+            let reshaped = self.draft.moved(grip, shift);
+            if touch == Touch::Release {
+                self.hold = None;
+                return self.draft.reshape(grip.item, &reshaped);
+            }
+            self.hold = Some(Hold { grip, from, reshaped });
+            return Ok(());
+        }
+        self.hovered = self.grip_at(at);
+        match (touch, self.hovered) {
+            (Touch::Press, Some(grip)) => {
+                self.draft.selected = Some(self.draft.items[grip.item].part);
+                self.hold = Some(Hold { grip, from: at, reshaped: Reshaped::new() });
+            }
+            (Touch::RightClick, Some(Grip { item, handle: Some(handle) })) => {
+                return self.draft.remove_corner(item, handle);
+            }
+            (Touch::DoubleClick, Some(Grip { item, handle: None })) if Some(item) == self.draft.selected_item() => {
+                let edges = self.draft.items[item].edges().into_iter().enumerate().map(|it| (it.1.distance(at), it));
+                if let Some((index, edge)) =
+                    nearest(edges, REACH * self.point).filter(|it| it.0 < self.draft.items[item].handles.len())
+                {
+                    return self.draft.add_corner(item, index, edge.nearest(self.on_grid(at)));
+                }
+            }
+            // Of two in the same place, a second click takes the other.
+            (Touch::Click | Touch::DoubleClick, _) => {
+                let (items, selected) = (self.items_at(at), self.draft.selected_item());
+                let is_alike = |&item: &usize| {
+                    items.first().is_some_and(|&top| self.draft.items[top].bounds() == self.draft.items[item].bounds())
+                };
+                let alike: Vec<usize> = items.iter().copied().filter(is_alike).collect();
+                let next =
+                    alike.iter().position(|&item| Some(item) == selected).map_or(0, |own| (own + 1) % alike.len());
+                self.draft.selected = alike.get(next).map(|&item| self.draft.items[item].part);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Draws a draft from its own text, so that it shows whether or not it can run.
+
+use super::{Editor, Pen};
+use crate::draw::{Align, Anchor, Canvas, Color, Context, FloorPlan, Pass, Primitive, theme};
+use crate::geom::{Bounds, Shape};
+use crate::input::Node;
+use crate::project::draft::{Form, Item, Role};
+use crate::viewer::layers::dimension;
+use glam::{DVec2, DVec3, dvec2};
+
+/// More names than this would hide the drawing.
+const MOST_NAMED: usize = 200;
+
+pub(in crate::viewer) struct Underlay<'a>(pub &'a Editor);
+pub(in crate::viewer) struct Outlines<'a>(pub &'a Editor);
+
+/// An element's tag and type, with what tells it from its like.
+pub(in crate::viewer) fn title(node: Node) -> String {
+    let ends = node.attr("from").zip(node.attr("to")).map(|(from, to)| format!("{from} → {to}"));
+    let own = node.attr("name").or(node.attr("id")).map(str::to_owned).or(ends);
+    let words = [Some(node.tag()), node.attr("type"), own.as_deref()];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ").chars().take(60).collect()
+}
+
+fn color(role: Role) -> Color {
+    match role {
+        Role::Door => Pen::Door.color(),
+        Role::Line | Role::Area => Pen::Line.color(),
+        Role::Wall | Role::Floor => Pen::Wall.color(),
+        Role::Goal => Pen::Goal.color(),
+        Role::People => Pen::Source.color(),
+        Role::Other => theme::PREFERRED,
+    }
+}
+
+impl Editor {
+    /// As a drag under way has it.
+    fn shown(&self, index: usize) -> &Item {
+        self.hold.as_ref().and_then(|hold| hold.reshaped.get(&index)).unwrap_or(&self.draft.items[index])
+    }
+}
+
+impl Context for Underlay<'_> {
+    fn draw_3d(&mut self, pass: &mut Pass) {
+        for (part, plan) in self.0.draft.floor_plans() {
+            let item = self.0.draft.items.iter().position(|item| item.part == *part).map(|index| self.0.shown(index));
+            let corner = item.map_or(plan.corner, |item| item.handles[0].at.extend(plan.corner.z));
+            FloorPlan { corner, ..plan.clone() }.draw(pass.canvas);
+        }
+    }
+}
+
+fn outline(item: &Item, height: f64, canvas: &mut Canvas) {
+    let primitive = if item.form == Form::Dots { Primitive::Points } else { Primitive::LineStrip };
+    canvas.point_size(7.0).begin(primitive).vertices(item.outline().iter().map(|corner| corner.extend(height)));
+}
+
+/// Along the north and the west of a box.
+fn box_dimensions(Bounds { min, max }: Bounds, height: f64, gap: f64, canvas: &mut Canvas) {
+    let north = [dvec2(max.x, max.y + gap), dvec2(min.x, max.y + gap)];
+    let west = [dvec2(min.x - gap, max.y), dvec2(min.x - gap, min.y)];
+    for ends in [north, west].into_iter().filter(|[from, to]| from != to) {
+        dimension(canvas, ends.map(|end| end.extend(height)), theme::FAINT_TEXT);
+    }
+}
+
+impl Outlines<'_> {
+    fn name(&self, item: &Item) -> Option<String> {
+        let node = self.0.draft.resolved(item.part);
+        match (item.role, node.attr("type")) {
+            (Role::People, Some("source")) => Some("Source".into()),
+            (Role::People, _) => Some("Group".into()),
+            (Role::Goal, _) => Some(format!("Goal {}", node.attr("id").unwrap_or_default())),
+            (Role::Area, _) => node.attr("name").map(str::to_owned),
+            _ => None,
+        }
+    }
+
+    fn selection(&self, item: &Item, height: f64, canvas: &mut Canvas) {
+        outline(item, height, canvas.color(theme::SELECTED).line_width(2.5));
+        let gap = 16.0 * self.0.point;
+        match item.as_segment() {
+            Some(span) => {
+                let aside = -span.vector().normalize_or_zero().perp() * gap;
+                dimension(canvas, [span.start, span.end].map(|end| (end + aside).extend(height)), theme::FAINT_TEXT);
+            }
+            None => box_dimensions(item.bounds(), height, gap, canvas),
+        }
+        for at in item.handles.iter().map(|handle| handle.at.extend(height)).filter(|_| self.0.pen == Pen::Select) {
+            canvas.color(theme::SELECTED).dot(at, 11.0);
+            canvas.color(theme::ACCENT).dot(at, 7.0);
+        }
+    }
+
+    fn shape_under_way(&self, height: f64, canvas: &mut Canvas) {
+        let (editor, pen) = (self.0, self.0.pen);
+        let is_marked = pen == Pen::Scale && editor.corners.len() == 2;
+        let marked = editor.corners.last().copied().filter(|_| is_marked);
+        let Some(aim) = marked.or(editor.typed_corner()).or(editor.aim) else { return };
+        let corners: Vec<DVec3> =
+            editor.corners.iter().chain((!is_marked).then_some(&aim)).map(|it| it.extend(height)).collect();
+        match corners[..] {
+            [first, last] if pen.draws_box() => {
+                let area = Bounds::of([first, last].map(DVec3::truncate));
+                canvas.region(Shape::aligned_box(area.min, area.max), height, pen.color());
+                box_dimensions(area, height, 16.0 * editor.point, canvas);
+            }
+            [.., from, to] => {
+                canvas.color(pen.color()).line_width(3.0).begin(Primitive::LineStrip).vertices(corners.iter().copied());
+                dimension(canvas, [from, to], theme::TEXT);
+            }
+            _ => {}
+        }
+        canvas.color(pen.color()).dot(aim.extend(height), 8.0);
+        if !editor.typed.is_empty() {
+            let beside = (aim + DVec2::splat(12.0 * editor.point)).extend(height);
+            canvas.color(theme::SELECTED).text_size(16.0).write_text(&format!("{} m", editor.typed), beside);
+        }
+    }
+}
+
+impl Context for Outlines<'_> {
+    fn draw_3d(&mut self, pass: &mut Pass) {
+        let (editor, height, canvas) = (self.0, self.0.height(), pass.canvas.depth_test(false).depth_mask(false));
+        let mut items: Vec<_> = editor.items().map(|(index, _)| (index, editor.shown(index))).collect();
+        items.sort_by_key(|(_, item)| (item.role == Role::Line, std::cmp::Reverse(item.role)));
+        for &(index, item) in &items {
+            if item.is_filled() && item.role != Role::Floor && (editor.is_broken || item.role == Role::People) {
+                canvas.color(color(item.role).with_alpha(0.14)).filled_shape(&item.outline(), height);
+            }
+            let is_hovered = editor.hovered.is_some_and(|grip| grip.item == index) && editor.pen == Pen::Select;
+            let width = match item.role {
+                Role::Door => 5.0,
+                Role::Wall if editor.is_broken && !item.is_filled() => 3.0,
+                _ => 1.5,
+            };
+            outline(
+                item,
+                height,
+                canvas
+                    .color(color(item.role).mix(theme::SELECTED, if is_hovered { 0.6 } else { 0.0 }))
+                    .line_width(width),
+            );
+        }
+        for (item, name) in items.iter().filter_map(|(_, item)| Some((item, self.name(item)?))).take(MOST_NAMED) {
+            canvas.color(color(item.role)).text_size(12.0).write_aligned_text(
+                &name,
+                item.bounds().centre().extend(height),
+                Align::Center,
+                Anchor::Middle,
+            );
+        }
+        if let Some(index) = editor.draft.selected_item().filter(|_| !editor.is_drawing()) {
+            self.selection(editor.shown(index), height, canvas);
+        }
+        if editor.pen != Pen::Select {
+            self.shape_under_way(height, canvas);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The editor's state between one change of a draft and the next: the pen, the shape under way, and what is being typed.
+
+mod drawing;
+mod holding;
+mod layer;
+mod pen;
+mod snapping;
+
+pub(super) use layer::{Outlines, Underlay, title};
+pub(super) use pen::Pen;
+
+use crate::project::Part;
+use crate::project::draft::{Change, Draft, Grip};
+use glam::DVec2;
+use holding::Hold;
+
+/// What the pointer has just done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Touch {
+    Move,
+    /// A drag starts, and ends.
+    Press,
+    Release,
+    Click,
+    DoubleClick,
+    RightClick,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Field {
+    Attribute(Part, String),
+    /// An item, and which of its dimensions.
+    Size(usize, usize),
+}
+
+pub(super) struct Editor {
+    pub draft: Draft,
+    /// The revision that was last sent to be loaded, and whether that failed.
+    pub requested: u64,
+    pub is_broken: bool,
+    pub pen: Pen,
+    pub layer: String,
+    /// In metres: the grid, or 0; and one screen point, or 0 where nothing is to be snapped to.
+    pub grid: f64,
+    pub point: f64,
+    pub snaps: bool,
+    /// The corners so far of the shape under way, and the pointer after snapping.
+    corners: Vec<DVec2>,
+    aim: Option<DVec2>,
+    /// Its dimensions, as far as they have been typed.
+    pub typed: String,
+    pub hovered: Option<Grip>,
+    hold: Option<Hold>,
+    /// What stands in a field of the form and has yet to go into the draft.
+    pub entry: Option<(Field, String)>,
+    /// The selection that the list of elements has last scrolled to.
+    pub revealed: Option<Part>,
+}
+
+/// In metres, as people type them.
+pub(super) fn length(text: &str) -> Option<f64> {
+    text.trim().trim_end_matches('m').trim().replace(',', ".").parse().ok().filter(|it| (0.01..=1e6).contains(it))
+}
+
+impl Editor {
+    pub fn new(draft: Draft) -> Self {
+        Self {
+            requested: draft.revision,
+            is_broken: false,
+            pen: Pen::Select,
+            layer: draft.layers().swap_remove(0).0,
+            grid: 0.0,
+            point: 0.0,
+            snaps: true,
+            corners: Vec::new(),
+            aim: None,
+            typed: String::new(),
+            hovered: None,
+            hold: None,
+            entry: None,
+            revealed: None,
+            draft,
+        }
+    }
+
+    pub fn height(&self) -> f64 {
+        self.draft.layers().into_iter().find(|(name, _)| *name == self.layer).map_or(0.0, |(_, height)| height)
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        !self.corners.is_empty()
+    }
+
+    /// Whether a drag is the editor's, and not the camera's.
+    pub fn is_dragging(&self) -> bool {
+        self.hold.is_some() || self.pen != Pen::Select
+    }
+
+    /// Forgets all that refers to the draft as it was.
+    pub fn let_go(&mut self) {
+        (self.corners, self.typed, self.hold, self.hovered, self.entry) = Default::default();
+    }
+
+    pub fn touch(&mut self, touch: Touch, at: DVec2) -> Result<(), String> {
+        if touch != Touch::Move {
+            self.commit_entry()?;
+        }
+        if self.pen == Pen::Select { self.handle(touch, at) } else { self.draw(touch, at) }
+    }
+
+    pub fn leave_view(&mut self) {
+        (self.hovered, self.aim) = (None, self.aim.filter(|_| self.is_drawing()));
+    }
+
+    /// Takes one step back: out of a drag or a shape, to the plain pointer, and out of the selection.
+    pub fn escape(&mut self) -> Result<(), String> {
+        if self.pen == Pen::Wall && self.corners.len() > 1 {
+            return self.finish();
+        } else if !self.is_drawing()
+            && self.hold.is_none()
+            && std::mem::replace(&mut self.pen, Pen::Select) == Pen::Select
+        {
+            self.draft.selected = None;
+        }
+        self.let_go();
+        Ok(())
+    }
+
+    /// An empty value takes the attribute away, and so gives its default.
+    pub fn commit_entry(&mut self) -> Result<(), String> {
+        match self.entry.take() {
+            None => Ok(()),
+            Some((Field::Size(item, dimension), text)) => {
+                self.draft.resize(item, dimension, length(&text).ok_or(format!("{text:?} is not a length in metres"))?)
+            }
+            Some((Field::Attribute(part, name), text)) if text.trim().is_empty() => {
+                self.draft.change(&[Change::Unset(part, name)], None)
+            }
+            Some((Field::Attribute(part, name), text)) => {
+                self.draft.change(&[Change::Set(part, name, text.trim().into())], None)
+            }
+        }
+    }
+}

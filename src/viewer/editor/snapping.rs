@@ -1,0 +1,54 @@
+//! Draws the pointer to corners, then to walls, then to the grid.
+
+use super::Editor;
+use crate::geom::{Segment, rounded};
+use crate::project::draft::{Item, Role};
+use glam::DVec2;
+
+/// In screen points.
+pub(super) const REACH: f64 = 8.0;
+
+pub(super) fn nearest<T>(candidates: impl Iterator<Item = (f64, T)>, within: f64) -> Option<T> {
+    candidates.filter(|it| it.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+}
+
+impl Editor {
+    /// Those on the layer that is being edited, with their numbers.
+    pub(super) fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
+        self.draft.items.iter().enumerate().filter(|(_, item)| item.layer == self.layer)
+    }
+
+    /// Without a grid, to the centimetre.
+    pub(super) fn on_grid(&self, at: DVec2) -> DVec2 {
+        let grid = if self.snaps && self.grid > 0.0 { self.grid } else { 0.01 };
+        at.map(|value| rounded((value / grid).round() * grid, 1e4))
+    }
+
+    pub(super) fn edge_near(&self, at: DVec2, role: Role) -> Option<Segment> {
+        let edges = self.items().filter(|(_, item)| item.role == role).flat_map(|(_, item)| item.edges());
+        nearest(edges.map(|edge| (edge.distance(at), edge)), REACH * self.point)
+    }
+
+    /// `moving` is a corner that is being dragged, and cannot be snapped to.
+    pub(super) fn snapped(&self, at: DVec2, moving: Option<DVec2>) -> DVec2 {
+        let corners = self
+            .items()
+            .flat_map(|(_, item)| &item.handles)
+            .map(|handle| handle.at)
+            .chain(self.corners.iter().copied());
+        let corner =
+            nearest(corners.filter(|&it| Some(it) != moving).map(|it| (it.distance(at), it)), REACH * self.point);
+        let edge =
+            self.edge_near(at, Role::Wall).filter(|edge| moving.is_none_or(|it| it != edge.start && it != edge.end));
+        let mut free = self.on_grid(at);
+        // A line that is nearly level or upright is meant to be.
+        for (last, axis) in
+            self.corners.last().filter(|_| !self.pen.draws_box()).into_iter().flat_map(|it| [(it, 0), (it, 1)])
+        {
+            if self.snaps && (at[axis] - last[axis]).abs() < REACH * self.point {
+                free[axis] = last[axis];
+            }
+        }
+        corner.or(edge.map(|edge| edge.nearest(free))).filter(|_| self.snaps).unwrap_or(free)
+    }
+}

@@ -1,0 +1,91 @@
+//! A looping GIF. Each frame holds only the pixels that changed, with colours of its own, so that what stands still does
+//! not flicker.
+
+use super::reel::{Reel, commit};
+use crate::record::AtomicFile;
+use color_quant::NeuQuant;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use image::RgbaImage;
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+/// The commonest colours are kept exactly, so that ground which is uncovered again matches the rest.
+const EXACT: usize = 127;
+const MIXED: usize = 128;
+const UNCHANGED: u8 = 255;
+
+pub(super) struct Animation {
+    encoder: Encoder<AtomicFile>,
+    path: PathBuf,
+    frames_per_second: f64,
+    count: u64,
+    last: Option<RgbaImage>,
+}
+
+/// A palette of red, green and blue, and each colour's place in it.
+fn palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, HashMap<[u8; 4], u8>) {
+    let mut counts = HashMap::<[u8; 4], u32>::new();
+    pixels.for_each(|pixel| *counts.entry(pixel).or_default() += 1);
+    let mut colors: Vec<_> = counts.into_iter().collect();
+    colors.sort_unstable_by_key(|&(color, count)| (std::cmp::Reverse(count), color));
+    let colors: Vec<[u8; 4]> = colors.into_iter().map(|(color, _)| color).collect();
+    let (common, rare) = colors.split_at(if colors.len() <= EXACT + MIXED { colors.len() } else { EXACT });
+    let mut chosen = common.to_vec();
+    if !rare.is_empty() {
+        // The network needs some thousands of samples to settle.
+        let samples: Vec<u8> = rare.iter().cycle().take(rare.len().max(8000)).flatten().copied().collect();
+        chosen.extend(
+            NeuQuant::new(1 + (rare.len() / 20_000).min(29) as i32, MIXED, &samples).color_map_rgba().as_chunks().0,
+        );
+    }
+    let distance =
+        |a: [u8; 4], b: [u8; 4]| (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum::<u32>();
+    let nearest = |color| (0..chosen.len()).min_by_key(|&index| distance(chosen[index], color)).unwrap_or(0) as u8;
+    let places = colors.iter().map(|&color| (color, nearest(color))).collect();
+    chosen.resize(256, [0; 4]);
+    (chosen.iter().flat_map(|color| &color[..3]).copied().collect(), places)
+}
+
+impl Animation {
+    pub fn new(
+        file: AtomicFile,
+        path: PathBuf,
+        [width, height]: [u32; 2],
+        frames_per_second: f64,
+    ) -> Result<Self, String> {
+        let encoder = Encoder::new(file, width as u16, height as u16, &[])
+            .and_then(|mut it| it.set_repeat(Repeat::Infinite).map(|()| it));
+        let encoder = encoder.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        Ok(Self { encoder, path, frames_per_second, count: 0, last: None })
+    }
+}
+
+impl Reel for Animation {
+    fn add(&mut self, image: RgbaImage) -> Result<(), String> {
+        let changed = || {
+            let pixels = image.enumerate_pixels().zip(0..);
+            pixels
+                .filter(|&((x, y, pixel), _)| self.last.as_ref().is_none_or(|last| last.get_pixel(x, y) != pixel))
+                .map(|((.., pixel), index)| (index, pixel.0))
+        };
+        let ((palette, places), mut indices) =
+            (palette(changed().map(|(_, pixel)| pixel)), vec![UNCHANGED; image.len() / 4]);
+        changed().for_each(|(index, pixel): (usize, _)| indices[index] = places[&pixel]);
+        // Delays are in hundredths of a second, and their rounding must not add up.
+        let [from, to] =
+            [self.count, self.count + 1].map(|count| (count as f64 * 100.0 / self.frames_per_second).round());
+        let frame =
+            Frame::from_palette_pixels(image.width() as u16, image.height() as u16, indices, palette, Some(UNCHANGED));
+        (self.count, self.last) = (self.count + 1, Some(image));
+        let written =
+            self.encoder.write_frame(&Frame { delay: (to - from) as u16, dispose: DisposalMethod::Keep, ..frame });
+        written.map_err(|error| format!("cannot write {}: {error}", self.path.display()))
+    }
+
+    fn finish(self: Box<Self>) -> Result<String, String> {
+        commit(
+            self.encoder.into_inner().map_err(|error| format!("cannot write {}: {error}", self.path.display()))?,
+            &self.path,
+        )
+    }
+}

@@ -1,0 +1,78 @@
+//! An export from the window. It runs on a copy of the session, on a thread of its own, so that the window stays usable.
+//! Only the window's thread has OpenGL, so each picture is sent there to be rendered.
+
+use super::{Bare, Export};
+use crate::project::Registry;
+use crate::render::Picture;
+use crate::viewer::session::{Fork, Session};
+use image::RgbaImage;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+
+type Rendered = Result<RgbaImage, String>;
+
+#[derive(Default)]
+struct Shared {
+    frames: [AtomicU64; 2],
+    is_cancelled: AtomicBool,
+}
+
+/// Dropping it cancels it, and leaves no file.
+pub(in crate::viewer) struct Job {
+    shared: Arc<Shared>,
+    wanted: Option<Receiver<(Picture, Sender<Rendered>)>>,
+    thread: Option<JoinHandle<Result<String, String>>>,
+}
+
+impl Job {
+    pub fn start(export: Export, fork: Fork, registry: Registry, context: egui::Context) -> Self {
+        let (shared, (requests, wanted)) = (Arc::<Shared>::default(), mpsc::channel());
+        let own = Arc::clone(&shared);
+        let work = move || {
+            let render = |picture| {
+                let (reply, image) = mpsc::channel();
+                let _ = requests.send((picture, reply));
+                context.request_repaint();
+                image.recv().unwrap_or(Err("cancelled".into()))
+            };
+            let session = Session::from_fork(fork, &registry).ok_or("the scene was closed")?;
+            let take = export.take(&mut Bare(session, render), &mut |frames, _, _| {
+                own.frames.iter().zip(frames).for_each(|(own, count)| own.store(count, Relaxed));
+                !own.is_cancelled.load(Relaxed)
+            })?;
+            take.filter(|_| !own.is_cancelled.load(Relaxed)).ok_or("cancelled")?.keep()
+        };
+        Self { shared, wanted: Some(wanted), thread: Some(std::thread::spawn(work)) }
+    }
+
+    /// The frames that are done, and all.
+    pub fn frames(&self) -> [u64; 2] {
+        self.shared.frames.each_ref().map(|count| count.load(Relaxed))
+    }
+
+    pub fn serve(&self, render: impl FnOnce(&Picture) -> Rendered) {
+        if let Some((picture, reply)) = self.wanted.as_ref().and_then(|wanted| wanted.try_recv().ok()) {
+            let _ = reply.send(render(&picture));
+        }
+    }
+
+    /// Once it has ended: the name of what it wrote.
+    pub fn outcome(&mut self) -> Option<Result<String, String>> {
+        Some(
+            self.thread
+                .take_if(|thread| thread.is_finished())?
+                .join()
+                .unwrap_or(Err("the export failed unexpectedly".into())),
+        )
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.shared.is_cancelled.store(true, Relaxed);
+        self.wanted = None;
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

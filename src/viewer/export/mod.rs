@@ -1,0 +1,205 @@
+//! Pictures and clips of a session, for the window and for `throng shot` alike.
+
+mod gif;
+mod job;
+mod reel;
+mod video;
+
+pub(super) use job::Job;
+
+use super::session::Session;
+use crate::geom::rounded;
+use crate::input::Diagnostic;
+use crate::render::{Picture, svg};
+use glam::DVec2;
+use image::RgbaImage;
+use reel::Reel;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+pub(crate) const SIDES: RangeInclusive<u32> = 16..=32_768;
+pub(crate) const FRAME_RATES: RangeInclusive<f64> = 0.1..=240.0;
+const MOST_PIXELS: u64 = 1 << 28;
+const MOST_FRAMES: f64 = 1e6;
+/// Text and lines grow with a picture that is larger than this.
+const USUAL_SIZE: DVec2 = DVec2::new(1400.0, 900.0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Png,
+    Svg,
+    Gif,
+    Mp4,
+}
+
+impl Format {
+    pub fn ending(self) -> &'static str {
+        ["png", "svg", "gif", "mp4"][self as usize]
+    }
+
+    pub fn of(path: &Path) -> Option<Self> {
+        [Self::Png, Self::Svg, Self::Gif, Self::Mp4]
+            .into_iter()
+            .find(|it| crate::project::ends_in(path, &[it.ending()]))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Clip {
+    pub to: f64,
+    pub frames_per_second: f64,
+    /// Simulated seconds in each of its own.
+    pub speed: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Export {
+    pub path: PathBuf,
+    pub size: [u32; 2],
+    /// Pixels for each screen point.
+    pub scale: Option<f64>,
+    pub time: f64,
+    pub clip: Option<Clip>,
+}
+
+/// What pictures are taken of, and with.
+pub(super) trait Subject {
+    fn session(&mut self) -> &mut Session;
+
+    /// Gives the view its size, which the camera needs.
+    fn prepare(&mut self, size: [u32; 2], scale: f64) -> Result<(), String> {
+        self.session().fit(size, scale);
+        Ok(())
+    }
+
+    fn image(&mut self, size: [u32; 2], scale: f64) -> Result<RgbaImage, String>;
+}
+
+/// The view alone.
+pub(super) struct Bare<Render>(pub Session, pub Render);
+
+impl<Render: FnMut(Picture) -> Result<RgbaImage, String>> Subject for Bare<Render> {
+    fn session(&mut self) -> &mut Session {
+        &mut self.0
+    }
+
+    fn image(&mut self, size: [u32; 2], scale: f64) -> Result<RgbaImage, String> {
+        self.0.fit(size, scale);
+        Ok(side_by_side(self.0.pictures(scale, None).into_iter().map(&mut self.1).collect::<Result<_, _>>()?, size[0]))
+    }
+}
+
+pub(super) fn side_by_side(mut views: Vec<RgbaImage>, width: u32) -> RgbaImage {
+    if views.len() == 1 {
+        return views.remove(0);
+    }
+    let mut whole = RgbaImage::new(width, views[0].height());
+    views
+        .iter()
+        .zip(0..)
+        .for_each(|(view, index)| image::imageops::replace(&mut whole, view, index * i64::from(view.width()), 0));
+    whole
+}
+
+impl Session {
+    /// Sizes the views to fill so many pixels.
+    pub(super) fn fit(&mut self, [width, height]: [u32; 2], scale: f64) {
+        self.stage.size = DVec2::new(width.div_ceil(self.views() as u32).into(), height.into()) / scale;
+    }
+}
+
+/// Is told the frames done, those to do, the time reached and any warnings, and says whether to go on.
+pub(crate) type Progress<'a> = &'a mut dyn FnMut([u64; 2], f64, Vec<Diagnostic>) -> bool;
+
+/// An export that has been made, but is not yet under its name.
+pub(crate) struct Take {
+    reel: Box<dyn Reel>,
+    pub frames: u64,
+    /// The time at which the run ended, if that was too soon.
+    pub cut_short: Option<f64>,
+}
+
+impl Take {
+    /// Returns the name of what was written.
+    pub fn keep(self) -> Result<String, String> {
+        self.reel.finish()
+    }
+}
+
+impl Export {
+    pub fn scale(&self) -> f64 {
+        self.scale
+            .unwrap_or_else(|| (DVec2::from(self.size.map(f64::from)) / USUAL_SIZE).min_element().clamp(1.0, 12.0))
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.clip
+            .map_or(1, |clip| (((clip.to - self.time) / clip.speed * clip.frames_per_second).round() as u64).max(1))
+    }
+
+    /// `clip.png` becomes `clip-00001.png` and so on.
+    pub fn numbered(path: &Path, number: u64) -> PathBuf {
+        path.with_file_name(format!("{}-{number:05}.png", path.file_stem().unwrap_or_default().to_string_lossy()))
+    }
+
+    /// Whether it makes sense at all.
+    pub fn check(&self) -> Result<Format, String> {
+        let name = self.path.display();
+        let format = Format::of(&self.path)
+            .ok_or(format!("cannot tell what to write to {name}: end its name with .png, .svg, .gif or .mp4"))?;
+        Err(match (format, self.clip) {
+            _ if u64::from(self.size[0]) * u64::from(self.size[1]) > MOST_PIXELS => {
+                format!("a picture can have at most {MOST_PIXELS} pixels")
+            }
+            (Format::Gif | Format::Mp4, None) => format!("{name} would be a clip, and needs a time to end at (--to)"),
+            (Format::Svg, Some(_)) => "an .svg file holds one picture; a clip can be .png, .gif or .mp4".into(),
+            (_, Some(clip)) if clip.to <= self.time => "a clip must end after it starts".into(),
+            (Format::Gif, Some(clip)) if clip.frames_per_second > 50.0 => {
+                "a GIF can have at most 50 frames a second".into()
+            }
+            _ => return Ok(format),
+        })
+    }
+
+    /// Whatever would fail should do so before a long run.
+    pub(in crate::viewer) fn try_output(&self) -> Result<(), String> {
+        reel::start(self, self.check()?).map(drop)
+    }
+
+    /// Stopping it early leaves a take of the frames so far. `None` is no frame at all.
+    pub(super) fn take(&self, subject: &mut dyn Subject, progress: Progress) -> Result<Option<Take>, String> {
+        let (format, scale, session) = (self.check()?, self.scale(), subject.session());
+        let limit = session
+            .sides
+            .iter()
+            .map(|side| side.about.duration + side.about.time_step + side.offset)
+            .fold(0.0, f64::max);
+        // A recording may start late.
+        let time = self.time.max(session.span().0);
+        let clip = self.clip.map(|clip| Clip { to: clip.to.min(limit), ..clip });
+        let total = Self { time, clip, ..self.clone() }.frames();
+        if total as f64 > MOST_FRAMES {
+            return Err(format!("that would be {total} frames, and the limit is {MOST_FRAMES}"));
+        }
+        let (mut reel, mut frames) = (reel::start(self, format)?, 0);
+        let period = clip.map_or(0.0, |clip| clip.speed / clip.frames_per_second);
+        while frames < total {
+            let (due, session) = (rounded(time + frames as f64 * period, 1e9), subject.session());
+            let was_over = frames > 0 && session.pace.has_ended;
+            if was_over || !session.hold_at(due, &mut |time, warnings| progress([frames, total], time, warnings))? {
+                break;
+            } else if format == Format::Svg {
+                session.fit(self.size, scale);
+                session.stage.look_straight_down();
+                reel = reel::of_bytes(&self.path, svg(&session.pictures(scale, None)).as_bytes())?;
+            } else {
+                reel.add(subject.image(self.size, scale)?)?;
+            }
+            frames += 1;
+        }
+        let pace = subject.session().pace;
+        let cut_short = (pace.has_ended && pace.clock + period < self.clip.map_or(self.time, |clip| clip.to) - 1e-6)
+            .then_some(pace.clock);
+        Ok((frames > 0).then_some(Take { reel, frames, cut_short }))
+    }
+}

@@ -1,0 +1,92 @@
+//! MP4, by piping images to ffmpeg.
+
+use super::reel::{Reel, commit};
+use crate::record::{AtomicFile, cannot_write};
+use image::RgbaImage;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{ErrorKind, Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+/// Dropping it ends ffmpeg, before the draft is deleted.
+struct Ffmpeg(Child);
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub(super) struct Video {
+    ffmpeg: Ffmpeg,
+    complaints: File,
+    file: AtomicFile,
+    path: PathBuf,
+}
+
+impl Video {
+    pub fn new(
+        file: AtomicFile,
+        path: PathBuf,
+        [width, height]: [u32; 2],
+        frames_per_second: f64,
+    ) -> Result<Self, String> {
+        let complaints = tempfile::tempfile().map_err(cannot_write(&path))?;
+        // Without this, a folder's name could be taken for a protocol or an option.
+        let mut target = OsString::from("file:");
+        target.push(file.draft_path());
+        let mut command = Command::new("ffmpeg");
+        command.args(
+            format!("-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {frames_per_second} -i pipe:0")
+                .split(' '),
+        );
+        // Players want even sides and this kind of colour.
+        command
+            .args("-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -q:v 3 -movflags +faststart -f mp4".split(' '))
+            .arg(target);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(complaints.try_clone().map_err(cannot_write(&path))?);
+        // Ctrl-C is for throng, which then finishes the file.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = command.spawn().map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                "an .mp4 clip needs ffmpeg, which is not installed or not on the PATH; .gif and .png clips need nothing"
+                    .into()
+            }
+            _ => format!("cannot start ffmpeg: {error}"),
+        })?;
+        Ok(Self { ffmpeg: Ffmpeg(child), complaints, file, path })
+    }
+
+    /// Ends its input, and waits for it.
+    fn close(&mut self) -> Result<(), String> {
+        if self.ffmpeg.0.wait().is_ok_and(|status| status.success()) {
+            return Ok(());
+        }
+        let mut said = Vec::new();
+        let _ = self.complaints.rewind().and_then(|()| (&self.complaints).take(1000).read_to_end(&mut said));
+        Err(format!(
+            "ffmpeg could not write {}: {}",
+            self.path.display(),
+            String::from_utf8_lossy(&said).lines().next().unwrap_or("it gave no reason")
+        ))
+    }
+}
+
+impl Reel for Video {
+    fn add(&mut self, image: RgbaImage) -> Result<(), String> {
+        match self.ffmpeg.0.stdin.as_mut().map(|input| input.write_all(&image)) {
+            Some(Ok(())) => Ok(()),
+            _ => self.close().and(Err("ffmpeg stopped before the clip's end".into())),
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<String, String> {
+        self.close()?;
+        commit(self.file, &self.path)
+    }
+}

@@ -1,0 +1,95 @@
+//! Everything that the window knows of one run at one time.
+
+use super::layers::heat_map;
+use super::timeline::{Biography, Mark, Timeline, Trails};
+use crate::draw::{Canvas, DrawList, Heat, Inspection, MapLayer, Theme};
+use crate::frame::{Frame, Stuck};
+use crate::measure::{DensityMap, Findings, Trace};
+use crate::sim::{Ending, Focus, Tally};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// What is worked out only when it is to be shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Wants {
+    pub focus: Option<Focus>,
+    pub map_layers: BTreeSet<MapLayer>,
+    pub heat: Option<(Heat, Theme)>,
+}
+
+pub(super) struct Moment {
+    /// The step that is inspected, and the crowd at the clock's time, which may lie just before it.
+    pub frame: Arc<Frame>,
+    pub on_the_clock: Arc<Frame>,
+    pub props: Arc<DrawList>,
+    /// With the value at the top of its colours.
+    pub heat: Option<(Arc<DrawList>, f32)>,
+    pub trails: Trails,
+    pub inspection: Option<Inspection>,
+    pub biography: Biography,
+    pub populations: Vec<usize>,
+    pub stuck: Vec<Stuck>,
+    pub tally: Tally,
+    /// Only for a scene that is measured. Until the end, they run a few frames behind.
+    pub measured: Option<(Trace, Findings)>,
+    pub marks: Arc<Vec<Mark>>,
+    pub dials: Vec<f64>,
+    pub ending: Option<Ending>,
+    /// By its own clock: its first time, the furthest that is known, and its last if that is known.
+    pub start: f64,
+    pub reached: f64,
+    pub end: Option<f64>,
+    pub step_ms: f64,
+}
+
+impl Moment {
+    /// For runs that are shown together, each with the time by its own clock. Their heat maps share one scale.
+    pub fn of_each(runs: &[(&Timeline, f64)], wants: &Wants) -> Vec<Self> {
+        let mut moments: Vec<Self> = runs.iter().map(|&(timeline, time)| Self::of(timeline, time, wants)).collect();
+        let Some((heat, theme)) = wants.heat else { return moments };
+        let reliefs = |(&(timeline, _), moment): (&(&Timeline, f64), &Self)| -> Vec<_> {
+            let mut current = DensityMap::default();
+            if heat == Heat::Current {
+                current.add(&moment.on_the_clock, 1.0, |height| timeline.about().storey_at(height));
+            }
+            if heat == Heat::Current { &current } else { &timeline.now.exposure }.reliefs().collect()
+        };
+        let reliefs: Vec<_> = runs.iter().zip(&moments).map(reliefs).collect();
+        let top = heat_map::top(heat, reliefs.iter().flatten());
+        for (moment, reliefs) in moments.iter_mut().zip(reliefs) {
+            moment.heat = Some((Arc::new(heat_map::draw(&reliefs, top, theme)), top));
+        }
+        moments
+    }
+
+    fn of(timeline: &Timeline, time: f64, wants: &Wants) -> Self {
+        let (simulation, frame, selected) =
+            (&*timeline.now.simulation, Arc::clone(&timeline.frame), wants.focus.map(|it| it.id));
+        let mut props = Canvas::new(simulation.about().bounds.centre().extend(0.0));
+        let layers = wants.map_layers.iter().filter(|layer| simulation.about().map_layers.contains(layer));
+        layers.filter_map(|&layer| simulation.map_layer(layer, selected)).for_each(|list| props.retained(&list));
+        simulation.draw_props(&mut props);
+        Self {
+            stuck: if frame.agents.iter().any(|agent| agent.stuck) { simulation.stuck() } else { Vec::new() },
+            frame,
+            on_the_clock: timeline.frame_at(time),
+            props: Arc::new(props.finish()),
+            heat: None,
+            trails: timeline.now.trails.clone(),
+            inspection: wants.focus.and_then(|focus| simulation.inspect(focus)),
+            biography: selected
+                .map(|id| timeline.chronicle.biography(id, |step| timeline.time_of(step)))
+                .unwrap_or_default(),
+            populations: simulation.populations(),
+            tally: simulation.tally(),
+            measured: timeline.measured(),
+            marks: Arc::clone(&timeline.chronicle.marks),
+            dials: timeline.dials(),
+            ending: simulation.ending(),
+            start: timeline.time_of(timeline.first),
+            reached: timeline.time_of(timeline.reached),
+            end: timeline.end.map(|end| timeline.time_of(end)),
+            step_ms: timeline.step_ms,
+        }
+    }
+}

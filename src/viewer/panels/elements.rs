@@ -1,0 +1,82 @@
+//! Every element of a draft, as a tree.
+
+use crate::input::Node;
+use crate::project::Part;
+use crate::viewer::app::App;
+use crate::viewer::editor::title;
+use egui::collapsing_header::CollapsingState;
+use egui::{Button, Ui};
+
+/// Of more children, the rest are reached by clicking them in the view.
+const MOST_LISTED: usize = 200;
+
+struct Tree {
+    selected: Option<Part>,
+    /// The selected element and those that hold it, when they are to be brought into sight.
+    revealing: Vec<Part>,
+    clicked: Option<Part>,
+}
+
+pub(super) fn show(app: &mut App, ui: &mut Ui) {
+    let Some(editor) = &mut app.editor else { return };
+    let (draft, selected) = (&editor.draft, editor.draft.selected);
+    let new = selected.filter(|_| std::mem::replace(&mut editor.revealed, selected) != selected);
+    let line = |part: Part| {
+        std::iter::successors(Some(draft.node(part)), |node| node.parent()).map(move |node| (part.0, node.id))
+    };
+    let mut tree = Tree { selected, revealing: new.into_iter().flat_map(line).collect(), clicked: None };
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (egui::vec2(2.0, 1.0), egui::vec2(3.0, 1.0));
+        ui.spacing_mut().indent = 12.0;
+        draft.documents().iter().enumerate().for_each(|(index, document)| tree.branch(ui, index, document.root(), 0));
+    });
+    if let Some(part) = tree.clicked {
+        app.edit(|editor| {
+            editor.commit_entry()?;
+            editor.draft.selected = Some(part);
+            editor
+                .draft
+                .selected_item()
+                .into_iter()
+                .for_each(|item| editor.layer = editor.draft.items[item].layer.clone());
+            Ok(())
+        });
+    }
+}
+
+impl Tree {
+    fn branch(&mut self, ui: &mut Ui, document: usize, node: Node, depth: usize) {
+        let part = (document, node.id);
+        let mut row = |ui: &mut Ui| {
+            if ui.add(Button::selectable(self.selected == Some(part), title(node)).truncate()).clicked() {
+                self.clicked = Some(part);
+            }
+        };
+        if node.children().next().is_none() {
+            ui.horizontal(|ui| {
+                ui.add_space(ui.spacing().indent + 2.0);
+                row(ui);
+            });
+            return;
+        }
+        let mut state = CollapsingState::load_with_default_open(
+            ui.ctx(),
+            ui.scope_id().with((part, node.tag())),
+            depth < 1 || node.is("Experiment"),
+        );
+        if self.revealing.iter().skip(1).any(|&holder| holder == part) {
+            state.set_open(true);
+        }
+        state.show_header(ui, row).body(|ui| {
+            let selected = self.selected;
+            let listed = node
+                .children()
+                .enumerate()
+                .filter(|(index, child)| *index < MOST_LISTED || selected == Some((document, child.id)));
+            listed.for_each(|(_, child)| self.branch(ui, document, child, depth + 1));
+            if let Some(more @ 1..) = node.children().count().checked_sub(MOST_LISTED) {
+                ui.weak(format!("and {more} more"));
+            }
+        });
+    }
+}

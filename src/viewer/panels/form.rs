@@ -1,0 +1,274 @@
+//! The editor's right panel: a form for the selected element, built from its declaration, and what keeps the scene
+//! from running.
+
+use super::problems::colored;
+use super::widgets::{choice, command_button, control, heading};
+use crate::draw::theme;
+use crate::frame::counted;
+use crate::input::{Attr, Kind, Node, Presence, Spec, element};
+use crate::project::draft::{Change, Draft, Role};
+use crate::project::{Part, Registry};
+use crate::viewer::app::App;
+use crate::viewer::editor::{Editor, Field, title};
+use crate::viewer::keymap::Action;
+use crate::viewer::style::Ink;
+use egui::{Align, Key, Label, Layout, RichText, Sense, TextEdit, Ui};
+
+/// What a new scene needs, in order: the roles that show it, and how to get it.
+const STEPS: [(Role, &str); 3] = [
+    (Role::Wall, "Draw a Room or Walls, and click a wall with Door"),
+    (Role::People, "Add people with Source or Group"),
+    (Role::Goal, "Add an Exit for them to walk to"),
+];
+
+/// One element's form. What the user has finished is gathered here, and then applied.
+struct Form<'a> {
+    part: Part,
+    node: Node<'a>,
+    entry: &'a mut Option<(Field, String)>,
+    finished: Option<(Field, String)>,
+    /// The attributes that have had their row.
+    shown: Vec<String>,
+}
+
+pub(super) fn show(app: &mut App, ui: &mut Ui) {
+    match app.editor.as_ref().and_then(|editor| editor.draft.selected) {
+        Some(part) => selected(app, ui, part),
+        None => {
+            ui.heading("Editor");
+            ui.weak("Click something in the view or in the list of elements to change it.");
+        }
+    }
+    verdict(app, ui);
+}
+
+fn types<'a>(registry: &'a Registry, tag: &'a str) -> impl Iterator<Item = &'a Spec> {
+    registry
+        .specs()
+        .filter(move |spec| spec.tag.eq_ignore_ascii_case(tag) && !spec.name.is_empty() && !registry.is_model(tag))
+}
+
+fn spec_of(registry: &Registry, node: Node) -> Option<Spec> {
+    let mut own = registry.specs().filter(|spec| node.is(spec.tag));
+    own.find(|spec| {
+        spec.name.is_empty() || registry.is_model(spec.tag) || node.attr("type").is_some_and(|it| spec.is_named(it))
+    })
+    .copied()
+}
+
+fn selected(app: &mut App, ui: &mut Ui, part: Part) {
+    let Some(name) = app.editor.as_ref().map(|editor| title(editor.draft.node(part))) else { return };
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            command_button(app, ui, "Delete", Action::Delete);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(name).heading()).truncate())
+            });
+        });
+    });
+    let Some(Editor { draft, entry, .. }) = app.editor.as_mut().filter(|editor| editor.draft.selected == Some(part))
+    else {
+        return;
+    };
+    let (node, registry) = (draft.node(part), &app.registry);
+    let (spec, mut form) = (spec_of(registry, node), Form { part, node, entry, finished: None, shown: Vec::new() });
+    ui.weak(
+        spec.map_or("throng does not know this element, and keeps it as it is.".into(), |spec| {
+            format!("{}.", spec.help)
+        }),
+    );
+    ui.push_id(part, |ui| {
+        form.sizes(ui, draft);
+        heading(ui, "Attributes");
+        if types(registry, node.tag()).next().is_some() {
+            form.pick(ui, "type", "", types(registry, node.tag()).map(|spec| (spec.name, spec.name, spec.help)));
+        }
+        let is_own =
+            |spec: &Spec| !spec.per_agent.is_empty() && node.parent().is_some_and(|parent| parent.is("AgentProfile"));
+        Attr::each(spec.map_or(&[], |spec| if is_own(&spec) { spec.per_agent } else { spec.attrs }), &mut |attr| {
+            form.declared(ui, attr)
+        });
+        for (name, _) in node
+            .attrs()
+            .filter(|(name, _)| !form.shown.iter().any(|it| it.eq_ignore_ascii_case(name)))
+            .collect::<Vec<_>>()
+        {
+            form.attribute(ui, name, &Attr::text("", "Empty it to take it away").optional());
+        }
+    });
+    let (finished, child) = (form.finished, spec.and_then(|spec| child_menu(ui, registry, spec)));
+    if let Some(finished) = finished {
+        app.edit(|editor| {
+            let under_way = editor.entry.replace(finished);
+            let outcome = editor.commit_entry();
+            editor.entry = under_way;
+            outcome
+        });
+    }
+    if let Some((tag, xml)) = child {
+        app.edit(|editor| {
+            editor.commit_entry().and_then(|()| editor.draft.change(&[Change::Append(part, xml)], Some(tag)))
+        });
+    }
+}
+
+/// Returns the tag and the text of a child that is to be added.
+fn child_menu(ui: &mut Ui, registry: &Registry, spec: Spec) -> Option<(&'static str, String)> {
+    let models =
+        registry.models().map(|model| model.tag).filter(|_| ["Experiment", "AgentProfile"].contains(&spec.tag));
+    let (tags, mut chosen): (Vec<_>, _) =
+        (spec.children.iter().copied().filter(|&tag| tag != "Population").chain(models).collect(), None);
+    let list = |ui: &mut Ui| {
+        for &tag in &tags {
+            let mut offer = |ui: &mut Ui, text: &str, attrs: &[(&str, &str)]| {
+                if ui.button(text).clicked() {
+                    chosen = Some((tag, element(tag, attrs, &[])));
+                }
+            };
+            match types(registry, tag).next() {
+                None => offer(ui, tag, &[]),
+                Some(_) => {
+                    _ = ui.menu_button(tag, |ui| {
+                        types(registry, tag).for_each(|it| offer(ui, it.name, &[("type", it.name)]))
+                    })
+                }
+            }
+        }
+    };
+    if !tags.is_empty() {
+        ui.add_space(4.0);
+        ui.menu_button("Add inside…", |ui| egui::ScrollArea::vertical().max_height(420.0).show(ui, list));
+    }
+    chosen
+}
+
+impl Form<'_> {
+    fn sizes(&mut self, ui: &mut Ui, draft: &Draft) {
+        let Some(item) = draft.selected_item() else { return };
+        let (sizes, is_door) = (draft.items[item].dimensions(), draft.items[item].role == Role::Door);
+        let names: &[&str] = if sizes.len() == 1 && !is_door { &["Length"] } else { &["Width", "Depth"] };
+        for (dimension, (name, size)) in names.iter().zip(sizes).enumerate() {
+            let value = crate::geom::rounded(size, 1e3).to_string();
+            self.text(
+                ui,
+                name,
+                Field::Size(item, dimension),
+                value,
+                &Attr::number("", "m", "Type a size, and press Enter"),
+            );
+        }
+    }
+
+    fn declared(&mut self, ui: &mut Ui, attr: &Attr) {
+        let name = if self.node.attr(attr.alias).is_some() { attr.alias } else { attr.name };
+        let default = if let Presence::Default(text) = attr.presence { text } else { "" };
+        match attr.kind {
+            Kind::Ignored | Kind::Group(_) => {}
+            Kind::Flag => self.pick(ui, name, default, [("1", "1 (yes)", attr.help), ("0", "0 (no)", attr.help)]),
+            Kind::Choice(choices) => self.pick(ui, name, default, choices.iter().map(|&it| (it, it, attr.help))),
+            Kind::Distribution | Kind::Scatter => {
+                let (law, is_point) = (format!("{name}dist"), matches!(attr.kind, Kind::Scatter));
+                let laws =
+                    [("c", "c (constant)", attr.help), ("u", "u (uniform)", attr.help), ("n", "n (normal)", attr.help)];
+                self.pick(ui, &law, "", laws.into_iter().take(if is_point { 2 } else { 3 }));
+                for part in attr.parts_under(self.node.attr(&law).unwrap_or_default()).unwrap_or_default() {
+                    self.attribute(ui, &format!("{name}{part}"), &Attr { presence: Presence::Required, ..*attr });
+                }
+            }
+            _ => self.attribute(ui, name, attr),
+        }
+    }
+
+    fn pick(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        default: &str,
+        choices: impl IntoIterator<Item = (&'static str, &'static str, &'static str)>,
+    ) {
+        let choices: Vec<_> = choices.into_iter().collect();
+        let spelt = |value: &str| {
+            choices.iter().find(|it| it.0.eq_ignore_ascii_case(value)).map_or(value, |it| it.1).to_owned()
+        };
+        let unset = if default.is_empty() { "not given".into() } else { format!("default: {}", spelt(default)) };
+        let current = self.node.attr(name).map_or(unset.clone(), spelt);
+        let all = [("", unset.as_str(), "")].into_iter().filter(|_| name != "type").chain(choices.iter().copied());
+        if let Some(value) = choice(ui, name, &current, all) {
+            self.finished = Some((Field::Attribute(self.part, name.into()), value.into()));
+        }
+        self.shown.push(name.into());
+    }
+
+    fn attribute(&mut self, ui: &mut Ui, name: &str, attr: &Attr) {
+        self.text(
+            ui,
+            name,
+            Field::Attribute(self.part, name.into()),
+            self.node.attr(name).unwrap_or_default().into(),
+            attr,
+        );
+        self.shown.push(name.into());
+    }
+
+    fn text(&mut self, ui: &mut Ui, name: &str, field: Field, stored: String, attr: &Attr) {
+        let mut text = self.entry.as_ref().filter(|(own, _)| *own == field).map_or(stored, |(_, text)| text.clone());
+        let hint = match attr.presence {
+            Presence::Required => RichText::new("needed").color(ui.ink(theme::WARNING)),
+            Presence::Optional => RichText::new(""),
+            Presence::Default(text) => RichText::new(text),
+        };
+        let response = control(ui, name, |ui| {
+            let edit = TextEdit::singleline(&mut text)
+                .id_salt(name)
+                .hint_text(hint)
+                .desired_width(ui.available_width() - 42.0);
+            let response = super::widgets::selected_on_focus(edit, ui);
+            ui.add(Label::new(RichText::new(attr.unit).weak()).truncate());
+            response
+        });
+        if response.changed() {
+            self.finished =
+                self.entry.replace((field.clone(), text)).filter(|(own, _)| *own != field).or(self.finished.take());
+        }
+        if response.on_hover_text(attr.help).lost_focus() {
+            let is_given_up = ui.input(|input| input.key_pressed(Key::Escape));
+            self.finished =
+                self.entry.take_if(|(own, _)| *own == field).filter(|_| !is_given_up).or(self.finished.take());
+        }
+    }
+}
+
+fn verdict(app: &mut App, ui: &mut Ui) {
+    let (Some(editor), Some(session)) = (&mut app.editor, &app.session) else { return };
+    let has = |role| editor.draft.items.iter().any(|item| item.role == role);
+    if editor.is_broken && !(has(Role::People) && has(Role::Goal)) && editor.draft.is_untitled() {
+        heading(ui, "To make it run");
+        for ((role, step), number) in STEPS.into_iter().zip(1..) {
+            ui.label(if has(role) {
+                RichText::new(format!("✓  {step}")).weak()
+            } else {
+                RichText::new(format!("{number}   {step}"))
+            });
+        }
+        return;
+    }
+    heading(ui, if editor.is_broken { "It cannot run" } else { "It can run" });
+    if !editor.is_broken {
+        let tally = session.main().moment.tally;
+        ui.weak(format!(
+            "{}{}. Space plays it.",
+            counted(tally.expected(), "agent"),
+            if tally.to_come.is_none() { " and more to come" } else { "" }
+        ));
+    }
+    let mut wanted = None;
+    for problem in app.problems.iter().rev() {
+        let label = ui.add(Label::new(colored(ui, problem, &problem.summary())).wrap().sense(Sense::click()));
+        wanted = wanted.or(problem.origin().filter(|_| label.on_hover_text("Click to select the element").clicked()));
+    }
+    if let Some(part) =
+        wanted.and_then(|(path, offset)| editor.draft.element_at(path, offset)).filter(|_| editor.entry.is_none())
+    {
+        editor.draft.selected = Some(part);
+    }
+}

@@ -1,0 +1,63 @@
+//! The selected agent's life: its speed, and the states that it has been in. A click on either goes to that time.
+
+use super::plots::{cursor, time_plot};
+use super::widgets::{heading, swatch};
+use crate::draw::theme;
+use crate::viewer::session::Session;
+use crate::viewer::style::Ink;
+use egui::{Align, Button, Layout, RichText, Ui};
+use egui_plot::Line;
+
+/// Those nearest to the present are listed.
+const MOST_STATES: usize = 8;
+/// More points than this would not show.
+const MOST_POINTS: usize = 600;
+
+pub(super) fn show(session: &mut Session, ui: &mut Ui) {
+    let (side, mut sought) = (session.active(), None);
+    let (biography, now) = (&side.moment.biography, side.moment.frame.time);
+    if biography.speeds.len() > 1 {
+        heading(ui, "Speed over time, m/s");
+        let points: Vec<_> =
+            biography.speeds.iter().copied().step_by(biography.speeds.len().div_ceil(MOST_POINTS)).collect();
+        let (color, is_within) = (
+            [theme::VELOCITY, theme::FAINT_TEXT].map(|it| ui.ink(it)),
+            (points[0][0]..=points[points.len() - 1][0]).contains(&now),
+        );
+        let plot = time_plot("speed of the agent", ui).height(96.0).include_y(1.5).show(ui, |plot| {
+            plot.line(Line::new("Speed", points).color(color[0]).width(1.5f32));
+            cursor(plot, Some(now).filter(|_| is_within), color[1])
+        });
+        sought = plot.inner;
+    }
+    if !biography.states.is_empty() && (!side.about.is_recording || side.about.states.len() > 1) {
+        heading(ui, "State history");
+        let begun = biography.states.partition_point(|&(time, _)| time <= now);
+        let first = begun.saturating_sub(MOST_STATES - 2).min(biography.states.len().saturating_sub(MOST_STATES));
+        for (index, &(time, state)) in biography.states.iter().enumerate().skip(first).take(MOST_STATES) {
+            let name = state
+                .map_or("Left the scene", |state| side.about.states.get(state as usize).map_or("?", |it| &it.name));
+            let lasted =
+                biography.states.get(index + 1).map(|next| format!(", for {:.1} s", next.0 - time)).unwrap_or_default();
+            ui.horizontal(|ui| {
+                swatch(ui, state.map_or(theme::FAINT_TEXT, |state| session.stage.display.palette.category(state)));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.weak(format!("at {time:.1} s{lasted}"));
+                    let text = if index + 1 == begun { RichText::new(name) } else { RichText::new(name).weak() };
+                    let button = Button::new(text).small().frame_when_inactive(false).truncate();
+                    if ui
+                        .with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(button))
+                        .inner
+                        .on_hover_text("Go to that time")
+                        .clicked()
+                    {
+                        sought = Some(time);
+                    }
+                });
+            });
+        }
+    }
+    if let Some(time) = sought.map(|time| time + side.offset) {
+        session.seek_step(time);
+    }
+}

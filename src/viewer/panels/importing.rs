@@ -1,0 +1,95 @@
+//! Bringing a plan into the editor: its walls from a drawing, or its image to trace.
+
+use super::questions::{Answer, accept_or_cancel, path_field};
+use super::recording::UNITS;
+use super::widgets::{choice, reading};
+use crate::frame::counted;
+use crate::geom::Bounds;
+use crate::input::{Drawing, Report};
+use crate::project::draft::{Item, Piece};
+use crate::viewer::app::App;
+use crate::viewer::editor::Pen;
+use egui::{ScrollArea, Ui};
+use glam::DVec2;
+use std::collections::BTreeMap;
+
+/// A drawing without a unit that is wider than this is taken to be in millimetres.
+const WIDEST_IN_METRES: f64 = 1000.0;
+
+pub(in crate::viewer) struct Choices {
+    drawing: Drawing,
+    metres_per_unit: f64,
+    /// Whether each is wanted, and its figures.
+    layers: BTreeMap<String, (bool, usize)>,
+    warnings: Vec<String>,
+}
+
+fn read(app: &mut App, ui: &mut Ui, choices: &mut Option<Choices>) -> Answer {
+    let path = path_field(app, ui, "WKT or DXF file", &Drawing::ENDINGS, false);
+    accept_or_cancel(ui, "Read it", || {
+        let mut report = Report::default();
+        let drawing = Drawing::open(&path?, &mut report);
+        let warnings: Vec<String> = report.into_diagnostics().iter().map(|it| it.summary()).collect();
+        let (drawing, mut layers) = (drawing.ok_or_else(|| warnings.join("\n"))?, BTreeMap::new());
+        drawing.figures.iter().for_each(|figure| layers.entry(figure.layer.clone()).or_insert((true, 0)).1 += 1);
+        let guess = if drawing.bounds().size().max_element() > WIDEST_IN_METRES { 0.001 } else { 1.0 };
+        *choices =
+            Some(Choices { metres_per_unit: drawing.metres_per_unit.unwrap_or(guess), drawing, layers, warnings });
+        Ok(false)
+    })
+}
+
+pub(super) fn walls(app: &mut App, ui: &mut Ui, choices: &mut Option<Choices>) -> Answer {
+    ui.heading("Import walls");
+    let Some(Choices { drawing, metres_per_unit, layers, warnings }) = choices else { return read(app, ui, choices) };
+    let current = UNITS
+        .iter()
+        .find(|unit| unit.0 == *metres_per_unit)
+        .map_or(format!("{metres_per_unit} m"), |unit| unit.1.into());
+    *metres_per_unit =
+        choice(ui, "Its unit", &current, UNITS.map(|(metres, name)| (metres, name, ""))).unwrap_or(*metres_per_unit);
+    if drawing.metres_per_unit.is_none() {
+        ui.colored_label(ui.visuals().warn_fg_color, "The file names no unit. Check that the size is right.");
+    }
+    if layers.len() > 1 {
+        ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+            layers.iter_mut().for_each(|(name, (wanted, count))| _ = ui.checkbox(wanted, format!("{name}  ({count})")));
+        });
+    }
+    let chosen = || drawing.figures.iter().filter(|figure| layers[&figure.layer].0);
+    let size = (Bounds::of(chosen().flat_map(|figure| figure.corners.iter().copied())).size() * *metres_per_unit)
+        .max(DVec2::ZERO);
+    reading(ui, "That makes", &format!("{} over {:.1} × {:.1} m", counted(chosen().count(), "wall"), size.x, size.y));
+    warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
+    accept_or_cancel(ui, "Import", || {
+        let figures =
+            Drawing { figures: chosen().cloned().collect(), metres_per_unit: None }.in_metres(*metres_per_unit).figures;
+        add(app, Some(figures).filter(|it| !it.is_empty()).map(Piece::Walls).ok_or("Tick at least one layer")?)
+    })
+}
+
+fn add(app: &mut App, piece: Piece) -> Answer {
+    let (Some(editor), Some(session)) = (&mut app.editor, &mut app.session) else { return Ok(true) };
+    editor.draft.add(piece, &editor.layer)?;
+    session.stage.bounds =
+        editor.draft.items.iter().map(Item::bounds).reduce(Bounds::union).unwrap_or(session.stage.bounds);
+    session.stage.frame_scene();
+    Ok(true)
+}
+
+pub(super) fn floor_plan(app: &mut App, ui: &mut Ui) -> Answer {
+    ui.heading("Lay a floor plan under the scene");
+    ui.weak("Next, drag along something on it whose length you know, and type that length.");
+    let path = path_field(app, ui, "PNG, JPEG or BMP", &["png", "jpg", "jpeg", "bmp"], false);
+    accept_or_cancel(ui, "Lay it", || {
+        let (path, area) = (path?, app.session.as_ref().ok_or("No scene is open")?.stage.bounds);
+        let size = image::ImageReader::open(&path)
+            .and_then(|it| it.with_guessed_format())
+            .map_err(Into::into)
+            .and_then(|it| it.into_dimensions());
+        size.map_err(|error| format!("Cannot use {}: {error}", path.display()))?;
+        add(app, Piece::FloorPlan(path, area.min, area.size().x.max(10.0)))?;
+        app.editor.iter_mut().for_each(|editor| editor.pen = Pen::Scale);
+        Ok(true)
+    })
+}

@@ -1,0 +1,216 @@
+//! Drawing, changing and saving scenes.
+
+use super::User;
+use crate::project::{Registry, Request};
+use egui::{Key, Modifiers};
+use glam::dvec2;
+use image::AnimationDecoder;
+use std::path::{Path, PathBuf};
+
+const DOORWAY: &str = include_str!("../../../scenes/doorway.xml");
+
+fn doorway(folder: &Path) -> PathBuf {
+    std::fs::write(folder.join("hall.xml"), DOORWAY).unwrap();
+    folder.join("hall.xml")
+}
+
+impl User {
+    fn text(&mut self) -> String {
+        self.app().editor.as_ref().unwrap().draft.documents()[0].source.text.clone()
+    }
+}
+
+#[test]
+fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_clip() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scene, clip] = ["room.xml", "room.gif"].map(|name| folder.path().join(name));
+    let mut user = User::with("New scene");
+    user.click("Play");
+    assert!(user.sees("cannot run yet") && user.sees("Add people"));
+    user.click("Room");
+    user.tap([2.0, 3.0]);
+    user.type_line("10x8");
+    user.click("Door");
+    user.tap([12.0, 7.0]);
+    user.click("Source");
+    user.draw([3.0, 4.0], [5.0, 10.0]);
+    user.fill("rate", "5");
+    user.click("Exit");
+    user.draw([16.0, 5.0], [18.0, 9.0]);
+    user.click("Line");
+    user.tap([12.0, 7.0]);
+    assert!(user.sees("50 agents. Space plays it"), "{}", user.text());
+
+    user.play_to_the_end();
+    let crossings = |user: &mut User| user.session().main().moment.measured.as_ref().unwrap().1.lines[0].1.crossings;
+    let (narrow, narrow_hash) = (user.session().pace.clock, user.state_hash());
+    assert!(user.sees("Everyone finished") && crossings(&mut user) == 50);
+    user.scrub(0.4);
+    assert!((user.session().pace.clock / narrow - 0.4).abs() < 0.02 && crossings(&mut user) < 40);
+    let place = user.place_of(3);
+    user.drag(egui::PointerButton::Primary, place, place);
+    let selected = user.session().stage.selected;
+    user.click("Step back");
+    assert!(selected.is_some() && user.session().stage.selected == selected);
+    assert!(user.sees("Preferred velocity") && user.sees("STATE HISTORY") && user.sees("Left the scene"));
+    user.play_to_the_end();
+    assert_eq!(user.state_hash(), narrow_hash);
+
+    user.click("Edit scene");
+    user.click("Select");
+    user.tap([19.0, 13.0]);
+    user.tap([12.0, 7.0]);
+    user.fill("Width", "2");
+    user.press(Key::Enter);
+    user.click("Save");
+    user.type_line(&scene.display().to_string());
+    assert!(!user.app().has_unsaved_edits() && std::fs::read_to_string(&scene).unwrap() == user.text());
+    user.play_to_the_end();
+    assert!(user.session().pace.clock < 0.8 * narrow && crossings(&mut user) == 50);
+
+    user.click("Export…");
+    user.write(&clip.display().to_string());
+    for (field, value) in [("Width", "320"), ("Height", "240"), ("From", "4"), ("To", "6")] {
+        user.fill(field, value);
+    }
+    user.click("Export it");
+    let decoder =
+        image::codecs::gif::GifDecoder::new(std::io::BufReader::new(std::fs::File::open(clip).unwrap())).unwrap();
+    let frames = decoder.into_frames().collect_frames().unwrap();
+    assert_eq!(
+        (frames.len(), frames[0].buffer().dimensions(), frames[0].delay().numer_denom_ms()),
+        (50, (320, 240), (40, 1))
+    );
+    assert!(frames.array_windows().all(|[a, b]| a.buffer() != b.buffer()));
+
+    // As `throng run` opens it.
+    let mut run =
+        Registry::new().open(&Request { file: Some(scene), ..Request::default() }).project.unwrap().simulation;
+    while run.ending().is_none() {
+        run.step();
+    }
+    assert_eq!(run.state_hash(), user.state_hash());
+    let inner = |x: f64| {
+        run.about()
+            .walls
+            .iter()
+            .filter(|wall| wall.start.x == x && wall.end.x == x)
+            .map(|wall| wall.length())
+            .sum::<f64>()
+    };
+    assert_eq!((inner(2.0), inner(12.0), run.about().gauges.lines[0].place.length()), (8.0, 6.0, 2.0));
+}
+
+#[test]
+fn things_are_moved_deleted_and_brought_back_and_quitting_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut user) = (doorway(folder.path()), User::with_file(&folder.path().join("hall.xml")));
+    user.click("Edit scene");
+    user.draw([-10.0, 1.0], [-9.0, 1.5]);
+    assert_eq!(user.text(), DOORWAY.replace(r#"anchor_x="-15" anchor_y="-5""#, r#"anchor_x="-14" anchor_y="-4.5""#));
+    assert!(user.session().main().shown.agents[0].position.truncate().distance(dvec2(-14.0, -4.5)) < 0.26);
+    user.press(Key::Delete);
+    assert!(user.sees("the scene has no agents") && !user.text().contains("AgentGroup"));
+    (0..2).for_each(|_| user.hold(Modifiers::COMMAND, Key::Z));
+    assert!(user.text() == DOORWAY && !user.app().has_unsaved_edits());
+    user.click("Redo");
+
+    user.hold(Modifiers::COMMAND, Key::Q);
+    user.click("Cancel");
+    assert!(!user.app().quitting && std::fs::read_to_string(&path).unwrap() == DOORWAY);
+    user.hold(Modifiers::COMMAND, Key::Q);
+    user.click("Save them");
+    assert!(user.app().quitting && std::fs::read_to_string(&path).unwrap().contains("-4.5"));
+}
+
+#[test]
+fn a_form_offers_every_declared_attribute_and_says_what_is_wrong() {
+    let mut user = User::with("doorway");
+    user.click("Edit scene");
+    user.click("Project");
+    user.fill("duration", "soon");
+    user.press(Key::Enter);
+    assert!(user.sees("must be a number") && user.app().editor.as_ref().unwrap().is_broken);
+    user.fill("duration", "3");
+    user.click("Play");
+    assert_eq!(user.session().main().about.duration, 3.0);
+
+    user.click("Edit scene");
+    user.click("AgentGroup");
+    user.choose("premove_dist", "u (uniform)");
+    user.fill("premove_min", "1");
+    user.fill("premove_max", "2");
+    user.press(Key::Enter);
+    assert!(
+        user.text().contains(r#"<AgentGroup premove_dist="u" premove_min="1" premove_max="2">"#),
+        "{}",
+        user.text()
+    );
+}
+
+#[test]
+fn a_file_that_changes_is_loaded_again_unless_that_would_lose_something() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut user) = (doorway(folder.path()), User::with_file(&folder.path().join("hall.xml")));
+    let people = |app: &crate::viewer::app::App| app.session.as_ref().unwrap().main().shown.agents.len();
+    user.press(Key::T);
+    let camera = user.session().stage.camera;
+    std::fs::write(&path, DOORWAY.replace(r#"count_x="12""#, r#"count_x="2""#)).unwrap();
+    user.wait_until(|app| people(app) == 22);
+    std::fs::write(&path, DOORWAY.replace("rect_grid", "rectangle")).unwrap();
+    user.wait_until(|app| !app.problems.is_empty());
+    assert!(
+        user.sees("has no type \"rectangle\"") && people(user.app()) == 22 && user.session().stage.camera == camera
+    );
+    std::fs::write(&path, DOORWAY).unwrap();
+    user.wait_until(|app| people(app) == 132 && app.problems.is_empty());
+
+    user.click("Edit scene");
+    user.click("Area");
+    user.draw([-5.0, -2.0], [-2.0, 2.0]);
+    std::fs::write(&path, format!("{DOORWAY}<!-- theirs -->")).unwrap();
+    user.wait_until(|app| app.dialogs.modal.is_some());
+    user.click("Keep editing");
+    user.hold(Modifiers::COMMAND, Key::S);
+    assert!(user.sees("Something else has changed") && std::fs::read_to_string(&path).unwrap().contains("theirs"));
+    user.click("Overwrite it");
+    assert!(
+        std::fs::read_to_string(&path)
+            .unwrap()
+            .contains(r#"<Area name="area 1" min_x="-5" min_y="-2" max_x="-2" max_y="2"/>"#)
+    );
+}
+
+#[test]
+fn a_floor_plan_is_scaled_by_a_known_length_and_walls_are_imported() {
+    let folder = tempfile::tempdir().unwrap();
+    let [image, walls] = ["plan.png", "walls.wkt"].map(|name| folder.path().join(name));
+    std::fs::write(&image, crate::testing::striped_png(&[200; 80])).unwrap();
+    std::fs::write(
+        &walls,
+        "POLYGON ((0 0, 9000 0, 9000 5000, 0 5000, 0 0), (1000 1000, 2000 1000, 2000 2000, 1000 1000))",
+    )
+    .unwrap();
+    let mut user = User::with("New scene");
+    user.click("Image…");
+    user.type_line(&image.display().to_string());
+    user.draw([2.0, 2.0], [12.0, 2.0]);
+    user.type_line("4");
+    let plan = user.app().editor.as_ref().unwrap().draft.floor_plans().next().unwrap().1.bounds();
+    assert!(plan.size().abs_diff_eq(dvec2(8.0, 4.0), 0.01), "{plan:?}");
+
+    user.click("Walls…");
+    user.type_line(&walls.display().to_string());
+    user.choose("Its unit", "mm");
+    assert!(user.sees("2 walls over 9.0 × 5.0 m"));
+    user.click("Import");
+    user.hold(Modifiers::COMMAND, Key::S);
+    user.type_line(&folder.path().join("mine").display().to_string());
+    let saved = std::fs::read_to_string(folder.path().join("mine.xml")).unwrap();
+    assert!(
+        saved.contains(r#"file_name="plan.png""#)
+            && saved.contains(r#"<Vertex p_x="9" p_y="5"/>"#)
+            && saved.contains(r#"closed="1""#),
+        "{saved}"
+    );
+}

@@ -1,0 +1,265 @@
+//! A run that can be wound both ways. Going back restores a keyframe and steps on from there, with the commands that
+//! were given, so the past is the same to the last bit and can be inspected in full.
+
+mod chronicle;
+mod keyframes;
+mod trails;
+
+pub(super) use chronicle::{Biography, Mark, MarkKind};
+pub(super) use trails::Trails;
+
+use crate::frame::{Command, Frame};
+use crate::input::Diagnostic;
+use crate::measure::{DensityMap, Findings, Survey, Trace};
+use crate::sim::{About, Clock, Simulation};
+use chronicle::Chronicle;
+use keyframes::Keyframes;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// What the keyframes of one run may take, besides its start. Its chronicle takes up to 64 MiB more.
+pub(super) const KEYFRAME_BYTES: usize = 448 << 20;
+/// A recording is not read through if that means more positions than this, unless something is summed over it.
+const MOST_READ: u64 = 3_000_000;
+
+/// A simulation, and all that is gathered from its frames.
+pub(super) struct State {
+    pub simulation: Box<dyn Simulation>,
+    survey: Option<Survey>,
+    /// In person-seconds.
+    pub exposure: DensityMap,
+    pub trails: Trails,
+    /// Frames of a recording were skipped on the way here.
+    has_gaps: bool,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let (survey, exposure, trails) = (self.survey.clone(), self.exposure.clone(), self.trails.clone());
+        Self { simulation: self.simulation.snapshot(), survey, exposure, trails, has_gaps: self.has_gaps }
+    }
+}
+
+impl State {
+    fn footprint(&self) -> usize {
+        self.simulation.footprint()
+            + self.survey.as_ref().map_or(0, Survey::footprint)
+            + self.exposure.footprint()
+            + self.trails.footprint()
+    }
+
+    fn observe(&mut self, frame: &Frame, is_first: bool) {
+        let about = self.simulation.about();
+        if let Some(survey) = &mut self.survey {
+            survey.see(frame);
+            self.simulation.ending().into_iter().for_each(|_| drop(survey.finish()));
+        }
+        let period = Clock::steps_in(Trails::PERIOD, about.time_step).max(1);
+        if frame.step.is_multiple_of(period) {
+            self.trails.add(frame);
+            if !is_first {
+                self.exposure.add(frame, period as f64 * about.time_step, |height| about.storey_at(height));
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Timeline {
+    pub now: State,
+    pub frame: Arc<Frame>,
+    /// That of the step before, unless this is the first.
+    before: Option<Arc<Frame>>,
+    keyframes: Keyframes,
+    /// In order of step. Each is applied on arriving at its step, after any keyframe has been taken.
+    commands: Vec<(u64, Command)>,
+    pub chronicle: Chronicle,
+    pub first: u64,
+    /// The furthest step that is known, and the last step, once that is.
+    pub reached: u64,
+    pub end: Option<u64>,
+    /// The readings up to `reached`, while the present lies before that.
+    longest_trace: Option<Trace>,
+    /// Whether the exposure is needed, so that no frame may be skipped.
+    pub is_thorough: bool,
+    pub step_ms: f64,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Timeline {
+    pub fn new(mut simulation: Box<dyn Simulation>, budget: usize) -> Self {
+        let (frame, survey, warnings) =
+            (Arc::new(simulation.frame()), Survey::if_wanted(&*simulation), simulation.take_warnings());
+        let mut now =
+            State { simulation, survey, exposure: DensityMap::default(), trails: Trails::default(), has_gaps: false };
+        now.observe(&frame, true);
+        let mut timeline = Self {
+            keyframes: Keyframes::new(now.clone(), budget),
+            chronicle: Chronicle::new(&frame),
+            first: frame.step,
+            reached: frame.step,
+            now,
+            frame,
+            before: None,
+            commands: Vec::new(),
+            end: None,
+            longest_trace: None,
+            is_thorough: false,
+            step_ms: 0.0,
+            warnings,
+        };
+        timeline.forget_after(timeline.first);
+        timeline
+    }
+
+    /// The same run, for going through once.
+    pub fn fork(&self) -> Self {
+        let mut fork = self.clone();
+        fork.keyframes.freeze();
+        fork
+    }
+
+    pub fn about(&self) -> &Arc<About> {
+        self.now.simulation.about()
+    }
+
+    /// The first step at or after a time, as far as the run has one.
+    pub fn step_at(&self, time: f64) -> u64 {
+        Clock::steps_in(time, self.about().time_step).clamp(self.first, self.end.unwrap_or(u64::MAX))
+    }
+
+    pub fn time_of(&self, step: u64) -> f64 {
+        Clock::seconds(step, self.about().time_step)
+    }
+
+    /// The frame at a time just before the present one's.
+    pub fn frame_at(&self, time: f64) -> Arc<Frame> {
+        match self.before.as_ref().filter(|before| before.time < time && time < self.frame.time - 1e-7) {
+            Some(before) => {
+                Arc::new(before.towards(&self.frame, (time - before.time) / (self.frame.time - before.time)))
+            }
+            None => Arc::clone(&self.frame),
+        }
+    }
+
+    pub fn is_at(&self, target: u64) -> bool {
+        self.frame.step == target && !(self.is_thorough && self.now.has_gaps)
+    }
+
+    /// Does one small part of the work of getting to a step.
+    pub fn approach(&mut self, target: u64) {
+        let (step, keyframe) = (self.frame.step, self.keyframes.before(target));
+        let lead_in = Clock::steps_in(Trails::SECONDS, self.about().time_step).min(1000) + 1;
+        let is_far =
+            || target.saturating_sub(step + lead_in).saturating_mul(self.frame.agents.len().max(10) as u64) > MOST_READ;
+        if target < step || keyframe.simulation.steps() > step || (self.is_thorough && self.now.has_gaps) {
+            self.restore(&keyframe);
+        } else if !self.is_thorough
+            && self.now.survey.is_none()
+            && is_far()
+            && self.now.simulation.skip_to(target - lead_in)
+        {
+            (self.now.has_gaps, self.now.trails, self.frame) =
+                (true, Trails::default(), Arc::new(self.now.simulation.frame()));
+        } else if step < target {
+            self.advance(target);
+        }
+    }
+
+    fn restore(&mut self, keyframe: &State) {
+        if self.frame.step == self.reached {
+            self.longest_trace = self.now.survey.as_ref().map(|survey| survey.trace.clone());
+        }
+        self.now = keyframe.clone();
+        (self.frame, self.before) = (Arc::new(self.now.simulation.frame()), None);
+        self.repeat_commands();
+    }
+
+    fn advance(&mut self, target: u64) {
+        let began = Instant::now();
+        self.now.simulation.step();
+        let step_ms = began.elapsed().as_secs_f64() * 1000.0;
+        self.step_ms = if self.step_ms == 0.0 { step_ms } else { 0.9 * self.step_ms + 0.1 * step_ms };
+        let before = std::mem::replace(&mut self.frame, Arc::new(self.now.simulation.frame()));
+        self.now.observe(&self.frame, false);
+        if self.warnings.len() < 100 {
+            self.warnings.extend(self.now.simulation.take_warnings());
+        }
+        if !self.keyframes.is_frozen() {
+            self.chronicle.note(&before, &self.frame);
+        }
+        if self.frame.step > self.reached {
+            self.chronicle.mark(&self.frame, self.now.simulation.happenings());
+            (self.reached, self.longest_trace) = (self.frame.step, None);
+        }
+        if self.now.simulation.ending().is_some() {
+            self.end = Some(self.frame.step);
+        } else if !self.now.has_gaps {
+            self.keyframes.offer(&self.now, target);
+        }
+        self.before = Some(before);
+        self.repeat_commands();
+    }
+
+    fn repeat_commands(&mut self) {
+        let step = self.frame.step;
+        let due = self.commands[self.commands.partition_point(|it| it.0 < step)..].iter().take_while(|it| it.0 == step);
+        if due.map(|(_, command)| self.now.simulation.apply(command)).count() > 0 {
+            self.frame = Arc::new(self.now.simulation.frame());
+        }
+    }
+
+    /// What came after the present is discarded.
+    pub fn apply(&mut self, command: Command) {
+        if !self.about().is_recording {
+            self.forget_after(self.frame.step);
+            self.chronicle.mark_command(self.frame.time, &command);
+            self.now.simulation.apply(&command);
+            self.commands.push((self.frame.step, command));
+            self.frame = Arc::new(self.now.simulation.frame());
+        }
+    }
+
+    fn forget_after(&mut self, step: u64) {
+        self.keyframes.forget_after(step);
+        self.chronicle.forget_after(step, self.time_of(step));
+        self.commands.retain(|it| it.0 <= step);
+        let (about, has_ended) = (self.about(), self.now.simulation.ending().is_some());
+        self.end = if about.is_recording {
+            Some(Clock::steps_in(about.duration, about.time_step))
+        } else {
+            has_ended.then_some(step)
+        };
+        (self.reached, self.longest_trace) = (step, None);
+    }
+
+    /// Goes to the start, and forgets the commands with all that they caused.
+    pub fn restart(&mut self) {
+        let had_commands = !std::mem::take(&mut self.commands).is_empty();
+        self.restore(&self.keyframes.before(self.first));
+        if had_commands {
+            self.forget_after(self.first);
+            self.chronicle = Chronicle::new(&self.frame);
+        }
+    }
+
+    /// As they stand at present.
+    pub fn dials(&self) -> Vec<f64> {
+        let mut values: Vec<f64> = self.about().dials.iter().map(|dial| dial.value).collect();
+        for (_, command) in self.commands.iter().take_while(|it| it.0 <= self.frame.step) {
+            if let &Command::Dial(index, value) = command {
+                values.get_mut(index).into_iter().for_each(|own| *own = value);
+            }
+        }
+        values
+    }
+
+    /// The readings as far as they are known, and the figures up to the present.
+    pub fn measured(&self) -> Option<(Trace, Findings)> {
+        let survey = self.now.survey.as_ref()?;
+        Some((self.longest_trace.as_ref().unwrap_or(&survey.trace).clone(), survey.findings()))
+    }
+}
+
+#[cfg(test)]
+mod tests;
