@@ -33,8 +33,9 @@ pub(crate) struct Loader {
     pub tasks: Vec<Box<dyn Task>>,
     pub rules: Vec<Box<dyn VelModifier>>,
     pub variables: Vec<String>,
-    /// The running model, and its per-agent attributes.
+    /// The running model, what its `Manner` says, and its per-agent attributes.
     pub model: &'static str,
+    pub is_calibrated: bool,
     pub per_agent: &'static [Attr],
     /// All that will ever enter. Unknown if the scene failed to load, or there is no end to them.
     pub agent_count: Option<u64>,
@@ -70,6 +71,7 @@ impl Loader {
             guidance_names: Vec::new(),
             routing: None,
             model: "",
+            is_calibrated: false,
             meshes: Vec::new(),
             tasks: Vec::new(),
             rules: Vec::new(),

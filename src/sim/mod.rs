@@ -47,6 +47,11 @@ pub(crate) struct About {
 }
 
 impl About {
+    /// Whether it only stands in for a scene that cannot run.
+    pub fn is_blank(&self) -> bool {
+        self.is_recording && self.recorded_rate.is_none()
+    }
+
     /// Storeys meet half-way between their floors.
     pub fn slab(&self, storey: usize) -> [f64; 2] {
         let between = |other: Option<usize>| Some(self.storeys.get(other?)?.1.midpoint(self.storeys.get(storey)?.1));

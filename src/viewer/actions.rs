@@ -15,6 +15,8 @@ use std::io::Write;
 
 pub(super) const SPEEDS: [f64; 10] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0, f64::INFINITY];
 
+const CANNOT_RUN: &str = "The scene cannot run yet; the right panel says why";
+
 impl Action {
     /// Whether it is about the run, and so leads out of the editor.
     fn needs_run(self) -> bool {
@@ -63,7 +65,7 @@ impl App {
             _ if action.needs_run() && self.editor.is_some() && self.loading.is_some() => self.deferred = Some(action),
             _ if action.needs_run() && self.editor.as_ref().is_some_and(|editor| editor.is_broken) => {
                 self.set_editing(true);
-                self.notify("The scene cannot run yet; the right panel says why".into(), true);
+                self.notify(CANNOT_RUN.into(), true);
             }
             _ if action.needs_run() && self.editing => {
                 self.set_editing(false);
@@ -81,6 +83,9 @@ impl App {
             Action::Export => self.ask_what_to_export(),
             Action::Compare => self.ask_what_to_compare(),
             Action::StopComparing => self.reopen(|_, comparison| *comparison = None),
+            Action::Edit if self.editing && self.session.as_ref().is_some_and(|it| it.main().about.is_blank()) => {
+                self.notify(CANNOT_RUN.into(), true)
+            }
             Action::Edit => self.set_editing(!self.editing),
             Action::Undo
                 if !self.editing && self.session.as_ref().is_some_and(|session| !session.sketch.is_empty()) =>

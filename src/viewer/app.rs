@@ -207,7 +207,10 @@ impl App {
             }
             Event::Key { key: Key::Backspace, pressed: true, .. } => _ = editor.typed.pop(),
             Event::Key { key: Key::Enter, pressed: true, .. } => self.edit(Editor::enter),
-            Event::Key { key, modifiers, .. } if *key != Key::Escape && !modifiers.command => {}
+            // The keys of those letters must not also be commands.
+            Event::Key { key, modifiers, .. }
+                if !modifiers.command
+                    && (*key == Key::X || key.symbol_or_name().starts_with(|it: char| !it.is_alphabetic())) => {}
             _ => return false,
         }
         true

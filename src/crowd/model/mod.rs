@@ -77,6 +77,8 @@ pub(crate) struct Manner {
     pub coloured_by_speed: bool,
     /// A profile that asks for fewer neighbours, but for some, gets so many.
     pub least_neighbours: u32,
+    /// Whether it was fitted to measured crowds, so that its users expect real times.
+    pub is_calibrated: bool,
 }
 
 impl Manner {
@@ -88,6 +90,7 @@ impl Manner {
         drives: false,
         coloured_by_speed: false,
         least_neighbours: 0,
+        is_calibrated: false,
     };
     pub const FIRST_ORDER: Self = Self { limit: Limit::Never, ..Self::LIMITED };
 }

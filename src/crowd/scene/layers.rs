@@ -81,8 +81,7 @@ fn read_speeds(attrs: Attrs, run: Segment, rise: f64, loader: &mut Loader) -> [O
         if rise < 0.0 { ["speed_down", "speed_up"] } else { ["speed_up", "speed_down"] }
             .map(|it| attrs.optional_number(it))
     };
-    // Whoever picks the calibrated model expects real times.
-    if loader.model == "walker" && speeds == [None; 2] && rise.abs() > run.length() / 4.0 {
+    if loader.is_calibrated && speeds == [None; 2] && rise.abs() > run.length() / 4.0 {
         let problem = loader.report.warning(attrs.place(), "people take these stairs as fast as level ground");
         problem.hint("give speed_up and speed_down, in m/s along the slope");
     }

@@ -186,7 +186,9 @@ fn read_model(root: Node, conditions: Conditions, loader: &mut Loader) -> Option
         problem.hint("it is a value of each agent, so this tag belongs in an <AgentProfile>");
     }
     let attrs = Attrs::check(node, maker.spec.attrs, &mut loader.report)?;
-    Some(((maker.read)(attrs, loader)?, maker.spec))
+    let model = (maker.read)(attrs, loader)?;
+    loader.is_calibrated = model.manner().is_calibrated;
+    Some((model, maker.spec))
 }
 
 fn read_integrator(

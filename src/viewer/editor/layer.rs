@@ -18,7 +18,9 @@ pub(in crate::viewer) struct Outlines<'a>(pub &'a Editor);
 pub(in crate::viewer) fn title(node: Node) -> String {
     let ends = node.attr("from").zip(node.attr("to")).map(|(from, to)| format!("{from} → {to}"));
     let own = node.attr("name").or(node.attr("id")).map(str::to_owned).or(ends);
-    let words = [Some(node.tag()), node.attr("type"), own.as_deref()];
+    let says_tag =
+        own.as_ref().is_some_and(|own| own.to_lowercase().starts_with(&format!("{} ", node.tag().to_lowercase())));
+    let words = [(!says_tag).then(|| node.tag()), node.attr("type"), own.as_deref()];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ").chars().take(60).collect()
 }
 

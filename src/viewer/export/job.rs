@@ -10,6 +10,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// How long the window gives to an export between two of its own frames.
+const TURN: Duration = Duration::from_millis(60);
 
 type Rendered = Result<RgbaImage, String>;
 
@@ -52,9 +56,13 @@ impl Job {
         self.shared.frames.each_ref().map(|count| count.load(Relaxed))
     }
 
-    pub fn serve(&self, render: impl FnOnce(&Picture) -> Rendered) {
-        if let Some((picture, reply)) = self.wanted.as_ref().and_then(|wanted| wanted.try_recv().ok()) {
+    /// Several in a row, so that painting the window does not take most of the time.
+    pub fn serve(&self, mut render: impl FnMut(&Picture) -> Rendered) {
+        let (began, mut patience) = (Instant::now(), Duration::ZERO);
+        while let Some((picture, reply)) = self.wanted.as_ref().and_then(|wanted| wanted.recv_timeout(patience).ok()) {
             let _ = reply.send(render(&picture));
+            let Some(left) = TURN.checked_sub(began.elapsed()) else { break };
+            patience = left;
         }
     }
 

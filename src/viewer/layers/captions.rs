@@ -63,6 +63,22 @@ impl Captions<'_> {
         }
         // Of two that are overlaid, one may have ended.
         let time = self.sides.iter().map(|(_, own)| own.shown.time + own.offset - side.offset).fold(0.0, f64::max);
+        // A crowd behind it would make it hard to read.
+        let letters =
+            if self.sides.len() == 1 { line.chars().count().max(side.title.chars().count() * 5 / 4) } else { 14 };
+        let height = if self.sides.len() > 1 {
+            36.0
+        } else if side.title.is_empty() {
+            54.0
+        } else {
+            76.0
+        };
+        let size = dvec2(5.8 * letters as f64 + 14.0, height);
+        pass.canvas.color(theme::BACKGROUND.with_alpha(0.7)).rectangle(
+            Primitive::Polygon,
+            dvec2(MARGIN - 7.0, 7.0),
+            size,
+        );
         pass.canvas
             .color(self.text())
             .text_size(22.0)

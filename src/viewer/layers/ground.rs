@@ -7,6 +7,8 @@ use glam::{DVec2, DVec3};
 
 pub(super) struct Grid {
     pub height: f64,
+    /// Multiplies the opacity of its lines.
+    pub strength: f64,
 }
 
 pub(super) struct Floor<'a> {
@@ -47,7 +49,8 @@ impl Context for Grid {
                         across * index as f64 * spacing + along * (centre.dot(along) + reach * f64::from(step) / 4.0);
                     let alpha = if index % 10 == 0 { 0.16 } else { fine }
                         * (1.0 - (point.distance(centre) / reach).powi(2)).max(0.0);
-                    line.color(theme::GRID.with_alpha(alpha as f32)).vertex(point.extend(self.height - 0.05));
+                    line.color(theme::GRID.with_alpha((alpha * self.strength) as f32))
+                        .vertex(point.extend(self.height - 0.05));
                 }
             }
         }

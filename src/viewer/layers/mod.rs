@@ -55,7 +55,7 @@ impl Session {
         let shown: Vec<(usize, &Side)> =
             self.sides.iter().enumerate().filter(|&(own, _)| shows_run && (is_overlaid || own == index)).collect();
         let inspected = if is_overlaid { &self.sides[self.inspected] } else { side };
-        let mut grid = ground::Grid { height: stage.floor() };
+        let mut grid = ground::Grid { height: stage.floor(), strength: if sketch.is_some() { 1.8 } else { 1.0 } };
         let mut floor = ground::Floor { side, plans: if sketch.is_some() { &[] } else { &stage.staging.floor_plans } };
         let mut walls = ground::Walls { side, rival: self.sides.get(1).filter(|_| is_overlaid), height: stage.floor() };
         let mut crowds: Vec<_> =

@@ -2,7 +2,7 @@
 
 use super::questions::{Answer, Dialog, accept_or_cancel, path_field};
 use super::recording::Unsaid;
-use super::widgets::{choice, command_row, control, text_field};
+use super::widgets::{choice, command_row, number_field, text_field};
 use crate::project::{RECORDING_ENDINGS, ends_in};
 use crate::viewer::app::App;
 use crate::viewer::comparison::Comparison;
@@ -45,9 +45,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui, Choices { comparison, seed, setti
         text_field(ui, "Its settings", settings, "gate=0.9  Generator.rate=3")
             .on_hover_text("As for --set, with spaces between");
     }
-    control(ui, "It starts at", |ui| {
-        ui.add(DragValue::new(&mut comparison.offset).range(-1e6..=1e6).speed(0.1).suffix(" s"))
-    });
+    number_field(ui, "It starts at", DragValue::new(&mut comparison.offset).range(-1e6..=1e6).speed(0.1).suffix(" s"));
     accept_or_cancel(ui, "Compare", || {
         let mut new = Comparison { model: None, seed: None, settings: Vec::new(), ..comparison.clone() };
         if !is_recording {

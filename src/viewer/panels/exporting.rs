@@ -1,7 +1,7 @@
 //! The dialog for pictures and clips.
 
 use super::questions::{Answer, Dialog, accept_or_cancel, destination, path_field};
-use super::widgets::control;
+use super::widgets::{control, number_field};
 use crate::draw::Theme;
 use crate::viewer::app::App;
 use crate::viewer::export::{Clip, Export, FRAME_RATES, Format, Job, SIDES};
@@ -57,7 +57,11 @@ fn number<T: egui::emath::Numeric>(
     range: std::ops::RangeInclusive<T>,
     unit: &str,
 ) {
-    control(ui, name, |ui| ui.add(DragValue::new(value).range(range).suffix(unit).max_decimals(2)));
+    number_field(
+        ui,
+        name,
+        DragValue::new(value).range(range).suffix(unit).max_decimals(if T::INTEGRAL { 0 } else { 2 }),
+    );
 }
 
 pub(super) fn show(app: &mut App, ui: &mut Ui, choices: &mut Choices) -> Answer {

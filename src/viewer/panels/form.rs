@@ -16,7 +16,7 @@ use egui::{Align, Key, Label, Layout, RichText, Sense, TextEdit, Ui};
 
 /// What a new scene needs, in order: the roles that show it, and how to get it.
 const STEPS: [(Role, &str); 3] = [
-    (Role::Wall, "Draw a Room or Walls, and click a wall with Door"),
+    (Role::Wall, "Draw a Room, and give it a Door"),
     (Role::People, "Add people with Source or Group"),
     (Role::Goal, "Add an Exit for them to walk to"),
 ];
@@ -241,7 +241,7 @@ impl Form<'_> {
 fn verdict(app: &mut App, ui: &mut Ui) {
     let (Some(editor), Some(session)) = (&mut app.editor, &app.session) else { return };
     let has = |role| editor.draft.items.iter().any(|item| item.role == role);
-    if editor.is_broken && !(has(Role::People) && has(Role::Goal)) && editor.draft.is_untitled() {
+    if editor.is_broken && !(has(Role::People) && has(Role::Goal)) {
         heading(ui, "To make it run");
         for ((role, step), number) in STEPS.into_iter().zip(1..) {
             ui.label(if has(role) {
@@ -250,7 +250,9 @@ fn verdict(app: &mut App, ui: &mut Ui) {
                 RichText::new(format!("{number}   {step}"))
             });
         }
-        return;
+        if editor.draft.is_untitled() {
+            return;
+        }
     }
     heading(ui, if editor.is_broken { "It cannot run" } else { "It can run" });
     if !editor.is_broken {

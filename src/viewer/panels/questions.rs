@@ -35,6 +35,10 @@ impl Dialogs {
 
 pub(super) fn show(app: &mut App) {
     let (Some(mut dialog), context) = (app.dialogs.modal.take(), app.context.clone()) else { return };
+    // The Enter that called it up is no answer to it.
+    if context.memory(|memory| memory.top_modal_layer().is_none()) {
+        context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    }
     let contents = |ui: &mut Ui| {
         ui.set_width(460.0);
         ui.spacing_mut().item_spacing.y = 7.0;

@@ -1,7 +1,7 @@
 //! What a recording may leave unsaid: its frame rate, its unit and its walls.
 
 use super::questions::{Answer, Dialog, accept_or_cancel, path_field};
-use super::widgets::{choice, control, reading};
+use super::widgets::{choice, control, number_field, reading};
 use crate::project::Playback;
 use crate::viewer::app::App;
 use egui::{Button, DragValue, Ui};
@@ -19,7 +19,7 @@ impl Unsaid<'_> {
         let spelt = |value: f64, _| if value > 0.0 { crate::geom::rounded(value, 1e3).to_string() } else { OWN.into() };
         let field =
             DragValue::new(&mut value).range(0.0..=1e6).speed(0.0).update_while_editing(false).custom_formatter(spelt);
-        let changed = control(ui, "Frames a second", |ui| ui.add(field)).changed();
+        let changed = number_field(ui, "Frame rate", field).changed();
         if changed {
             self.0.frames_per_second = Some(value).filter(|&rate| rate > 0.0);
         }
@@ -30,7 +30,7 @@ impl Unsaid<'_> {
 }
 
 pub(super) fn facts(app: &mut App, ui: &mut Ui) {
-    let Some(session) = &app.session else { return };
+    let Some(session) = app.session.as_ref().filter(|session| !session.main().about.is_blank()) else { return };
     let (side, mut playback) = (session.main(), session.request.playback.clone());
     reading(ui, "People", &side.moment.tally.agents.to_string());
     let changed = Unsaid(&mut playback).show(ui, side.about.recorded_rate);

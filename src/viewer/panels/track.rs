@@ -26,7 +26,7 @@ fn extent(session: &Session) -> [f64; 2] {
     let end = end.unwrap_or_else(|| {
         round_step((reached * 1.05).max(session.pace.clock).max(20.0)).min(limits.fold(0.0, f64::max))
     });
-    [start, end.max(start + 1e-6)]
+    [start, if end > start { end } else { start + 20.0 }]
 }
 
 /// Returns the time that the user points to, and the mark that was clicked there.

@@ -49,6 +49,7 @@ fn icon_button(app: &mut App, ui: &mut Ui, icon: Icon, name: &str, action: Actio
 fn status(session: &Session) -> String {
     let (side, clock) = (session.main(), session.pace.clock);
     match (side.moment.ending, session.span().2) {
+        _ if side.about.is_blank() => "Nothing to play yet".into(),
         _ if session.pace.is_seeking => format!("On the way to {clock:.1} s…"),
         (Some(Ending::AllFinal), _) if session.sides.len() == 1 => format!("Everyone finished after {clock:.1} s"),
         (Some(Ending::Duration), _) if session.sides.len() == 1 && !side.about.is_recording => {

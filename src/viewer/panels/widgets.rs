@@ -123,3 +123,12 @@ pub(super) fn selected_on_focus(edit: TextEdit, ui: &mut Ui) -> Response {
     ui.data_mut(|data| data.insert_temp(field.response.id, has_focus && (is_entered || !is_held)));
     field.response.response
 }
+
+/// Enter ends the typing of the number, and not the dialog that it is in.
+pub(super) fn number_field(ui: &mut Ui, name: &str, field: egui::DragValue) -> Response {
+    let response = control(ui, name, |ui| ui.add(field));
+    if response.lost_focus() || response.has_focus() {
+        ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+    }
+    response
+}

@@ -57,7 +57,7 @@ fn a_recording_without_rate_or_unit_opens_with_warnings_and_can_be_told_them() {
     std::fs::write(folder.path().join("geometry.wkt"), "POLYGON ((0 0, 5 0, 5 2, 0 2, 0 0))").unwrap();
     let mut user = User::with_file(&folder.path().join("run.txt"));
     assert!(user.sees("2 warnings") && user.session().main().about.walls.len() == 4);
-    user.fill("Frames a second", "16");
+    user.fill("Frame rate", "16");
     user.press(Key::Enter);
     user.choose("Unit", "cm");
     user.scrub(0.5);

@@ -66,7 +66,8 @@ impl Keyframes {
             self.even.retain(|step, _| step.is_multiple_of(self.period));
         }
         if step.is_multiple_of(self.period) {
-            self.even.insert(step, (Arc::new(state.clone()), size));} else if self.is_near_enough(target - step, near_budget / size) {
+            self.even.insert(step, (Arc::new(state.clone()), size));
+        } else if self.is_near_enough(target - step, near_budget / size) {
             while self.near.len() >= MOST_NEAR || bytes(&self.near) + size > near_budget {
                 let furthest = self.near.keys().copied().max_by_key(|&own| (own > target, own.abs_diff(target)));
                 self.near.remove(&furthest.unwrap_or_default());

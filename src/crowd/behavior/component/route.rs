@@ -54,7 +54,7 @@ fn read_route(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn VelComponent>
         sight: attrs.optional_number("view_distance").unwrap_or(f64::INFINITY),
         gap: attrs.number("wall_gap"),
         side: attrs.number("side"),
-        keep_lane: attrs.optional_number("keep_lane").unwrap_or(if loader.model == "walker" { 1.0 } else { 0.0 }),
+        keep_lane: attrs.optional_number("keep_lane").unwrap_or(if loader.is_calibrated { 1.0 } else { 0.0 }),
     };
     loader.routing().router.get_or_insert(router);
     let points = points_in(attrs.node, &mut loader.report);

@@ -175,7 +175,7 @@ impl Solo for Walker {
     }
 
     fn manner(&self) -> Manner {
-        Manner { largest_step: 0.05, least_neighbours: 16, ..Manner::FIRST_ORDER }
+        Manner { largest_step: 0.05, least_neighbours: 16, is_calibrated: true, ..Manner::FIRST_ORDER }
     }
 
     fn wall_range(&self, traits: &Traits) -> f32 {
