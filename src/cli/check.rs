@@ -24,6 +24,9 @@ impl Check {
         let warnings = counted(opened.diagnostics.len(), "warning");
         let project = reported(opened)?;
         let (about, tally) = (project.simulation.about(), project.simulation.tally());
+        if about.is_recording {
+            return print(&format!("{} is a recording, and can be replayed: {warnings}\n", project.name));
+        }
         let agents =
             counted(tally.expected(), "agent") + if tally.to_come.is_none() { " and more to come" } else { "" };
         print(&format!(

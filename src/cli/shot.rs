@@ -145,9 +145,10 @@ fn display(shown: &[Shown], hidden: &[Hidden], floor: Option<&str>, about: &Abou
     }
     let names = || about.storeys.iter().map(|(name, _)| name.as_str());
     let find = |name| {
-        names()
-            .position(|own| own == name)
-            .ok_or(format!("there is no floor {name:?}; there are: {}", names().collect::<Vec<_>>().join(", ")))
+        names().position(|own| own == name).ok_or(match names().collect::<Vec<_>>().join(", ") {
+            all if all.is_empty() => format!("there is no floor {name:?}: this has only the ground"),
+            all => format!("there is no floor {name:?}; there are: {all}"),
+        })
     };
     let [grid, goals, legend, status] =
         [Hidden::Grid, Hidden::Goals, Hidden::Legend, Hidden::Status].map(|it| !hidden.contains(&it));
@@ -219,6 +220,9 @@ impl Shot {
         });
         bar.finish_and_clear();
         let take = take?.ok_or(Failure::Interrupted)?;
+        if let Some(start) = take.late_start.filter(|_| self.time > 0.0) {
+            remark(&format!("warning: the recording starts at {start} s, so nothing earlier is shown"));
+        }
         if let Some(end) = take.cut_short {
             remark(&format!(
                 "warning: the run ends at {end} s, so that is {}",

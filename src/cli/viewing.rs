@@ -4,7 +4,7 @@ use super::measure::{rate, unit};
 use super::options::finite;
 use super::output::{Failure, show};
 use crate::input::{Diagnostic, Setting};
-use crate::project::{Playback, Registry, Request};
+use crate::project::{Playback, Registry, Request, ends_in};
 use crate::viewer::{Cast, Comparison};
 use std::path::{Path, PathBuf};
 
@@ -80,8 +80,22 @@ impl Viewing {
             return Err(Failure::Usage(
                 "--walls, --fps and --unit are for a recording: an .scb, .csv, .txt or .sqlite file".into(),
             ));
-        } else if is_recording[1] && (comparison.model.is_some() || comparison.seed.is_some()) {
-            return Err(Failure::Usage("a recording has no model or seed to change".into()));
+        } else if is_recording[1]
+            && (comparison.model.is_some() || comparison.seed.is_some() || !comparison.settings.is_empty())
+        {
+            return Err(Failure::Usage("a recording has no model, seed or settings to change".into()));
+        } else if is_recording == [true; 2] {
+            let has_scene = self.walls.as_deref().is_some_and(|walls| !ends_in(walls, &["wkt", "dxf", "txt"]));
+            let is_of_scene = !request.settings.is_empty() || request.view.is_some() || request.behavior.is_some();
+            if request.model.is_some()
+                || request.seed.is_some()
+                || request.duration.or(request.time_step).is_some()
+                || (is_of_scene && !has_scene)
+            {
+                return Err(Failure::Usage(
+                    "a recording is not simulated, so it takes none of a simulation's options".into(),
+                ));
+            }
         }
         let (cast, problems) =
             Cast::open(registry, &Request { playback, ..request }, (!self.versus.is_empty()).then_some(comparison));

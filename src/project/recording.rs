@@ -7,7 +7,7 @@ use crate::record::{Recording, Replay, Surroundings};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub(crate) const RECORDING_ENDINGS: [&str; 6] = ["scb", "csv", "tsv", "txt", "sqlite", "db"];
+pub(crate) const RECORDING_ENDINGS: [&str; 7] = ["scb", "csv", "tsv", "txt", "dat", "sqlite", "db"];
 /// Frames per second of a file that does not say: the usual rate of video, and Menge's usual step.
 const ASSUMED_RATES: [f64; 2] = [25.0, 10.0];
 
@@ -58,6 +58,12 @@ impl Registry {
             None => Surroundings::Walls(own.unwrap_or_default()),
             Some(walls) if ends_in(&walls, &Drawing::ENDINGS) || ends_in(&walls, &["txt"]) => {
                 let drawing = Drawing::open(&walls, report)?;
+                if drawing.metres_per_unit.is_none() && ends_in(&walls, &["dxf"]) {
+                    let problem =
+                        report.warning(None, format!("{} names no unit, so metres are assumed", walls.display()));
+                    problem
+                        .hint("save it with its units, or import it into a scene in the editor, which asks for them");
+                }
                 inputs.push((Files::Disk, walls));
                 let unit = drawing.metres_per_unit.unwrap_or(1.0);
                 Surroundings::Walls(drawing.in_metres(unit))
@@ -77,7 +83,16 @@ impl Registry {
 /// A picture with a guess is of more use than none, so what the file leaves unsaid is assumed, with a warning.
 fn read(path: &Path, asked: &Playback, report: &mut Report) -> Option<Recording> {
     let (mut reel, name) = (Reel::open(path, report)?, path.display().to_string());
-    let frames_per_second = asked.frames_per_second.or(reel.facts.frames_per_second).unwrap_or_else(|| {
+    let pairs = [
+        ("frame rate", reel.facts.frames_per_second, asked.frames_per_second),
+        ("unit", reel.facts.metres_per_unit, asked.metres_per_unit),
+    ];
+    for (what, ..) in
+        pairs.into_iter().filter(|(_, own, asked)| own.zip(*asked).is_some_and(|(a, b)| (a / b - 1.0).abs() > 1e-3))
+    {
+        report.warning(None, format!("{name} states its own {what}, which is used in place of the one given"));
+    }
+    let frames_per_second = reel.facts.frames_per_second.or(asked.frames_per_second).unwrap_or_else(|| {
         let rate = ASSUMED_RATES[usize::from(ends_in(path, &["scb"]))];
         let problem =
             report.warning(None, format!("{name} does not give its frame rate, so {rate} a second are assumed"));
@@ -89,11 +104,13 @@ fn read(path: &Path, asked: &Playback, report: &mut Report) -> Option<Recording>
         return None;
     }
     reel.facts.frames_per_second = Some(frames_per_second);
-    let metres_per_unit = asked.metres_per_unit.or(reel.scale(None).ok()).unwrap_or_else(|| {
-        let message =
-            format!("{name} names no unit, and in metres nobody could move so fast, so centimetres are assumed");
-        report.warning(None, message).hint("give it with --unit m, cm or mm, or in the viewer's left panel");
-        0.01
-    });
+    let metres_per_unit =
+        reel.facts.metres_per_unit.or(asked.metres_per_unit).or(reel.scale(None).ok()).unwrap_or_else(|| {
+            let (unit, word) = if reel.is_too_fast_in(0.01) { (0.001, "millimetres") } else { (0.01, "centimetres") };
+            let message =
+                format!("{name} names no unit, and in metres nobody could move so fast, so {word} are assumed");
+            report.warning(None, message).hint("give it with --unit m, cm or mm, or in the viewer's left panel");
+            unit
+        });
     Some(Recording { name, reel, frames_per_second, metres_per_unit })
 }

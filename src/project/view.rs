@@ -85,7 +85,7 @@ pub(super) const FLOOR_PLAN: Spec = Spec::tag(
         Attr::number("y", "m", "Its south side").or("0"),
         Attr::number("z", "m", "The height at which it lies").or("0"),
         Attr::number("width", "m", "From its west side to its east side").at_least(0.001),
-        Attr::number("opacity", "", "From 0 to 1").or("0.5").within(0.0, 1.0),
+        Attr::number("opacity", "", "From 0 to 1").or("0.3").within(0.0, 1.0),
     ],
 );
 

@@ -82,7 +82,8 @@ impl Replay {
         let steps = [first, last].map(|frame| ((frame - origin) / extent.stride) as u64);
         let is_ground = high - low < 1e4
             && low.abs() < 1e5
-            && (low.abs() < 0.05 || !STATURES.contains(&(sum / extent.samples as f64)));
+            && (extent.level as f64 > 0.01 * extent.samples as f64
+                || !STATURES.contains(&(sum / extent.samples as f64)));
         if is_ground && reel.facts.has_heights {
             about.heights = if about.storeys.is_empty() { [low, high] } else { about.heights };
         } else {

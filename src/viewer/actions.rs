@@ -48,7 +48,7 @@ impl App {
             Action::Quit => self.leave(Leaving::Quit),
             Action::Timings => settings.timings ^= true,
             Action::Panels => self.panels ^= true,
-            Action::Help => self.dialogs.help ^= true,
+            Action::Help => (self.dialogs.help, self.dialogs.is_new) = (!self.dialogs.help, true),
             Action::Problems => self.dialogs.problems ^= true,
             Action::SafePalette => {
                 settings.palette = if settings.palette == Palette::Safe { Palette::Vivid } else { Palette::Safe }
@@ -93,10 +93,7 @@ impl App {
                 self.session.iter_mut().for_each(|session| session.edit_sketch(|sketch| _ = sketch.pop()));
             }
             Action::Undo | Action::Redo => self.edit(|editor| {
-                if !editor.is_drawing() {
-                    editor.draft.undo(action == Action::Redo);
-                }
-                editor.let_go();
+                editor.undo(action == Action::Redo);
                 Ok(())
             }),
             Action::Delete => self.edit(|editor| {

@@ -180,7 +180,8 @@ impl App {
             let scope =
                 if self.editing { Some(Menu::Draw) } else { self.allows(Action::Follow).then_some(Menu::Agent) };
             let action = keymap::action_for(key, modifiers, scope);
-            if is_typing && !matches!(action, Some(Action::Save | Action::SaveAs | Action::Quit))
+            let is_for_field = is_typing && !(key == Key::Escape && self.dialogs.help);
+            if is_for_field && !matches!(action, Some(Action::Save | Action::SaveAs | Action::Quit))
                 || (key == Key::Escape && self.escape())
             {
                 continue;

@@ -27,7 +27,10 @@ impl Comparison {
             playback.walls = playback.walls.or(scene.clone());
             Request { file: other.file, playback, ..first.clone() }
         } else if other.file.is_some() {
-            other
+            // Settings name the parts of one scene, and a recording has none.
+            let settings = if first.recording().is_some() { first.settings.clone() } else { Vec::new() };
+            let (scene, behavior, view, drafts, playback) = Default::default();
+            Request { file: other.file, scene, behavior, view, drafts, playback, settings, ..first.clone() }
         } else {
             first.clone()
         };

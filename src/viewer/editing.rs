@@ -30,10 +30,18 @@ impl App {
             || self.session.as_ref().is_some_and(|it| !it.sketch.is_empty())
     }
 
+    /// The scene's name, with a star for unsaved edits.
+    pub fn marked_name(&self) -> String {
+        let name = self.session.as_ref().map_or("", |session| &session.name);
+        format!("{name}{}", if self.has_unsaved_edits() { " *" } else { "" })
+    }
+
     /// Asks first, if that is needed.
     pub fn leave(&mut self, leaving: Leaving) {
         self.edit(Editor::commit_entry);
-        if self.has_unsaved_edits() {
+        if self.export.is_some() && matches!(leaving, Leaving::Quit) {
+            self.dialogs.modal = Some(Dialog::Exporting)
+        } else if self.has_unsaved_edits() {
             self.dialogs.modal = Some(Dialog::Unsaved(leaving))
         } else {
             self.leave_now(leaving)
@@ -72,6 +80,7 @@ impl App {
     }
 
     pub fn set_editing(&mut self, on: bool) {
+        self.edit(Editor::finish_wall);
         self.editing = on && self.editor().is_some();
         self.editor.iter_mut().for_each(Editor::let_go);
         let Some(session) = &mut self.session else { return };
@@ -127,8 +136,8 @@ impl App {
         };
         if draft.home().is_none() {
             self.ask_where_to_save(then);
-        } else if let Some(path) = draft.changed_elsewhere().filter(|_| !overwrites) {
-            self.dialogs.modal = Some(Dialog::Conflict(path.to_owned(), then));
+        } else if !overwrites && !draft.conflicts().is_empty() {
+            self.dialogs.modal = Some(Dialog::Conflict(draft.conflicts(), then));
         } else {
             match draft.save() {
                 Ok(()) => self.saved(then),
@@ -195,11 +204,14 @@ impl App {
         }
         self.edit(Editor::commit_entry);
         let draft = self.editor.as_ref().map(|editor| &editor.draft);
-        match draft.and_then(Draft::changed_elsewhere) {
-            Some(path) if self.has_unsaved_edits() => {
-                self.dialogs.modal = Some(Dialog::Conflict(path.to_owned(), None))
-            }
-            Some(_) => self.reload(),
+        match draft.filter(|draft| draft.is_outdated()).map(Draft::conflicts) {
+            Some(_) if !self.has_unsaved_edits() => self.reload(),
+            Some(paths) if !paths.is_empty() => self.dialogs.modal = Some(Dialog::Conflict(paths, None)),
+            Some(_) => self.edit(|editor| {
+                editor.let_go();
+                editor.draft.catch_up();
+                Ok(())
+            }),
             None => self.reopen(|_, _| {}),
         }
     }

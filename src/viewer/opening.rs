@@ -218,6 +218,9 @@ impl Session {
         if !old.sketch.is_empty() {
             self.edit_sketch(|sketch| *sketch = old.sketch.clone());
         }
+        if self.comparison != old.comparison {
+            self.seek(old.pace.clock);
+        }
         self.looping = old.looping;
         self.select(old.stage.selected);
         self.set_speed(old.speed);

@@ -104,3 +104,15 @@ fn names_in_a_vector_picture_stay_text() {
     while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
     assert!(text.contains("&lt;img&gt;") && text.contains("B: door=2") && !text.contains("<img"));
 }
+
+#[test]
+fn a_recording_keeps_what_it_states_and_refuses_a_simulation_s_options() {
+    let desk = Desk::with_hall();
+    desk.succeeds("run concourse -d 2 -o late.scb -o late.csv");
+    // Its first frames are empty.
+    desk.succeeds("shot late.scb --ui --time 0.5 -o a.png");
+    assert_eq!(desk.picture("late.csv --time 2 --fps 3 --unit mm"), desk.picture("late.csv --time 2"));
+    for wrong in ["--seed 3", "--set gate=1", "--versus gate=1"] {
+        desk.fails(&format!("shot late.csv -o b.png {wrong}"), 2, "a recording");
+    }
+}

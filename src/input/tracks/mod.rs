@@ -65,11 +65,14 @@ impl Tracks {
         })
     }
 
-    fn scale_for(&self, (walked, frames): (f64, f64), asked: Option<f64>) -> Result<f64, String> {
-        let is_too_fast = walked / frames.max(1.0) * self.frames_per_second.unwrap_or(10.0) > 12.0;
+    fn is_too_fast(&self, (metres, frames): (f64, f64)) -> bool {
+        metres / frames.max(1.0) * self.frames_per_second.unwrap_or(10.0) > 12.0
+    }
+
+    fn scale_for(&self, walked: (f64, f64), asked: Option<f64>) -> Result<f64, String> {
         match (self.metres_per_unit, asked) {
             (Some(own), Some(asked)) if own != asked => Err("the file says that it is in another unit".into()),
-            (None, None) if is_too_fast => {
+            (None, None) if self.is_too_fast(walked) => {
                 Err("the file names no unit, and in metres nobody could move so fast".into())
             }
             (own, _) => Ok(own.or(asked).unwrap_or(1.0)),

@@ -49,6 +49,8 @@ pub(crate) struct Extent {
     pub bounds: Bounds,
     /// The least and the greatest z, and the sum of all.
     pub heights: [f64; 3],
+    /// How many samples have a z of 0, or none.
+    pub level: u64,
     pub samples: u64,
     pub states: usize,
 }
@@ -60,6 +62,7 @@ impl Extent {
         self.frames = Some([first.min(frame), last.max(frame)]);
         self.stride = common_divisor(self.stride, (frame - first).abs());
         self.bounds = self.bounds.union(Bounds::at([x, y].into()));
+        self.level += u64::from(z.abs() < 0.05);
         (self.heights, self.samples) = ([low.min(z), high.max(z), sum + z], self.samples + 1);
         self.states = self.states.max(usize::from(look.state) + 1);
     }
@@ -239,6 +242,10 @@ impl Reel {
     /// As [`Tracks::scale`].
     pub fn scale(&self, asked: Option<f64>) -> Result<f64, String> {
         self.facts.scale_for(self.walked, asked)
+    }
+
+    pub fn is_too_fast_in(&self, metres_per_unit: f64) -> bool {
+        self.facts.is_too_fast((self.walked.0 * metres_per_unit, self.walked.1))
     }
 
     /// In order of id, which is what `person` then holds.

@@ -184,13 +184,25 @@ impl Draft {
         self.beside_its_like("AgentGroup", element("AgentGroup", on_layer, &inside))
     }
 
-    /// Takes a span out of the wall that it lies on. A loop stays one wall, and a line becomes two.
+    /// Takes a span out of every wall that runs along it, as two rooms may share a side.
     fn opening(&self, span: Segment, layer: &str) -> Result<Vec<Change>, String> {
-        let holds = |edge: &Segment| edge.distance(span.start).max(edge.distance(span.end)) < WELDED;
-        let mut walls = self.items.iter().filter(|item| item.role == Role::Wall && item.layer == layer);
-        let Some((wall, edge)) = walls.find_map(|wall| Some((wall, wall.edges().iter().position(holds)?))) else {
-            return Ok(Vec::new());
+        let shared = |edge: &Segment| {
+            let part = Segment::new(edge.nearest(span.start), edge.nearest(span.end));
+            (part.length() > WELDED && span.distance(part.start).max(span.distance(part.end)) < WELDED).then_some(part)
         };
+        let mut changes = Vec::new();
+        for item in self.items.iter().filter(|item| item.layer == layer) {
+            match (item.role, item.edges().iter().zip(0..).find_map(|(edge, index)| Some((index, shared(edge)?)))) {
+                (Role::Wall, Some((edge, part))) => changes.extend(self.cut(item, edge, part)?),
+                (Role::Floor, Some(_)) => return Err("That is the edge of a floor, with nothing beyond it".into()),
+                _ => {}
+            }
+        }
+        Ok(changes)
+    }
+
+    /// A loop stays one wall, and a line becomes two.
+    fn cut(&self, wall: &Item, edge: usize, span: Segment) -> Result<Vec<Change>, String> {
         if wall.is_filled() {
             return Err("That is a solid block. A door goes into a thin wall, or across a gap".into());
         }

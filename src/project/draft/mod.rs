@@ -117,9 +117,7 @@ impl Draft {
     fn digest(&mut self) {
         for source in self.parts.documents.iter().map(|document| &document.source) {
             if self.pages.iter().all(|page| page.path != source.path) {
-                let (text, stored) =
-                    (Arc::from(source.text.as_str()), source.files.read(&source.path).unwrap_or_default());
-                self.pages.push(Page { path: source.path.clone(), stored_text: Arc::clone(&text), text, stored });
+                self.pages.push(Page::of(source));
             }
         }
         let (request, mut report) =
@@ -189,7 +187,7 @@ impl Draft {
     }
 
     pub fn is_edited(&self) -> bool {
-        self.pages.iter().any(|page| page.text != page.stored_text)
+        self.pages.iter().any(Page::is_edited)
     }
 
     /// Makes the changes as one step of undo. With a `tag`, the first such element that the last change adds is selected.

@@ -1,7 +1,7 @@
 //! Moving and resizing. A door, the walls that end at it and a line drawn across it stay together.
 
 use super::{Change, Draft, Form, Item, Role};
-use crate::geom::{Bounds, WORLD_LIMIT, rounded};
+use crate::geom::{Bounds, Segment, WORLD_LIMIT, rounded};
 use crate::input::element;
 use glam::DVec2;
 use std::collections::BTreeMap;
@@ -53,13 +53,8 @@ impl Item {
         self.handles[index].at = to;
     }
 
-    /// Its length, or else its width and depth. There are none if it has only one handle.
-    pub fn dimensions(&self) -> Vec<f64> {
-        match (self.as_segment(), &self.form) {
-            (Some(segment), _) => vec![segment.length()],
-            (_, Form::Dots | Form::Rigid(_)) => Vec::new(),
-            _ => self.bounds().size().to_array().into(),
-        }
+    fn is_folded_in(&self, new: &Self) -> bool {
+        self.edges().iter().zip(new.edges()).any(|(old, new)| old.vector().dot(new.vector()) < 0.0)
     }
 }
 
@@ -71,6 +66,39 @@ impl Draft {
             let is_there = move |&handle: &usize| other.handles[handle].at.distance(at) < WELDED;
             (0..other.handles.len()).filter(is_there).map(move |handle| (index, handle))
         })
+    }
+
+    /// Doors cut a wall into pieces, which are still moved and sized as one. Returns those and the doors, the item first.
+    pub fn assembly(&self, item: usize) -> Vec<usize> {
+        let is_piece = |item: usize| self.items[item].role == Role::Wall && self.items[item].form == Form::Path;
+        let (mut members, mut next) = (vec![item], usize::from(!is_piece(item)));
+        while let Some(&member) = members.get(next) {
+            let handles = &self.items[member].handles;
+            for (other, _) in [0, handles.len() - 1].into_iter().flat_map(|end| self.meeting(member, handles[end].at)) {
+                let joins = if is_piece(member) { self.items[other].role == Role::Door } else { is_piece(other) };
+                members.extend((joins && !members.contains(&other)).then_some(other));
+            }
+            next += 1;
+        }
+        members
+    }
+
+    fn extent(&self, item: usize) -> Bounds {
+        Bounds::of(self.assembly(item).into_iter().flat_map(|member| self.items[member].outline()))
+    }
+
+    /// The line that an item is, unless doors make it part of more.
+    fn lone_segment(&self, item: usize) -> Option<Segment> {
+        self.items[item].as_segment().filter(|_| self.assembly(item).len() == 1)
+    }
+
+    /// Its length, or else its width and depth. There are none if it has only one handle.
+    pub fn dimensions(&self, item: usize) -> Vec<f64> {
+        match (self.lone_segment(item), &self.items[item].form) {
+            (Some(segment), _) => vec![segment.length()],
+            (_, Form::Dots | Form::Rigid(_)) => Vec::new(),
+            _ => self.extent(item).size().to_array().into(),
+        }
     }
 
     /// A door in a wall moves only along it.
@@ -88,11 +116,14 @@ impl Draft {
             (Role::Wall | Role::Door, Role::Wall | Role::Door | Role::Line) => true,
             _ => false,
         };
-        let held: Vec<usize> = handle.map_or_else(|| (0..own.handles.len()).collect(), |handle| vec![handle]);
-        for (index, from) in held.into_iter().map(|index| (index, own.handles[index].at)) {
+        let whole = |item: usize| (0..self.items[item].handles.len()).map(move |handle| (item, handle));
+        let held: Vec<_> = handle
+            .map_or_else(|| self.assembly(item).into_iter().flat_map(whole).collect(), |handle| vec![(item, handle)]);
+        for (member, index) in held {
+            let from = self.items[member].handles[index].at;
             let joined = matches!(own.role, Role::Wall | Role::Door).then(|| self.meeting(item, from));
             for (other, handle) in
-                joined.into_iter().flatten().filter(|&(other, _)| follows(other)).chain([(item, index)])
+                joined.into_iter().flatten().filter(|&(other, _)| follows(other)).chain([(member, index)])
             {
                 reshaped.entry(other).or_insert_with(|| self.items[other].clone()).put(handle, map(from));
             }
@@ -105,14 +136,26 @@ impl Draft {
         self.mapped(grip, |at| at + shift)
     }
 
-    /// Sets one of its [`Item::dimensions`]. A line keeps its middle, and anything else its least corner.
+    /// Sets one of its [`Self::dimensions`]. A line keeps its middle, and anything else its least corner.
     pub fn resize(&mut self, item: usize, dimension: usize, size: f64) -> Result<(), String> {
-        let (own, mut factors) = (&self.items[item], DVec2::ONE);
-        let factor = Some(size / own.dimensions()[dimension]).filter(|it| it.is_finite() && size >= 0.01);
+        let old = self.items.get(item).and_then(|_| self.dimensions(item).get(dimension).copied());
+        let (factor, mut factors) = (old.map(|old| size / old).filter(|it| it.is_finite() && size >= 0.01), DVec2::ONE);
         factors[dimension] = factor.ok_or("A size must be at least 0.01 m, and what has none cannot be stretched")?;
-        let (pivot, factors) =
-            own.as_segment().map_or((own.bounds().min, factors), |it| (it.at(0.5), DVec2::splat(factors.x)));
-        let mut reshaped = self.mapped(Grip { item, handle: None }, |at| pivot + (at - pivot) * factors);
+        let (pivot, factors) = self
+            .lone_segment(item)
+            .map_or((self.extent(item).min, factors), |it| (it.at(0.5), DVec2::splat(factors.x)));
+        let (grip, stretched) = (Grip { item, handle: None }, |at: DVec2| pivot + (at - pivot) * factors);
+        let others = self.assembly(item).into_iter().skip(1).map(|member| &self.items[member]);
+        let doors: Vec<Segment> = others.filter(|it| it.role == Role::Door).filter_map(Item::as_segment).collect();
+        let mut reshaped = self.mapped(grip, |at| {
+            let door = doors.iter().find(|door| door.start.distance(at).min(door.end.distance(at)) < WELDED);
+            let middle = door.map_or(at, |door| door.at(0.5));
+            stretched(middle) + ((at - middle) * factors).normalize_or_zero() * at.distance(middle)
+        });
+        // Doors keep their width if there is room for it.
+        if reshaped.iter().any(|(&index, new)| self.items[index].is_folded_in(new)) {
+            reshaped = self.mapped(grip, stretched);
+        }
         reshaped.retain(|&index, new| *new != self.items[index]);
         self.reshape(item, &reshaped)
     }
@@ -121,8 +164,7 @@ impl Draft {
     pub fn reshape(&mut self, item: usize, reshaped: &Reshaped) -> Result<(), String> {
         let mut changes = Vec::new();
         for (old, new) in reshaped.iter().map(|(&index, new)| (&self.items[index], new)) {
-            let folds = || old.edges().iter().zip(new.edges()).any(|(old, new)| old.vector().dot(new.vector()) < 0.0);
-            if self.items[item].role == Role::Door && old.role != Role::Line && folds() {
+            if self.items[item].role == Role::Door && old.role != Role::Line && old.is_folded_in(new) {
                 return Err("The wall has no room for that".into());
             }
             let (mut targets, bounds): (Vec<DVec2>, Bounds) =

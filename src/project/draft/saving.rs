@@ -1,7 +1,7 @@
 //! Writes a draft's files: all of them whole, or none.
 
 use super::{Change, Draft, Page};
-use crate::input::{Files, Spelling};
+use crate::input::{Files, Report, Source, Spelling};
 use crate::record::{AtomicFile, cannot_write, commit_all};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
@@ -38,6 +38,15 @@ fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<(), String> {
 }
 
 impl Page {
+    pub fn of(source: &Source) -> Self {
+        let (text, stored) = (Arc::from(source.text.as_str()), source.files.read(&source.path).unwrap_or_default());
+        Self { path: source.path.clone(), stored_text: Arc::clone(&text), text, stored }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.text != self.stored_text
+    }
+
     fn bytes(&self) -> Vec<u8> {
         if self.text == self.stored_text { self.stored.clone() } else { Spelling::of(&self.stored).write(&self.text) }
     }
@@ -49,17 +58,45 @@ impl Draft {
         self.has_home.then(|| self.pages[0].path.as_path())
     }
 
-    /// A file that something else has changed since it was read or saved.
-    pub fn changed_elsewhere(&self) -> Option<&Path> {
-        let differs = |page: &&Page| Files::Disk.read(&page.path).is_ok_and(|bytes| bytes != page.stored);
-        self.pages.iter().filter(|_| self.has_home).find(differs).map(|page| page.path.as_path())
+    fn changed_on_disk(&self) -> impl Iterator<Item = (usize, &Page)> {
+        let differs = |(_, page): &(_, &Page)| Files::Disk.read(&page.path).is_ok_and(|bytes| bytes != page.stored);
+        self.pages.iter().enumerate().filter(|_| self.has_home).filter(differs)
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.changed_on_disk().next().is_some()
+    }
+
+    /// The files with edits that something else has changed since they were read or saved.
+    pub fn conflicts(&self) -> Vec<PathBuf> {
+        self.changed_on_disk().filter(|(_, page)| page.is_edited()).map(|(_, page)| page.path.clone()).collect()
+    }
+
+    /// Takes in what has been written to the files without edits, unless that is not well formed.
+    pub fn catch_up(&mut self) {
+        let stale: Vec<usize> = self.changed_on_disk().filter(|(_, page)| !page.is_edited()).map(|it| it.0).collect();
+        let kept = self.texts().into_iter().zip(0..).filter(|(_, index)| !stale.contains(index)).map(|it| it.0);
+        let mut report = Report::default();
+        let parts = self.gather(kept.collect(), &mut report);
+        if stale.is_empty() || report.has_failed() {
+            return;
+        }
+        for index in stale {
+            let page = &mut self.pages[index];
+            let Some(document) = parts.documents.iter().find(|it| it.source.path == page.path) else { continue };
+            *page = Page::of(&document.source);
+            for version in self.history.iter_mut().flatten() {
+                version.selected = None;
+                version.texts.get_mut(index).into_iter().for_each(|text| *text = Arc::clone(&page.text));
+            }
+        }
+        (self.parts, self.selected) = (parts, None);
+        self.digest();
     }
 
     /// Files without edits are not touched.
     pub fn save(&mut self) -> Result<(), String> {
-        let is_due = |page: &Page| {
-            page.text != page.stored_text || Files::Disk.read(&page.path).ok().as_ref() != Some(&page.stored)
-        };
+        let is_due = |page: &Page| page.is_edited() || !page.path.exists();
         let edited: Vec<_> =
             self.pages.iter().filter(|page| is_due(page)).map(|page| (page.path.clone(), page.bytes())).collect();
         write_all(&edited)?;

@@ -160,3 +160,50 @@ proptest! {
         prop_assert_eq!(draft.text(), edited);
     }
 }
+
+fn with_rooms(corners: &[[DVec2; 2]], doors: &[[DVec2; 2]]) -> Draft {
+    let mut draft = Draft::untitled();
+    for &[min, max] in corners {
+        let corners = vec![min, dvec2(max.x, min.y), max, dvec2(min.x, max.y), min];
+        draft.add(Piece::Walls(vec![Figure { corners, is_solid: false, layer: String::new() }]), "ground").unwrap();
+    }
+    doors.iter().for_each(|&[from, to]| draft.add(Piece::Door(Segment::new(from, to)), "ground").unwrap());
+    draft
+}
+
+#[test]
+fn a_door_between_two_rooms_opens_both() {
+    let rooms = [[DVec2::ZERO, dvec2(4.0, 4.0)], [dvec2(4.0, 0.0), dvec2(8.0, 4.0)]];
+    assert_eq!(with_rooms(&rooms, &[[dvec2(4.0, 1.0), dvec2(4.0, 2.0)]]).wall_length(), 30.0);
+}
+
+#[test]
+fn a_room_with_two_doors_moves_and_grows_as_one() {
+    let doors = [[dvec2(10.0, 3.0), dvec2(10.0, 4.0)], [dvec2(4.5, 8.0), dvec2(5.5, 8.0)]];
+    let mut draft = with_rooms(&[[DVec2::ZERO, dvec2(10.0, 8.0)]], &doors);
+    let wall = draft.find(Role::Wall);
+    draft.reshape(wall, &draft.moved(Grip { item: wall, handle: None }, dvec2(0.0, -2.0))).unwrap();
+    draft.resize(wall, 0, 14.0).unwrap();
+    let doors: Vec<_> = draft.items.iter().filter(|it| it.role == Role::Door).map(Item::outline).collect();
+    assert_eq!(doors, [[dvec2(14.0, 1.0), dvec2(14.0, 2.0)], [dvec2(6.5, 6.0), dvec2(7.5, 6.0)]]);
+    assert_eq!((draft.dimensions(wall), draft.wall_length()), (vec![14.0, 8.0], 42.0));
+}
+
+#[test]
+fn saving_keeps_what_another_program_wrote_to_a_file_without_edits() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scene, behavior] = ["s.xml", "b.xml"].map(|name| folder.path().join(name));
+    std::fs::write(&scene, "<Experiment/>").unwrap();
+    std::fs::write(&behavior, "<BFSM/>").unwrap();
+    let mut draft = Draft::open(&Request { behavior: Some(behavior.clone()), ..request(&scene) }).unwrap();
+    draft.add(Piece::Line(Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
+    let newer = "<BFSM><State name='new'/></BFSM>";
+    std::fs::write(&behavior, newer).unwrap();
+    assert!(draft.is_outdated() && draft.conflicts().is_empty());
+    draft.save().unwrap();
+    draft.catch_up();
+    draft.undo(false);
+    draft.save().unwrap();
+    assert_eq!([&scene, &behavior].map(|path| std::fs::read_to_string(path).unwrap()), ["<Experiment/>", newer]);
+    assert!(!draft.is_outdated() && draft.documents().iter().any(|it| it.source.text == newer));
+}

@@ -3,7 +3,7 @@
 use super::{Editor, Pen, Touch, length};
 use crate::geom::{Bounds, Segment, Shape};
 use crate::input::Figure;
-use crate::project::draft::{Piece, Role};
+use crate::project::draft::{Item, Piece, Role};
 use glam::{DVec2, dvec2};
 
 /// In metres: the width of a door that is placed by a click, and the least size of anything.
@@ -36,7 +36,13 @@ impl Editor {
         match self.pen {
             Pen::Line => self.edge_near(at, Role::Door).map(Piece::Line),
             Pen::Door => {
-                let edge = self.edge_near(at, Role::Wall).filter(|edge| aim != edge.start && aim != edge.end)?;
+                // A click on a block's corner, or where a wall ends, starts a door across a gap.
+                let is_jamb = |wall: &Item| match wall.outline()[..] {
+                    [first, .., last] if !wall.is_filled() => first != last && (aim == first || aim == last),
+                    ref corners => corners.contains(&aim),
+                };
+                let at_gap = self.items().any(|(_, item)| item.role == Role::Wall && is_jamb(item));
+                let edge = self.edge_near(at, Role::Wall).or(self.edge_near(at, Role::Floor)).filter(|_| !at_gap)?;
                 let (length, half) = (edge.length(), DOOR.min(edge.length() * 0.8) / 2.0);
                 let room = (length / 2.0 - half).min(0.1) + half;
                 let middle = edge.nearest(aim).distance(edge.start).max(room).min(length - room);

@@ -73,20 +73,22 @@ impl Outlines<'_> {
             (Role::People, Some("source")) => Some("Source".into()),
             (Role::People, _) => Some("Group".into()),
             (Role::Goal, _) => Some(format!("Goal {}", node.attr("id").unwrap_or_default())),
-            (Role::Area, _) => node.attr("name").map(str::to_owned),
+            (Role::Area, _) if self.0.is_broken => node.attr("name").map(str::to_owned),
             _ => None,
         }
     }
 
-    fn selection(&self, item: &Item, height: f64, canvas: &mut Canvas) {
-        outline(item, height, canvas.color(theme::SELECTED).line_width(2.5));
+    fn selection(&self, index: usize, height: f64, canvas: &mut Canvas) {
+        let members: Vec<&Item> = self.0.draft.assembly(index).into_iter().map(|member| self.0.shown(member)).collect();
+        let (item, pieces) = (members[0], members.iter().filter(|member| member.role == members[0].role));
+        pieces.for_each(|piece| outline(piece, height, canvas.color(theme::SELECTED).line_width(2.5)));
         let gap = 16.0 * self.0.point;
-        match item.as_segment() {
+        match item.as_segment().filter(|_| members.len() == 1) {
             Some(span) => {
                 let aside = -span.vector().normalize_or_zero().perp() * gap;
                 dimension(canvas, [span.start, span.end].map(|end| (end + aside).extend(height)), theme::FAINT_TEXT);
             }
-            None => box_dimensions(item.bounds(), height, gap, canvas),
+            None => box_dimensions(Bounds::of(members.iter().flat_map(|it| it.outline())), height, gap, canvas),
         }
         for at in item.handles.iter().map(|handle| handle.at.extend(height)).filter(|_| self.0.pen == Pen::Select) {
             canvas.color(theme::SELECTED).dot(at, 11.0);
@@ -153,7 +155,7 @@ impl Context for Outlines<'_> {
             );
         }
         if let Some(index) = editor.draft.selected_item().filter(|_| !editor.is_drawing()) {
-            self.selection(editor.shown(index), height, canvas);
+            self.selection(index, height, canvas);
         }
         if editor.pen != Pen::Select {
             self.shape_under_way(height, canvas);

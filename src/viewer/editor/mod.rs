@@ -112,6 +112,21 @@ impl Editor {
         (self.hovered, self.aim) = (None, self.aim.filter(|_| self.is_drawing()));
     }
 
+    /// A wall that has some length is kept when the user turns to something else.
+    pub fn finish_wall(&mut self) -> Result<(), String> {
+        if self.pen == Pen::Wall { self.finish() } else { Ok(()) }
+    }
+
+    /// In a shape under way, it takes back the last corner.
+    pub fn undo(&mut self, forwards: bool) {
+        if !self.is_drawing() {
+            self.draft.undo(forwards);
+            self.let_go();
+        } else if !forwards {
+            self.corners.pop();
+        }
+    }
+
     /// Takes one step back: out of a drag or a shape, to the plain pointer, and out of the selection.
     pub fn escape(&mut self) -> Result<(), String> {
         if self.pen == Pen::Wall && self.corners.len() > 1 {

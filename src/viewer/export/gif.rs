@@ -3,15 +3,14 @@
 
 use super::reel::{Reel, commit};
 use crate::record::AtomicFile;
-use color_quant::NeuQuant;
+
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// The commonest colours are kept exactly, so that ground which is uncovered again matches the rest.
-const EXACT: usize = 127;
-const MIXED: usize = 128;
+const EXACT: u8 = 127;
 const UNCHANGED: u8 = 255;
 
 pub(super) struct Animation {
@@ -29,19 +28,17 @@ fn palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, HashMap<[u8; 4], 
     let mut colors: Vec<_> = counts.into_iter().collect();
     colors.sort_unstable_by_key(|&(color, count)| (std::cmp::Reverse(count), color));
     let colors: Vec<[u8; 4]> = colors.into_iter().map(|(color, _)| color).collect();
-    let (common, rare) = colors.split_at(if colors.len() <= EXACT + MIXED { colors.len() } else { EXACT });
-    let mut chosen = common.to_vec();
-    if !rare.is_empty() {
-        // The network needs some thousands of samples to settle.
-        let samples: Vec<u8> = rare.iter().cycle().take(rare.len().max(8000)).flatten().copied().collect();
-        chosen.extend(
-            NeuQuant::new(1 + (rare.len() / 20_000).min(29) as i32, MIXED, &samples).color_map_rgba().as_chunks().0,
-        );
-    }
     let distance =
         |a: [u8; 4], b: [u8; 4]| (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum::<u32>();
-    let nearest = |color| (0..chosen.len()).min_by_key(|&index| distance(chosen[index], color)).unwrap_or(0) as u8;
-    let places = colors.iter().map(|&color| (color, nearest(color))).collect();
+    let (mut chosen, mut nearest) = (Vec::new(), vec![(u32::MAX, 0); colors.len()]);
+    for place in (0..UNCHANGED).take(colors.len()) {
+        // The rest of the palette goes to whichever colour is worst served.
+        let worst = || (0..colors.len()).max_by_key(|&index| nearest[index].0).unwrap_or(0);
+        let color = colors[if place < EXACT { place.into() } else { worst() }];
+        nearest.iter_mut().zip(&colors).for_each(|(best, &own)| *best = (distance(own, color), place).min(*best));
+        chosen.push(color);
+    }
+    let places = colors.into_iter().zip(nearest.into_iter().map(|(_, place)| place)).collect();
     chosen.resize(256, [0; 4]);
     (chosen.iter().flat_map(|color| &color[..3]).copied().collect(), places)
 }

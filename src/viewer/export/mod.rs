@@ -117,6 +117,8 @@ pub(crate) struct Take {
     pub frames: u64,
     /// The time at which the run ended, if that was too soon.
     pub cut_short: Option<f64>,
+    /// When a recording starts, if that is after the time asked for.
+    pub late_start: Option<f64>,
 }
 
 impl Take {
@@ -176,6 +178,9 @@ impl Export {
             .fold(0.0, f64::max);
         // A recording may start late.
         let time = self.time.max(session.span().0);
+        if self.clip.is_some_and(|clip| clip.to <= time) {
+            return Err(format!("the recording starts at {time} s, after the end of the clip"));
+        }
         let clip = self.clip.map(|clip| Clip { to: clip.to.min(limit), ..clip });
         let total = Self { time, clip, ..self.clone() }.frames();
         if total as f64 > MOST_FRAMES {
@@ -200,6 +205,6 @@ impl Export {
         let pace = subject.session().pace;
         let cut_short = (pace.has_ended && pace.clock + period < self.clip.map_or(self.time, |clip| clip.to) - 1e-6)
             .then_some(pace.clock);
-        Ok((frames > 0).then_some(Take { reel, frames, cut_short }))
+        Ok((frames > 0).then_some(Take { reel, frames, cut_short, late_start: (time > self.time).then_some(time) }))
     }
 }

@@ -91,6 +91,9 @@ fn help(app: &mut App, ui: &mut Ui) {
     ui.set_width(380.0);
     let field = ui.add(TextEdit::singleline(&mut app.dialogs.search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Search the commands"));
+    if std::mem::take(&mut app.dialogs.is_new) {
+        field.request_focus();
+    }
     app.dialogs.typing |= field.has_focus();
     let (search, mut chosen) = (app.dialogs.search.to_lowercase(), None);
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

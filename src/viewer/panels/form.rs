@@ -15,8 +15,9 @@ use crate::viewer::style::Ink;
 use egui::{Align, Key, Label, Layout, RichText, Sense, TextEdit, Ui};
 
 /// What a new scene needs, in order: the roles that show it, and how to get it.
-const STEPS: [(Role, &str); 3] = [
-    (Role::Wall, "Draw a Room, and give it a Door"),
+const STEPS: [(Role, &str); 4] = [
+    (Role::Wall, "Draw a Room"),
+    (Role::Door, "Click a wall with Door"),
     (Role::People, "Add people with Source or Group"),
     (Role::Goal, "Add an Exit for them to walk to"),
 ];
@@ -145,7 +146,7 @@ fn child_menu(ui: &mut Ui, registry: &Registry, spec: Spec) -> Option<(&'static 
 impl Form<'_> {
     fn sizes(&mut self, ui: &mut Ui, draft: &Draft) {
         let Some(item) = draft.selected_item() else { return };
-        let (sizes, is_door) = (draft.items[item].dimensions(), draft.items[item].role == Role::Door);
+        let (sizes, is_door) = (draft.dimensions(item), draft.items[item].role == Role::Door);
         let names: &[&str] = if sizes.len() == 1 && !is_door { &["Length"] } else { &["Width", "Depth"] };
         for (dimension, (name, size)) in names.iter().zip(sizes).enumerate() {
             let value = crate::geom::rounded(size, 1e3).to_string();

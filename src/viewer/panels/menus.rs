@@ -22,7 +22,10 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
             Menu::Help,
         ] {
             ui.menu_button(format!("{menu:?}"), |ui| {
-                egui::ScrollArea::vertical().max_height(height).show(ui, |ui| entries(app, ui, menu))
+                egui::ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| entries(app, ui, menu))
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -71,7 +71,12 @@ pub(super) fn time_plot<'a>(name: &str, ui: &Ui) -> Plot<'a> {
     plot.x_grid_spacer(marks(6.0))
         .y_grid_spacer(marks(2.5))
         .custom_x_axes(vec![time])
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(22.0).label_spacing(12.0..=14.0)])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| crate::geom::rounded(mark.value, 1e6).to_string())
+                .min_thickness(22.0)
+                .label_spacing(12.0..=14.0),
+        ])
         .grid_color(ui.ink(theme::HOVERED))
 }
 

@@ -10,10 +10,15 @@ use crate::viewer::style::{Ink, exact};
 use egui::{Align, Button, Color32, Frame, Key, Label, Layout, Modal, RichText, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
+/// It takes a click, so that a habit of pressing Enter loses no file.
+const REPLACE: &str = "Replace";
+
 pub(in crate::viewer) enum Dialog {
     Unsaved(Leaving),
+    /// Quitting would end it.
+    Exporting,
     /// Each with what is to follow the saving.
-    Conflict(PathBuf, Option<Leaving>),
+    Conflict(Vec<PathBuf>, Option<Leaving>),
     SaveAs(Option<Leaving>),
     Export(exporting::Choices),
     Compare(comparing::Choices),
@@ -44,7 +49,8 @@ pub(super) fn show(app: &mut App) {
         ui.spacing_mut().item_spacing.y = 7.0;
         let answer = match &mut dialog {
             Dialog::Unsaved(leaving) => unsaved(app, ui, leaving),
-            Dialog::Conflict(path, then) => conflict(app, ui, path, then),
+            Dialog::Exporting => still_exporting(app, ui),
+            Dialog::Conflict(paths, then) => conflict(app, ui, paths, then),
             Dialog::SaveAs(then) => save_as(app, ui, then),
             Dialog::Export(choices) => exporting::show(app, ui, choices),
             Dialog::Compare(choices) => comparing::show(app, ui, choices),
@@ -80,7 +86,8 @@ pub(super) fn buttons<'a>(ui: &mut Ui, names: &[&'a str]) -> Option<&'a str> {
             .chain(names[1..].iter().map(|&name| Button::new(name)))
             .map(|it| ui.add(it).clicked())
             .collect();
-        clicks.iter().position(|&clicked| clicked).or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(0))
+        let is_entered = names[0] != REPLACE && ui.input(|input| input.key_pressed(Key::Enter));
+        clicks.iter().position(|&clicked| clicked).or(is_entered.then_some(0))
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner.map(|index| names[index])
 }
@@ -125,7 +132,7 @@ pub(super) fn destination(ui: &mut Ui, path: Option<&Path>, verb: &'static str) 
     let text =
         RichText::new(format!("{}{}", whole.display(), if is_taken { " is there already." } else { "" })).small();
     ui.add(Label::new(if is_taken { text.color(ui.ink(theme::WARNING)) } else { text.weak() }).wrap());
-    if is_taken { "Replace" } else { verb }
+    if is_taken { REPLACE } else { verb }
 }
 
 fn unsaved(app: &mut App, ui: &mut Ui, leaving: &Leaving) -> Answer {
@@ -140,12 +147,23 @@ fn unsaved(app: &mut App, ui: &mut Ui, leaving: &Leaving) -> Answer {
     Ok(chosen.is_some())
 }
 
-fn conflict(app: &mut App, ui: &mut Ui, path: &Path, then: &Option<Leaving>) -> Answer {
+fn still_exporting(app: &mut App, ui: &mut Ui) -> Answer {
+    ui.heading("An export is under way");
+    ui.label("Nothing of it is kept if you quit now.");
+    let chosen = buttons(ui, &["Wait for it", "Quit anyway"]);
+    if chosen == Some("Quit anyway") {
+        app.export = None;
+        app.leave(Leaving::Quit);
+    }
+    Ok(chosen.is_some() || app.export.is_none())
+}
+
+fn conflict(app: &mut App, ui: &mut Ui, paths: &[PathBuf], then: &Option<Leaving>) -> Answer {
     ui.heading("The file has changed");
     ui.add(
         Label::new(format!(
             "Something else has changed {}, and there are edits here that are not saved.",
-            path.display()
+            paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" and ")
         ))
         .wrap(),
     );

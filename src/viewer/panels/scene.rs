@@ -34,7 +34,7 @@ const SHOWN: &[(&str, Action)] = &[
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
     let Some(session) = &app.session else { return };
-    ui.add(Label::new(RichText::new(&session.name).heading()).truncate());
+    ui.add(Label::new(RichText::new(app.marked_name()).heading()).truncate());
     if session.main().about.is_recording {
         super::recording::facts(app, ui)
     } else {

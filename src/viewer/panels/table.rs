@@ -153,7 +153,14 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
             } else {
                 " ↑"
             };
-            if ui.add(Button::new(format!("{name}{arrow}")).corner_radius(0).min_size(vec2(width, 0.0))).clicked() {
+            if ui
+                .add(
+                    Button::new((format!("{name}{arrow}"), egui::Atom::grow()))
+                        .corner_radius(0)
+                        .min_size(vec2(width, 0.0)),
+                )
+                .clicked()
+            {
                 (table.query.column, table.query.is_descending) = (column, is_key && !is_descending);
             }
         }

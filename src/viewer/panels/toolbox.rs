@@ -21,13 +21,7 @@ const PENS: [(&str, Pen); 10] = [
 const GRIDS: [f64; 7] = [0.0, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0];
 
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
-    let Some(session) = &app.session else { return };
-    ui.add(
-        Label::new(
-            RichText::new(format!("{}{}", session.name, if app.has_unsaved_edits() { " *" } else { "" })).heading(),
-        )
-        .truncate(),
-    );
+    ui.add(Label::new(RichText::new(app.marked_name()).heading()).truncate());
     ui.horizontal_wrapped(|ui| {
         for (text, action) in [("Undo", Action::Undo), ("Redo", Action::Redo), ("Save", Action::Save)] {
             command_button(app, ui, text, action);

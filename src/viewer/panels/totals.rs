@@ -23,6 +23,7 @@ pub(super) fn show(session: &mut Session, ui: &mut Ui) {
             .on_hover_text("Slower than 0.2 m/s");
         reading(ui, "Stuck", &present.iter().filter(|agent| agent.stuck).count().to_string());
     }
+    heading(ui, "By state");
     let mut states = BTreeMap::<u32, usize>::new();
     present.iter().for_each(|agent| *states.entry(agent.state).or_default() += 1);
     for (state, count) in

@@ -57,7 +57,7 @@ impl Keyframes {
         if !is_wanted || self.is_frozen() || self.even.contains_key(&step) || self.near.contains_key(&step) {
             return;
         }
-        let size = state.footprint();
+        let size = state.footprint().max(1);
         // Room is made first, so that the budget holds at every moment.
         while step.is_multiple_of(self.period)
             && (self.even.len() >= MOST_EVEN || bytes(&self.even) + size > self.budget - near_budget)
