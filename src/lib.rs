@@ -23,6 +23,7 @@
 mod cli;
 mod crowd;
 mod draw;
+mod flock;
 mod frame;
 mod geom;
 mod input;

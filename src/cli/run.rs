@@ -23,7 +23,7 @@ const STUCK_NAMED: usize = 3;
 pub(super) struct Run {
     #[arg(help = FILE_HELP)]
     file: PathBuf,
-    /// Write trajectories to this .scb, .csv, .txt or .sqlite file, or the walkable area to a .wkt file; may be repeated
+    /// Write trajectories to this .scb, .csv, .txt or .sqlite file, a flock to a .glb or .gltf file, or the walkable area to a .wkt file; may be repeated
     #[arg(short, long = "output", value_name = "OUT")]
     outputs: Vec<PathBuf>,
     /// What an .scb file holds [default: 2.1]
@@ -72,6 +72,14 @@ pub(super) fn progress_bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+/// It appears when it is first told the share that is done.
+pub(super) fn solving_bar() -> impl FnMut(f64) {
+    let style = ProgressStyle::with_template("{bar:30} meeting the constraints, {percent}%, {eta} left");
+    let bar = ProgressBar::new(1000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
+    move |share| bar.set_position((share * 1000.0) as u64)
+}
+
 pub(super) fn to_the_end(
     mut simulation: Box<dyn Simulation>,
     outputs: &[Output],
@@ -84,6 +92,24 @@ pub(super) fn to_the_end(
         remark(&format!(
             "warning: in {name}, people will seem to stand before they enter and after they leave; version 2.1 marks them"
         ));
+    }
+    for output in outputs.iter().filter(|output| about.is_airborne && output.hides_height()) {
+        remark(&format!(
+            "warning: {} will lack the boids' heights; .csv and .glb files have them",
+            output.path.display()
+        ));
+    }
+    if simulation.prepare().is_some() {
+        // A file that cannot be written should not cost a long solve.
+        Recorder::start(outputs, &*simulation)?;
+        let mut show = solving_bar();
+        while let Some(share) = simulation.prepare() {
+            show(share);
+            if interrupted.load(Relaxed) {
+                remark("Interrupted while meeting the constraints. Nothing was written.");
+                return Err(Failure::Interrupted);
+            }
+        }
     }
     let mut recorder = Recorder::start(outputs, &*simulation)?;
     let mut survey = Survey::if_wanted(&*simulation).or_else(|| tables.any().then(|| Survey::of(&*simulation)));

@@ -130,8 +130,9 @@ fn viewpoint(text: &str) -> Result<Viewpoint, String> {
         ("top", _) => Ok(Viewpoint::Top),
         ("oblique", _) => Ok(Viewpoint::Oblique),
         ("follow", _) => Ok(Viewpoint::Follow),
+        ("chase", _) => Ok(Viewpoint::Chase),
         (_, Ok(number @ 1..)) => Ok(Viewpoint::Numbered(number)),
-        _ => Err("write top, oblique, follow, or a number from 1".into()),
+        _ => Err("write top, oblique, follow, chase, or a number from 1".into()),
     }
 }
 
@@ -179,9 +180,11 @@ impl Shot {
         let mut export =
             Export { path: self.output, size: self.size.unwrap_or([1280, 800]), scale, time: self.time, clip };
         if export.check().map_err(Failure::Usage)?.ending() == "svg"
-            && (self.ui || self.camera == Some(Viewpoint::Oblique))
+            && (self.ui || matches!(self.camera, Some(Viewpoint::Oblique | Viewpoint::Chase)))
         {
             return Err(Failure::Usage("an .svg file is the view from above, without panels".into()));
+        } else if self.camera == Some(Viewpoint::Chase) && self.select.is_none() {
+            return Err(Failure::Usage("--camera chase needs --select ID".into()));
         } else if self.show.contains(&Shown::Heat) && self.show.contains(&Shown::Cumulative) {
             return Err(Failure::Usage("only one of heat and cumulative can be shown".into()));
         }

@@ -97,8 +97,11 @@ impl Viewing {
                 ));
             }
         }
-        let (cast, problems) =
-            Cast::open(registry, &Request { playback, ..request }, (!self.versus.is_empty()).then_some(comparison));
+        let (comparison, mut bar) = ((!self.versus.is_empty()).then_some(comparison), super::run::solving_bar());
+        let (cast, problems) = Cast::open(registry, &Request { playback, ..request }, comparison, move |share| {
+            bar(share);
+            true
+        });
         show(&problems);
         Ok((cast.ok_or(Failure::Reported)?, problems))
     }

@@ -60,6 +60,7 @@ impl Crowd {
     fn agent_frame(&self, slot: usize) -> AgentFrame {
         let agent = self.world.agent(slot);
         AgentFrame {
+            flight: None,
             id: AgentId(agent.id()),
             position: agent.position().extend(agent.height()),
             velocity: agent.motion().velocity.extend(0.0),

@@ -1,6 +1,6 @@
 //! The drawing state, and the guard that restores it.
 
-use super::list::{Content, DrawList, Instance, Pipeline, Role, Vertex};
+use super::list::{Content, DrawList, Flyer, Instance, Pipeline, Role, Vertex};
 use super::{Body, Color};
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use image::RgbaImage;
@@ -158,6 +158,14 @@ impl Canvas {
         }));
         self.list.record(self.state.pipeline, Content::Bodies(start..instances.len()));
         self.list.instances = instances;
+    }
+
+    /// Each with its place, which becomes its position.
+    pub(crate) fn flyers(&mut self, figure: crate::frame::Figure, flyers: impl Iterator<Item = (DVec3, Flyer)>) {
+        let all: Vec<_> = flyers.map(|(place, flyer)| Flyer { position: self.locate(place).into(), ..flyer }).collect();
+        if !all.is_empty() {
+            self.list.record(self.state.pipeline, Content::Flyers(figure, all));
+        }
     }
 
     /// Draws a finished list, in the state in which it was recorded. The transform only moves it.

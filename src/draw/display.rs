@@ -54,8 +54,8 @@ pub(crate) struct Display {
 
 impl Default for Display {
     fn default() -> Self {
-        use Overlay::{Goal, Model, Neighbours, Network, Path, Preferred, Velocity};
-        let overlays = [Network, Goal, Path, Neighbours, Model, Preferred, Velocity].into();
+        use Overlay::{Goal, Model, Neighbours, Network, Path, Preferred, Rays, Rules, Velocity, View};
+        let overlays = [Network, Goal, Path, Neighbours, Model, Preferred, Velocity, View, Rays, Rules].into();
         Self {
             theme: Theme::default(),
             palette: Palette::default(),

@@ -10,6 +10,7 @@ pub(crate) enum Overlay {
     Network,
     NetworkDetail,
     Range,
+    View,
     Goal,
     Path,
     Neighbours,
@@ -17,6 +18,8 @@ pub(crate) enum Overlay {
     SpeedLimit,
     Model,
     Pair,
+    Rays,
+    Rules,
     Facing,
     Preferred,
     Velocity,
@@ -26,14 +29,14 @@ impl Overlay {
     pub fn color(self) -> Color {
         match self {
             Self::Network | Self::NetworkDetail => theme::NETWORK,
-            Self::Range => theme::RANGE,
+            Self::Range | Self::View => theme::RANGE,
             Self::Goal => theme::OWN_GOAL,
             Self::Path => theme::PATH,
             Self::Neighbours | Self::Distances => theme::NEIGHBOUR,
-            Self::SpeedLimit | Self::Pair => theme::PERMITTED,
+            Self::SpeedLimit | Self::Pair | Self::Rays => theme::PERMITTED,
             Self::Model => theme::FORBIDDEN,
             Self::Facing => theme::TEXT,
-            Self::Preferred => theme::PREFERRED,
+            Self::Preferred | Self::Rules => theme::PREFERRED,
             Self::Velocity => theme::VELOCITY,
         }
     }

@@ -1,6 +1,7 @@
 //! Recorded drawing: triangles, bodies, text and images, in the order in which they were drawn.
 
 use super::{Blend, Color};
+use crate::frame::{AgentFrame, Figure};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3};
 use image::RgbaImage;
@@ -71,6 +72,11 @@ impl Body {
         }
     }
 
+    /// From its position to its top.
+    pub(crate) fn height_of(agent: &AgentFrame) -> f64 {
+        if agent.flight.is_some() { 0.0 } else { Self::height(agent.semi_axes).into() }
+    }
+
     /// People are 1.72 m tall whatever their width. Sizes that no person has keep a person's proportions.
     pub(crate) fn height(semi_axes: Vec2) -> f32 {
         let radius = semi_axes.min_element();
@@ -86,6 +92,20 @@ pub(crate) struct Instance {
     pub size: [f32; 3],
     /// The facing, and the stride.
     pub pose: [f32; 3],
+    pub color: [u8; 4],
+}
+
+/// A bird or a fish, or its shadow.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Flyer {
+    pub position: [f32; 3],
+    pub length: f32,
+    /// How far its wings or its tail are swung, from -1 to 1.
+    pub beat: f32,
+    /// 0 presses it flat.
+    pub thickness: f32,
+    pub orientation: [f32; 4],
     pub color: [u8; 4],
 }
 
@@ -131,6 +151,7 @@ pub(crate) struct Pipeline {
 pub(crate) enum Content {
     Triangles(Range<usize>),
     Bodies(Range<usize>),
+    Flyers(Figure, Vec<Flyer>),
     Labels(Range<usize>),
     Image(Arc<RgbaImage>, Range<usize>),
     /// Uploaded once, and kept for as long as it exists. It is drawn shifted by the vector.

@@ -5,6 +5,7 @@ mod canvas;
 mod color;
 mod context;
 mod display;
+mod flyers;
 mod inspection;
 pub(crate) mod list;
 mod primitive;

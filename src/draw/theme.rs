@@ -21,6 +21,7 @@ pub(crate) const FLOOR: Color = Color::hex(0x2b323e);
 pub(crate) const LOW_GROUND: Color = Color::hex(0x33423c);
 pub(crate) const HIGH_GROUND: Color = Color::hex(0x8a8571);
 pub(crate) const WALL_TOP: Color = Color::hex(0x3c4452);
+pub(crate) const SHADOW: Color = Color::hex(0x000000);
 pub(crate) const WALL_SIDE: Color = Color::hex(0x535d6f);
 pub(crate) const WALL_EDGE: Color = Color::hex(0x98a3b5);
 pub(crate) const GOAL: Color = Color::hex(0x58c49a);

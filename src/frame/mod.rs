@@ -1,8 +1,10 @@
 //! Plain data that leaves and enters a simulation.
 
+mod flight;
 mod gauge;
 mod readings;
 
+pub(crate) use flight::{Figure, Flight};
 pub(crate) use gauge::{Gauge, Gauges, Scale, Zone};
 pub(crate) use readings::{Exit, Link, Section, StateInfo, Stuck, counted};
 
@@ -42,6 +44,7 @@ pub struct AgentFrame {
     pub(crate) layer: u8,
     pub(crate) finished: bool,
     pub(crate) stuck: bool,
+    pub(crate) flight: Option<Flight>,
 }
 
 impl AgentFrame {
@@ -50,7 +53,7 @@ impl AgentFrame {
         self.id
     }
 
-    /// The ground under the body's centre, in metres.
+    /// In metres: the ground under a person's centre, or the centre of a boid.
     pub fn position(&self) -> DVec3 {
         self.position
     }
@@ -111,6 +114,7 @@ impl Frame {
             earlier.next_if(|old| old.id == agent.id).filter(walked).map_or(*agent, |old| AgentFrame {
                 position: old.position.lerp(agent.position, share),
                 facing: old.facing.lerp(agent.facing, share as f32).normalize_or(agent.facing),
+                flight: old.flight.zip(agent.flight).map(|(old, new)| old.towards(new, share as f32)),
                 ..*agent
             })
         };

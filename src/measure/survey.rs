@@ -66,7 +66,8 @@ impl Survey {
 
     /// For a scene that declares gauges, or that people enter and leave. Others are spared the work.
     pub fn if_wanted(simulation: &dyn Simulation) -> Option<Self> {
-        (simulation.about().has_turnover || !simulation.about().gauges.is_empty()).then(|| Self::of(simulation))
+        let about = simulation.about();
+        ((about.has_turnover && !about.is_airborne) || !about.gauges.is_empty()).then(|| Self::of(simulation))
     }
 
     pub fn see(&mut self, frame: &Frame) -> Notes {

@@ -44,6 +44,9 @@ pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("revolving-door", 11.0, "A door that turns, and one that an event opens"),
     scene!("footbridge", 18.0, "Stairs lead over a road to another layer"),
     scene!("directed", 16.0, "A stroke bends a crowd's way to its goal"),
+    scene!("flock", 15.0, "240 birds circle a valley, and part round towers and a turning sail"),
+    scene!("school", 14.0, "Fish feed, school and flee from a hunter"),
+    scene!("flock-shape", 12.0, "A flock forms a ring at a set place and time, and flies on"),
     scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
 ];
 

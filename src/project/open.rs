@@ -4,8 +4,10 @@ use super::parts::Parts;
 use super::{Opened, Project, Registry, Request, legacy, view};
 use crate::crowd::{self, Conditions};
 use crate::draw::Staging;
+use crate::flock;
 use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits, substitute};
 use crate::record::ScbVersion;
+use crate::sim::Simulation;
 use clap::ValueEnum;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,7 +35,7 @@ pub(super) const PROJECT: Spec = Spec::tag(
         Attr::ignored("outSamples"),
     ],
 )
-.holding(&["Experiment", "BFSM", "View", "Parameter", "Population"]);
+.holding(&["Experiment", "BFSM", "Flock", "View", "Parameter", "Population"]);
 
 impl Registry {
     pub(crate) fn open(&self, request: &Request) -> Opened {
@@ -66,6 +68,7 @@ impl Registry {
         let is_pedvo = request.model.as_deref().or(own_model).is_some_and(|model| model.eq_ignore_ascii_case("pedvo"));
         legacy::translate(&mut parts, is_pedvo, report);
 
+        let is_flock = parts.is_flock();
         let documents: Vec<Arc<Document>> = parts.documents.into_iter().map(Arc::new).collect();
         let absent = Document::of_tag(PROJECT.tag, &[]);
         let own =
@@ -85,7 +88,17 @@ impl Registry {
         let node = |(document, id): super::parts::Part| documents[document].node(id);
         let staging = parts.view.map(|part| view::read(node(part), report)).unwrap_or_default();
         let behavior = parts.behavior.map(|(document, id)| (&documents[document], id));
-        let crowd = crowd::load(&self.elements, parts.scene.map(node), behavior, conditions, report)?;
+        let simulation: Box<dyn Simulation> = if is_flock {
+            let has_model =
+                (request.model.is_some() || attrs.has("model")) && !conditions.model.eq_ignore_ascii_case("boids");
+            if has_model || conditions.integrator.is_some() || conditions.sub_steps > 0 {
+                report.error(conditions.model_named_at, "a flock takes no pedestrian model, integrator or sub-steps");
+            }
+            let Conditions { duration, time_step, seed, .. } = conditions;
+            Box::new(flock::load(node(parts.scene?), flock::Conditions { duration, time_step, seed }, report)?)
+        } else {
+            Box::new(crowd::load(&self.elements, parts.scene.map(node), behavior, conditions, report)?)
+        };
         for ((setting, &matched), number) in request.settings.iter().zip(&parts.matched).zip(0..) {
             setting.check_taken(number, matched, report);
         }
@@ -94,7 +107,7 @@ impl Registry {
         let floor_plans = plans.filter_map(|plan| view::floor_plan(plan, report)).collect();
         Some(Project {
             name: documents.first()?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            simulation: Box::new(crowd),
+            simulation,
             staging: Staging { dump_folder: path("dumpPath"), floor_plans, ..staging },
             inputs: documents.iter().flat_map(|document| inputs(document)).collect(),
             has_view: parts.view.is_some(),

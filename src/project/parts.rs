@@ -7,7 +7,7 @@ use std::path::Path;
 /// A document and an element of it.
 pub(crate) type Part = (usize, NodeId);
 
-const SCENE_TAGS: &[&str] = &["Experiment", "AgentSet"];
+const SCENE_TAGS: &[&str] = &["Experiment", "AgentSet", "Flock"];
 const BEHAVIOR_TAGS: &[&str] = &["BFSM", "Population"];
 const VIEW_TAGS: &[&str] = &["View"];
 
@@ -38,17 +38,28 @@ impl Parts {
                 });
                 return None;
             }
-            parts.has_project = root.expect(&["Project", SCENE_TAGS[0], SCENE_TAGS[1]], report)?.is("Project");
+            parts.has_project = root.expect(&[&["Project"], SCENE_TAGS].concat(), report)?.is("Project");
             parts.scene = Some(parts.add(document, request)).filter(|_| !parts.has_project);
         }
         if parts.scene.is_none() {
             parts.scene = parts.find("scene", SCENE_TAGS, request.scene.as_deref(), request, report);
         }
-        parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, report);
+        let project = parts.documents.first().map(Document::root).filter(|_| parts.has_project);
+        let names_one = project
+            .is_some_and(|it| it.attr("behavior").is_some() || BEHAVIOR_TAGS.iter().any(|tag| it.first(tag).is_some()));
+        if !parts.is_flock() {
+            parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, report);
+        } else if names_one || request.behavior.is_some() {
+            report.error(project.map(|it| it.place()), "a flock takes no behaviour: its rules are in <Flock>");
+        }
         if request.with_view {
             parts.view = parts.find("view", VIEW_TAGS, request.view.as_deref(), request, report);
         }
         Some(parts)
+    }
+
+    pub fn is_flock(&self) -> bool {
+        self.scene.is_some_and(|(document, id)| self.documents[document].node(id).is("Flock"))
     }
 
     fn add(&mut self, mut document: Document, request: &Request) -> Part {

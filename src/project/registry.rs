@@ -51,6 +51,7 @@ impl Registry {
         [&super::open::PROJECT, &crate::input::PARAMETER]
             .into_iter()
             .chain(self.elements.specs())
+            .chain(crate::flock::TAGS)
             .chain(super::view::TAGS)
     }
 }

@@ -232,7 +232,8 @@ fn every_bundled_scene_finishes_without_a_warning() {
             ..Request::default()
         }));
         assert!(
-            simulation.ending() == Some(Ending::AllFinal) && simulation.time() > scene.highlight,
+            (simulation.ending() == Some(Ending::AllFinal) || simulation.about().is_airborne)
+                && simulation.time() > scene.highlight,
             "{}: {:?}",
             scene.name,
             simulation.stuck()

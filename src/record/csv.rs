@@ -1,9 +1,12 @@
 //! One row for each agent in each frame.
 
-use crate::frame::Frame;
+use crate::frame::{Flight, Frame};
 use std::io::Write;
 
-pub(super) const HEADER: &str = "frame,time,id,x,y,z,vx,vy,vz,facing,state,class\n";
+pub(super) fn header(is_airborne: bool) -> String {
+    let orientation = if is_airborne { ",qw,qx,qy,qz,heading,pitch,roll" } else { "" };
+    format!("frame,time,id,x,y,z,vx,vy,vz,facing,state,class{orientation}\n")
+}
 
 pub(super) fn frame(frame: &Frame, bytes: &mut Vec<u8>) {
     let start = format!("{},{},", frame.step, frame.time);
@@ -15,7 +18,14 @@ pub(super) fn frame(frame: &Frame, bytes: &mut Vec<u8>) {
             bytes.push(b',');
             decimal(value, bytes);
         }
-        let _ = writeln!(bytes, ",{},{}", agent.state, agent.class);
+        let _ = write!(bytes, ",{},{}", agent.state, agent.class);
+        if let Some(flight @ Flight { orientation: [x, y, z, w], .. }) = agent.flight {
+            for value in [w, x, y, z].into_iter().chain(flight.attitude()) {
+                bytes.push(b',');
+                decimal(value.into(), bytes);
+            }
+        }
+        bytes.push(b'\n');
     }
 }
 

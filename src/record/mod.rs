@@ -2,6 +2,7 @@
 
 mod atomic;
 mod csv;
+mod gltf;
 mod pedpy;
 mod replay;
 mod scb;
@@ -27,6 +28,8 @@ enum Format {
     Sqlite,
     /// The walkable area alone.
     Wkt,
+    /// With whether it is binary.
+    Gltf(bool),
 }
 
 /// A file to write, in the format that its name implies.
@@ -44,8 +47,10 @@ impl Output {
             "txt" => Format::Text,
             "sqlite" => Format::Sqlite,
             "wkt" => Format::Wkt,
+            "glb" => Format::Gltf(true),
+            "gltf" => Format::Gltf(false),
             _ => {
-                let endings = ".scb, .csv, .txt, .sqlite or .wkt";
+                let endings = ".scb, .csv, .txt, .sqlite or .wkt, or for a flock .glb or .gltf";
                 return Err(format!("cannot tell what to write to {}: end its name with {endings}", path.display()));
             }
         };
@@ -61,6 +66,10 @@ impl Output {
     /// Whether someone who is absent would look like someone who stands still.
     pub fn hides_absence(&self) -> bool {
         matches!(self.format, Format::Scb(version) if !matches!(version, ScbVersion::State | ScbVersion::Velocities))
+    }
+
+    pub fn hides_height(&self) -> bool {
+        matches!(self.format, Format::Scb(version) if version != ScbVersion::Elevation)
     }
 
     /// A format that has no floors gets a file for each layer, named after it unless it is the ground.
@@ -82,7 +91,14 @@ impl Output {
         let about = simulation.about();
         Ok(match self.format {
             Format::Scb(version) => scb::writer(file, version, about)?,
-            Format::Csv => Rows::boxed(file, csv::HEADER, csv::frame)?,
+            Format::Csv => Rows::boxed(file, &csv::header(about.is_airborne), csv::frame)?,
+            Format::Wkt | Format::Sqlite if about.is_airborne => {
+                return Err(io::Error::other("a flock has no walkable area; write .csv or .glb"));
+            }
+            Format::Gltf(_) if !about.is_airborne => {
+                return Err(io::Error::other("only a flock can be written as glTF"));
+            }
+            Format::Gltf(is_binary) => Box::new(gltf::Animation::new(file, is_binary)),
             Format::Text => Rows::boxed(file, &pedpy::header(about.time_step), move |frame, bytes| {
                 pedpy::frame(frame, layer, bytes)
             })?,

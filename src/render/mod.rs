@@ -2,6 +2,7 @@
 
 mod bodies;
 mod figure;
+mod flyers;
 mod gl;
 mod glyphs;
 mod headless;

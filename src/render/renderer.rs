@@ -1,6 +1,7 @@
 //! Plays draw lists. The note in `gl.rs` covers the `unsafe` here too.
 
 use super::bodies::Bodies;
+use super::flyers::Flyers;
 use super::gl::{Field, Geometry, Gl, Program, Texture, Uniform, limit};
 use super::glyphs::Glyphs;
 use super::{Picture, Target};
@@ -47,6 +48,7 @@ pub(crate) struct Renderer {
     streamed: Geometry,
     letters: Geometry,
     bodies: Bodies,
+    flyers: Flyers,
     glyphs: Glyphs,
     lists: Cache<DrawList, Geometry>,
     images: Cache<RgbaImage, Texture>,
@@ -120,6 +122,7 @@ impl Renderer {
             streamed: Geometry::new(gl, VERTEX, false)?,
             letters: Geometry::new(gl, VERTEX, false)?,
             bodies: Bodies::new(gl)?,
+            flyers: Flyers::new(gl)?,
             glyphs: Glyphs::new(gl)?,
             lists: Cache(Vec::new()),
             images: Cache(Vec::new()),
@@ -194,6 +197,10 @@ impl Renderer {
                     self.draw_calls += space.with_uniforms(|uniforms| {
                         self.bodies.draw(instances, space.origin, &space.picture.view, uniforms)
                     });
+                }
+                Content::Flyers(figure, flyers) => {
+                    space.with_uniforms(|uniforms| self.flyers.draw(*figure, flyers, &space.picture.view, uniforms));
+                    self.draw_calls += 1;
                 }
                 Content::Labels(range) => self.write(&list.labels[range.clone()], *pipeline, space),
                 Content::Retained(inner, shift) if !inner.calls.is_empty() => {

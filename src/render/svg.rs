@@ -1,7 +1,7 @@
 //! Turns a top view into SVG. What was drawn later lies on top, and a body is an ellipse.
 
 use super::Picture;
-use crate::draw::list::{Content, EXACT, Instance, Label, Role, Vertex};
+use crate::draw::list::{Content, EXACT, Flyer, Instance, Label, Role, Vertex};
 use crate::draw::{Color, DrawList};
 use crate::geom::Bounds;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -95,6 +95,24 @@ impl Sheet<'_> {
             match content {
                 Content::Triangles(range) => self.triangles(&list.vertices[range.clone()], space),
                 Content::Bodies(range) => list.instances[range.clone()].iter().for_each(|body| self.body(body, space)),
+                Content::Flyers(_, flyers) => {
+                    for &Flyer { position, length, orientation, color, .. } in
+                        flyers.iter().filter(|it| it.thickness > 0.0)
+                    {
+                        let facing = (glam::Quat::from_array(orientation) * glam::Vec3::X)
+                            .truncate()
+                            .normalize_or(glam::Vec2::X);
+                        self.body(
+                            &Instance {
+                                position,
+                                size: [length / 2.0, length / 4.0, 0.0],
+                                pose: facing.extend(0.0).into(),
+                                color,
+                            },
+                            space,
+                        );
+                    }
+                }
                 Content::Labels(range) => list.labels[range.clone()].iter().for_each(|label| self.label(label, space)),
                 Content::Image(image, range) => self.image(image, &list.vertices[range.clone()], space),
                 Content::Retained(inner, shift) => self.list(inner, Space { origin: inner.origin + *shift, ..space }),

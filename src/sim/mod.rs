@@ -9,7 +9,7 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use random::{Draws, Random, Stream};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentId, Command, Frame, Gauges, Link, StateInfo, Stuck};
+use crate::frame::{AgentId, Command, Frame, Gauges, Link, Section, StateInfo, Stuck};
 use crate::geom::{Bounds, Region, Segment};
 use crate::input::Diagnostic;
 use std::sync::Arc;
@@ -41,6 +41,8 @@ pub(crate) struct About {
     pub heights: [f64; 2],
     /// The names and heights of the levels that can be shown alone, from the lowest up.
     pub storeys: Vec<(String, f64)>,
+    /// Whether its agents fly or swim.
+    pub is_airborne: bool,
     /// Whether it only repeats a file, so that commands change nothing; and then the file's frames per second.
     pub is_recording: bool,
     pub recorded_rate: Option<f64>,
@@ -124,6 +126,11 @@ pub(crate) struct Focus {
 pub(crate) trait Simulation: Send + Sync {
     fn about(&self) -> &Arc<About>;
 
+    /// Does a little of what must be worked out before the first frame, and returns the share done, until none is left.
+    fn prepare(&mut self) -> Option<f64> {
+        None
+    }
+
     fn step(&mut self);
 
     fn steps(&self) -> u64;
@@ -163,6 +170,11 @@ pub(crate) trait Simulation: Send + Sync {
     /// The names of the events of the last step.
     fn happenings(&self) -> &[Arc<str>] {
         &[]
+    }
+
+    /// Numbers about the whole run so far, beyond its tally.
+    fn figures(&self) -> Option<Section> {
+        None
     }
 
     /// Equal for runs that agree to the last bit.

@@ -16,6 +16,7 @@ pub(crate) struct Summary {
     state_hash: u64,
     pub stuck: Vec<Stuck>,
     findings: Option<Findings>,
+    figures: Vec<(String, String)>,
 }
 
 impl Summary {
@@ -30,6 +31,12 @@ impl Summary {
             state_hash: simulation.state_hash(),
             stuck: simulation.stuck(),
             findings,
+            figures: simulation
+                .figures()
+                .into_iter()
+                .flat_map(|it| it.readings)
+                .map(|it| (it.label.to_lowercase(), it.value))
+                .collect(),
         })
     }
 
@@ -59,6 +66,9 @@ impl Summary {
             "entry_delay": self.entry_delay(),
         });
         self.findings.iter().flat_map(Findings::json).for_each(|(key, value)| object[key] = value);
+        for (label, value) in &self.figures {
+            object[label.replace(' ', "_")] = value.parse().unwrap_or_default();
+        }
         object
     }
 
@@ -67,6 +77,10 @@ impl Summary {
         let agents = counted(tally.agents, "agent");
         let mut text = match self.ending {
             Ending::AllFinal => format!("Everyone finished after {time} s: {agents}.\n"),
+            Ending::Duration if about.is_airborne => {
+                let figures: Vec<_> = self.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();
+                format!("Ran for {time} s with {}: {}.\n", counted(tally.agents, "boid"), figures.join(", "))
+            }
             Ending::Duration => {
                 format!("Stopped at the limit of {time} s: {} of {agents} finished, {stuck} stuck.\n", tally.finished)
             }

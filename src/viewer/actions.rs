@@ -168,10 +168,10 @@ impl App {
         };
         let (about, draft) = (&session.main().about, self.editor.as_ref().map(|editor| &editor.draft));
         match action {
-            Follow | Deselect | Neighbour(_) => session.stage.selected.is_some(),
+            Follow | Chase | Deselect | Neighbour(_) => session.stage.selected.is_some(),
             MapLayer(layer) => about.map_layers.contains(&layer),
             Tool(self::Tool::Stroke) => about.map_layers.contains(&self::MapLayer::Field),
-            Tool(self::Tool::Obstacle) => !about.is_recording,
+            Tool(self::Tool::Obstacle) => !about.is_recording && !about.is_airborne,
             Drawer(self::Drawer::Plots) => session.sides.iter().any(|side| side.moment.measured.is_some()),
             Overlaid | StopComparing => session.sides.len() > 1,
             Storey(_) => about.storeys.len() > 1 && !self.editing,
@@ -180,6 +180,7 @@ impl App {
             Undo | Redo => draft.is_some_and(|draft| draft.can_undo(action == Redo)),
             Delete => self.editing && draft.is_some_and(|draft| draft.selected.is_some()),
             Pen(self::Pen::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),
+            ImportWalls | FloorPlan | Pen(_) if about.is_airborne => false,
             Edit | Save | SaveAs | ImportWalls | FloorPlan | Pen(_) => !about.is_recording || draft.is_some(),
             ObliqueView | Orthographic(false) | LookAlong(..) | Camera(_) => !self.editing,
             _ => true,
@@ -200,7 +201,8 @@ impl App {
             (_, None) => return None,
             (Action::Loop, Some(session)) => session.looping,
             (_, Some(Session { stage, .. })) => match action {
-                Action::Follow => stage.following,
+                Action::Follow => stage.following && !stage.chasing,
+                Action::Chase => stage.following && stage.chasing,
                 Action::Overlaid => stage.is_overlaid,
                 Action::Orthographic(on) => stage.camera.ortho_scale.is_some() == on,
                 Action::Overlay(overlay) => stage.display.overlays.contains(&overlay),
@@ -269,12 +271,11 @@ impl Session {
                 stage.display.colouring =
                     [Colouring::State, Colouring::Speed, Colouring::Class][stage.display.colouring as usize]
             }
-            Action::Follow => {
-                stage.following ^= true;
-                if let Some(agent) =
-                    stage.selected.and_then(|id| self.sides[self.inspected].shown.agent(id)).filter(|_| stage.following)
-                {
-                    stage.close_in_on(agent);
+            Action::Follow | Action::Chase => {
+                let chasing = action == Action::Chase;
+                match stage.selected.and_then(|id| self.sides[self.inspected].shown.agent(id)) {
+                    _ if stage.following && stage.chasing == chasing => stage.following = false,
+                    agent => stage.follow(agent, chasing),
                 }
             }
             Action::Deselect => self.select(None),

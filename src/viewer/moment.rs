@@ -3,7 +3,7 @@
 use super::layers::heat_map;
 use super::timeline::{Biography, Mark, Timeline, Trails};
 use crate::draw::{Canvas, DrawList, Heat, Inspection, MapLayer, Theme};
-use crate::frame::{Frame, Stuck};
+use crate::frame::{Frame, Section, Stuck};
 use crate::measure::{DensityMap, Findings, Trace};
 use crate::sim::{Ending, Focus, Tally};
 use std::collections::BTreeSet;
@@ -30,6 +30,7 @@ pub(super) struct Moment {
     pub populations: Vec<usize>,
     pub stuck: Vec<Stuck>,
     pub tally: Tally,
+    pub figures: Option<Section>,
     /// Only for a scene that is measured. Until the end, they run a few frames behind.
     pub measured: Option<(Trace, Findings)>,
     pub marks: Arc<Vec<Mark>>,
@@ -82,6 +83,7 @@ impl Moment {
                 .unwrap_or_default(),
             populations: simulation.populations(),
             tally: simulation.tally(),
+            figures: simulation.figures(),
             measured: timeline.measured(),
             marks: Arc::clone(&timeline.chronicle.marks),
             dials: timeline.dials(),

@@ -19,6 +19,8 @@ pub(crate) enum Viewpoint {
     Oblique,
     /// Close to the selected agent.
     Follow,
+    /// Behind it, turning as it does.
+    Chase,
     /// One of the view file's cameras.
     Numbered(usize),
 }
@@ -95,16 +97,11 @@ fn aim(session: &mut Session, viewpoint: Option<Viewpoint>) -> Result<(), String
     match viewpoint {
         Some(Viewpoint::Top) => stage.look_from(Camera::from_above()),
         Some(Viewpoint::Oblique) => stage.look_from(Camera::oblique()),
-        Some(Viewpoint::Follow) => {
+        Some(viewpoint @ (Viewpoint::Follow | Viewpoint::Chase)) => {
             if stage.unframed {
                 stage.frame_scene();
             }
-            stage
-                .selected
-                .and_then(|id| session.sides[0].shown.agent(id))
-                .into_iter()
-                .for_each(|agent| stage.close_in_on(agent));
-            stage.following = true;
+            stage.follow(stage.selected.and_then(|id| session.sides[0].shown.agent(id)), viewpoint == Viewpoint::Chase);
         }
         Some(Viewpoint::Numbered(number)) => {
             let cameras = &stage.staging.cameras;

@@ -8,10 +8,11 @@ use super::timeline::KEYFRAME_BYTES;
 use super::watcher::Watcher;
 use crate::draw::Display;
 use crate::input::{Diagnostic, Files, Severity};
-use crate::project::{Opened, RECORDING_ENDINGS, Registry, Request};
+use crate::project::{Opened, Project, RECORDING_ENDINGS, Registry, Request};
 use crate::record::Recorder;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// Nobody cancels a dialog this fast, so there was none.
@@ -26,6 +27,8 @@ pub(super) enum Purpose {
 
 pub(super) struct Errand<Outcome> {
     pub label: String,
+    /// The share of a solve that is done. The solve ends when this is dropped.
+    pub solved: Arc<Mutex<Option<f64>>>,
     result: Receiver<Outcome>,
 }
 
@@ -50,7 +53,7 @@ impl<Outcome: Send + 'static> Errand<Outcome> {
         } else {
             drop(std::thread::spawn(run))
         }
-        Some(Self { label, result })
+        Some(Self { label, solved: Arc::default(), result })
     }
 
     /// Empties the slot once the errand has ended, which without an outcome is by a panic.
@@ -61,10 +64,12 @@ impl<Outcome: Send + 'static> Errand<Outcome> {
 }
 
 impl Cast {
+    /// `progress` is told how much of a solve is done, and says whether to go on.
     pub fn open(
         registry: &Registry,
         request: &Request,
         comparison: Option<Comparison>,
+        mut progress: impl FnMut(f64) -> bool,
     ) -> (Option<Self>, Vec<Diagnostic>) {
         let Opened { project, mut diagnostics } = registry.open(request);
         let rival = comparison.filter(|_| project.is_some()).map(|comparison| {
@@ -73,11 +78,14 @@ impl Cast {
             diagnostics.extend(other.diagnostics.into_iter().filter(is_new).collect::<Vec<_>>());
             Some((comparison, other.project?))
         });
-        let cast = project.filter(|_| !matches!(rival, Some(None))).map(|project| Self {
+        let mut cast = project.filter(|_| !matches!(rival, Some(None))).map(|project| Self {
             request: request.clone(),
             project,
             rival: rival.flatten(),
         });
+        let mut prepare =
+            |project: &mut Project| std::iter::from_fn(|| project.simulation.prepare()).all(&mut progress);
+        cast.take_if(|cast| !(prepare(&mut cast.project) && cast.rival.iter_mut().all(|(_, rival)| prepare(rival))));
         (cast, diagnostics)
     }
 }
@@ -122,11 +130,15 @@ impl App {
             "Opening {}…",
             request.file.as_ref().or(request.scene.as_ref()).map_or("".as_ref(), PathBuf::as_path).display()
         );
+        let solved = Arc::new(Mutex::new(None));
+        let watcher = Arc::downgrade(&solved);
         let load = move || {
-            let (cast, problems) = Cast::open(&registry, &request, comparison);
+            let tell =
+                |share| watcher.upgrade().is_some_and(|solved| solved.lock().map(|mut it| *it = Some(share)).is_ok());
+            let (cast, problems) = Cast::open(&registry, &request, comparison, tell);
             (purpose, request, cast, problems)
         };
-        self.loading = Errand::start(label, &self.context, load, false);
+        self.loading = Errand::start(label, &self.context, load, false).map(|errand| Errand { solved, ..errand });
     }
 
     /// Of two files, a behaviour serves the other, and so do the walls of a recording.

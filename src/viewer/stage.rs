@@ -29,6 +29,8 @@ pub(super) struct Stage {
     pub boxed: Option<(BTreeSet<AgentId>, f64)>,
     pub ruler: Option<[DVec3; 2]>,
     pub following: bool,
+    /// While following, the camera also turns with the agent.
+    pub chasing: bool,
     /// What the pointer does in place of selecting and panning, and the places that it has been dragged over.
     pub tool: Option<Tool>,
     pub trace: Vec<DVec3>,
@@ -45,7 +47,8 @@ impl Stage {
     pub fn new(runs: &[&Timeline], staging: Staging) -> Self {
         let (about, first) = (runs[0].about(), &runs[0].frame);
         let one_class = first.agents.iter().all(|agent| agent.class == first.agents[0].class);
-        let colouring = if one_class && about.states.len() > 1 { Colouring::State } else { Colouring::Class };
+        let colouring =
+            if one_class && !about.is_airborne && about.states.len() > 1 { Colouring::State } else { Colouring::Class };
         let colouring = if runs.iter().any(|run| run.about().coloured_by_speed) { Colouring::Speed } else { colouring };
         let standard = if about.heights[1] - about.heights[0] > 0.5 { Camera::oblique() } else { Camera::from_above() };
         let extents =
@@ -60,6 +63,7 @@ impl Stage {
             boxed: None,
             ruler: None,
             following: false,
+            chasing: false,
             tool: None,
             trace: Vec::new(),
             unframed: staging.cameras.is_empty() || runs.len() > 1,
@@ -115,10 +119,33 @@ impl Stage {
         self.frame_scene();
     }
 
+    /// `agent` is the selected one, if it is present.
+    pub fn follow(&mut self, agent: Option<&AgentFrame>, chasing: bool) {
+        (self.following, self.chasing) = (true, chasing);
+        match agent {
+            Some(agent) if chasing => self.camera = Camera { distance: agent.radius() * 36.0, ..Camera::oblique() },
+            Some(agent) => self.close_in_on(agent),
+            None => {}
+        }
+    }
+
+    pub fn keep_up_with(&mut self, agent: &AgentFrame) {
+        (self.camera.target, self.camera.clip) = (agent.position, None);
+        if self.chasing {
+            let pitch = agent.flight.map_or(0.0, |flight| flight.attitude()[1]);
+            (self.camera.heading, self.camera.tilt) = (agent.facing.to_angle().into(), f64::from(0.3 - pitch / 2.0));
+        }
+    }
+
     /// Moves in until the agent's surroundings can be made out.
     pub fn close_in_on(&mut self, agent: &AgentFrame) {
         let (mut near, height) = (self.camera, agent.position.z);
-        near.frame(Bounds::at(agent.position.truncate()).grown(agent.radius() * 20.0), [height; 2], self.size);
+        near.frame(
+            Bounds::at(agent.position.truncate())
+                .grown(agent.radius() * if agent.flight.is_some() { 28.0 } else { 20.0 }),
+            [height; 2],
+            self.size,
+        );
         self.camera = Camera { distance: near.distance.min(self.camera.distance), ..near };
     }
 
@@ -134,7 +161,7 @@ impl Stage {
             } else {
                 f64::MAX
             };
-            let height = f64::from(Body::height(agent.semi_axes));
+            let height = Body::height_of(agent);
             let nearest = foot + DVec3::Z * (passes_at - foot.z).min(height - agent.radius() * level.length()).max(0.0);
             let (depth, scale) = (nearest.dot(ray), view.points_per_metre(agent.position));
             let miss = (nearest - ray * depth).length();

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod compare;
+mod flocks;
 mod layers;
 mod measure;
 #[cfg(unix)]

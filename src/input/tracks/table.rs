@@ -91,7 +91,8 @@ fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
             (find(&["z", "posz", "pz"]), time.map_or(1.0, |time| seconds_in(&names[time].1)));
         let look = ["facing", "state", "class"].map(|name| find(&[name]));
         let layout = Layout { separator, id, frame, time, place, height, look, seconds_per_unit };
-        frame.or(time).map(|_| (layout, Tracks::metres_in(&names[place[0]].1)))
+        let is_own = line.starts_with("frame,time,id,x,y,z,vx,vy,vz,facing,state,class");
+        frame.or(time).map(|_| (layout, Tracks::metres_in(&names[place[0]].1).or(is_own.then_some(1.0))))
     })
 }
 

@@ -97,10 +97,16 @@ impl Context for Agents<'_> {
             let stride = if walks { stride(agent, frame.time) } else { 0.0 };
             Body { position: agent.position, facing: agent.facing, semi_axes: agent.semi_axes, color, stride }
         };
-        pass.canvas.instances(self.stage.visible(frame).map(body));
+        if self.side.about.is_airborne {
+            let colored: Vec<_> = frame.agents.iter().map(|agent| (agent, body(agent).color)).collect();
+            super::flyers::draw(&colored, frame.time, pass.canvas);
+        } else {
+            pass.canvas.instances(self.stage.visible(frame).map(body));
+        }
 
         let ring = |pass: &mut Pass, agent: &AgentFrame, color| {
-            let radius = (agent.radius() * 1.5).max(7.0 / pass.view.points_per_metre(agent.position));
+            let radius = (agent.radius() * if agent.flight.is_some() { 2.5 } else { 1.5 })
+                .max(7.0 / pass.view.points_per_metre(agent.position));
             pass.canvas.depth_mask(false).line_width(1.5).color(color).circle(agent.position + DVec3::Z * 0.03, radius);
         };
         frame
@@ -120,8 +126,7 @@ impl Context for Agents<'_> {
 
     fn draw_ui(&mut self, pass: &mut Pass) {
         let Some(agent) = self.hovered() else { return };
-        let Some(head) = pass.view.to_screen(agent.position + DVec3::Z * f64::from(Body::height(agent.semi_axes)))
-        else {
+        let Some(head) = pass.view.to_screen(agent.position + DVec3::Z * Body::height_of(agent)) else {
             return;
         };
         let above =

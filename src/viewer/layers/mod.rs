@@ -2,6 +2,7 @@
 
 mod agents;
 mod captions;
+mod flyers;
 mod ground;
 pub(super) mod heat_map;
 mod legends;
@@ -40,7 +41,7 @@ impl Session {
             stage.frame_scene();
         }
         let followed = stage.selected.filter(|_| stage.following).and_then(|id| sides[self.inspected].shown.agent(id));
-        followed.into_iter().for_each(|agent| (stage.camera.target, stage.camera.clip) = (agent.position, None));
+        followed.into_iter().for_each(|agent| stage.keep_up_with(agent));
         if stage.display.colouring == Colouring::Speed {
             let wanted = sides.iter().flat_map(|side| &side.shown.agents).map(|agent| agent.preferred.length_squared());
             stage.top_speed = stage.top_speed.max((wanted.fold(0.25, f32::max).sqrt() * 2.0).ceil() / 2.0);

@@ -21,7 +21,9 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             find(app, ui);
             if selected.is_some() {
-                command_button(app, ui, "Follow", Action::Follow);
+                let flies = app.session.as_ref().is_some_and(|session| session.active().about.is_airborne);
+                let (text, action) = if flies { ("Chase", Action::Chase) } else { ("Follow", Action::Follow) };
+                command_button(app, ui, text, action);
             }
         });
     });
@@ -52,7 +54,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     history::show(session, ui);
     let (live, fixed) = inspection.sections.split_at(inspection.sections.len().saturating_sub(1));
     live.iter().for_each(|it| section(ui, it));
-    if !session.active().about.is_recording {
+    if !session.active().about.is_recording && !session.active().about.is_airborne {
         transitions(session, ui, &inspection);
     }
     fixed.iter().for_each(|it| section(ui, it));
@@ -104,7 +106,7 @@ fn overlays(app: &mut App, ui: &mut Ui, inspection: &Inspection) {
     });
 }
 
-fn section(ui: &mut Ui, section: &Section) {
+pub(super) fn section(ui: &mut Ui, section: &Section) {
     heading(ui, &section.title);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -46,6 +46,12 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
                         .text(format!("Frame {done} of {all}")),
                 );
             }
+            if let Some(share) = app.loading.as_ref().and_then(|it| *it.solved.lock().ok()?) {
+                if ui.button("Cancel the solve").clicked() {
+                    (app.loading, app.deferred) = (None, None);
+                }
+                ui.add(egui::ProgressBar::new(share as f32).desired_width(180.0).text("Meeting the constraints"));
+            }
             if let Some(label) = app.loading.as_ref().map(|it| &it.label).or(app.choosing.as_ref().map(|it| &it.label))
             {
                 ui.spinner();

@@ -45,6 +45,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     if let Some((_, findings)) = &session.active().moment.measured {
         super::plots::figures(findings, ui);
     }
+    session.active().moment.figures.iter().for_each(|figures| super::inspector::section(ui, figures));
     triggers(session, ui);
     stuck(session, ui);
     command_row(app, ui, "Colour by", COLOURS);
@@ -54,18 +55,20 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     super::steering::tools(app, ui);
     super::comparing::controls(app, ui);
     let Some(session) = &mut app.session else { return };
-    states(session, ui);
     super::steering::dials(session, ui);
+    states(session, ui);
 }
 
 fn facts(app: &mut App, ui: &mut Ui) {
     let Some(side) = app.session.as_ref().map(Session::main) else { return };
-    let chosen =
-        choice(ui, "Model", side.about.model, app.registry.models().map(|spec| (spec.name, spec.name, spec.help)));
+    let models = app.registry.models().map(|spec| (spec.name, spec.name, spec.help));
+    let chosen = (!side.about.is_airborne).then(|| choice(ui, "Model", side.about.model, models)).flatten();
     reading(ui, "Time step", &format!("{} s", side.about.time_step));
     reading(ui, "Seed", &side.about.seed.to_string()).on_hover_text("The same seed gives the same run");
     let tally = side.moment.tally;
-    reading(ui, "Finished", &format!("{} of {}", tally.finished, tally.expected()));
+    if !side.about.is_airborne {
+        reading(ui, "Finished", &format!("{} of {}", tally.finished, tally.expected()));
+    }
     if tally.held_outside > 0 {
         reading(ui, "Outside", &tally.held_outside.to_string())
             .on_hover_text("Arrivals who are waiting for room to enter");

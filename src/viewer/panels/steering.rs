@@ -27,7 +27,7 @@ pub(super) fn tools(app: &mut App, ui: &mut Ui) {
 
 pub(super) fn dials(session: &mut Session, ui: &mut Ui) {
     if !session.dials.is_empty() {
-        heading(ui, "Routes");
+        heading(ui, if session.main().about.is_airborne { "Strength of the rules" } else { "Routes" });
     }
     for (index, dial) in session.main().about.dials.clone().iter().enumerate() {
         slider(ui, dial, session.dials[index]).into_iter().for_each(|value| session.set_dial(index, value));

@@ -208,3 +208,23 @@ fn a_sketched_stroke_bends_the_field_and_is_saved_into_the_scene() {
     assert!(user.session().sketch.is_empty());
     assert_eq!(user.reading("Field"), bent);
 }
+
+#[test]
+fn a_boid_is_picked_explained_chased_and_wound_back() {
+    let mut user = User::with("school");
+    user.press(Key::Backspace);
+    user.hold(egui::Modifiers::SHIFT, Key::ArrowRight);
+    let (hash, hunter) = (user.state_hash(), user.session().main().shown.agents[140].position);
+    let place = user.on_screen(hunter);
+    user.drag(PointerButton::Primary, place, place);
+    assert!(["Agent 140", "Hunger", "Separation", "Field of view", "Alignment"].iter().all(|text| user.sees(text)));
+    user.click("Chase");
+    user.hold(egui::Modifiers::SHIFT, Key::ArrowRight);
+    let (camera, agent) = (user.session().stage.camera, user.session().main().shown.agents.last().copied().unwrap());
+    assert!((agent.position - camera.eye()).normalize().dot(agent.facing()) > 0.8);
+    user.hold(egui::Modifiers::SHIFT, Key::ArrowLeft);
+    assert_eq!(user.state_hash(), hash);
+    user.harness.get_by_role_and_label(egui::Role::Slider, "Centring").click();
+    user.wait();
+    assert!((user.session().dials[5] - 0.5).abs() < 0.05);
+}

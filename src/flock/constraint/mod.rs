@@ -1,0 +1,291 @@
+//! Constraints on a flock, and the two ways to meet them: exactly, breaking the rules least; or by the rules, as nearly as
+//! they allow. Both are solved before the first step, a little at a time.
+
+mod exact;
+mod nearest;
+mod paths;
+mod shape;
+
+use super::boid::Boid;
+use super::solid::{SHAPE, Solid};
+use super::species::Species;
+use super::track::{PLACE, Pose, TURN, place, turn};
+use super::{Flock, Plan, load::or_defaults};
+use crate::input::{Attr, Attrs, Diagnostic, Names, Node, Report, Severity, Spec};
+use crate::sim::{Clock, Stream};
+use glam::DVec3;
+use std::sync::Arc;
+
+pub(super) const CONSTRAINT: Spec = Spec::tag(
+    "Constraint",
+    "What a flock must do at one time",
+    &[
+        Attr::choice(
+            "on",
+            &["boid", "centre", "shape"],
+            "One boid is at the place; their centre is; or all are within a shape there",
+        ),
+        Attr::number("time", "s", "When").at_least(0.0),
+        Attr::whole("id", "For a boid: which").optional(),
+        Attr::text("species", "For a centre or a shape: whose; without it, everyone's").optional(),
+        PLACE,
+        SHAPE,
+        TURN,
+    ],
+)
+.holding(&["Joint", "Vertex"]);
+
+pub(super) const SOLVER: Spec = Spec::tag(
+    "Solver",
+    "How a flock's constraints are met",
+    &[
+        Attr::choice(
+            "keep",
+            &["constraints", "rules"],
+            "Which hold exactly; the others are then broken as little as can be found",
+        )
+        .or("constraints"),
+        Attr::whole("proposals", "Keeping constraints: how many changes to the paths are tried")
+            .or("50000")
+            .within(0.0, 1e9),
+        Attr::number("longest_window", "s", "Keeping constraints: the longest time that one change spans")
+            .or("4")
+            .within(0.5, 1000.0),
+        Attr::whole("rounds", "Keeping rules: how many batches of 32 runs are tried").or("30").within(0.0, 100_000.0),
+        Attr::number("start_freedom", "m", "Keeping rules: how far the whole flock's start may be moved")
+            .or("5")
+            .at_least(0.0),
+    ],
+);
+
+/// Of a flock with constraints, and those times its steps up to the last one.
+const MOST_BOIDS: usize = 2000;
+const MOST_PLACES: u64 = 10_000_000;
+
+pub(super) enum Demand {
+    Place(DVec3),
+    Centre(DVec3),
+    /// With a place inside it for each member.
+    Shape(Solid, Pose, Vec<DVec3>),
+}
+
+pub(super) struct Constraint {
+    pub step: u64,
+    /// By id, in order.
+    members: Vec<u32>,
+    pub demand: Demand,
+    /// An empty warning that points at it.
+    blank: Diagnostic,
+}
+
+#[derive(Clone)]
+pub(super) enum Solve {
+    Exact(exact::Sampler),
+    Nearest(nearest::Search),
+}
+
+/// What a solve has found.
+pub(super) enum Script {
+    /// With the score before and after sampling.
+    Paths(paths::Paths, [f64; 2]),
+    /// With the miss before and after the search.
+    Wander(nearest::Wander, [f64; 2]),
+}
+
+impl Constraint {
+    pub fn title(&self) -> String {
+        match self.demand {
+            Demand::Place(_) => format!("Boid {} is due at its place", self.members[0]),
+            Demand::Centre(_) => "The centre is due at its place".into(),
+            Demand::Shape(..) => "The shape is due".into(),
+        }
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = DVec3> {
+        match &self.demand {
+            Demand::Place(at) | Demand::Centre(at) => std::slice::from_ref(at),
+            Demand::Shape(.., places) => places,
+        }
+        .iter()
+        .copied()
+    }
+
+    /// In metres, from everyone's place by id; for a shape, the root of the mean square.
+    pub fn miss(&self, place: impl Fn(u32) -> Option<DVec3>) -> f64 {
+        let places = || self.members.iter().filter_map(|&id| place(id));
+        let count = places().count().max(1) as f64;
+        match &self.demand {
+            Demand::Place(at) | Demand::Centre(at) => (places().sum::<DVec3>() / count).distance(*at),
+            Demand::Shape(solid, pose, _) => {
+                (places().map(|at| solid.distance(pose.to_object(at)).max(0.0).powi(2)).sum::<f64>() / count).sqrt()
+            }
+        }
+    }
+
+    fn read(
+        attrs: Attrs,
+        plan: &Plan,
+        boids: &[Boid],
+        names: &Names,
+        stream: Stream,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let (time, dt, kind) =
+            (attrs.number("time"), plan.about.time_step, super::species::named(attrs, names, report)?);
+        let step = (time / dt).round() as u64;
+        let is_member = |boid: &&Boid| {
+            if attrs.choice("on") == "boid" {
+                attrs.has("id") && boid.id == attrs.whole("id")
+            } else {
+                !attrs.has("species") || boid.species == kind
+            }
+        };
+        let members: Vec<u32> = boids.iter().filter(is_member).map(|boid| boid.id).collect();
+        let refusal = match () {
+            _ if step < 2 => {
+                Some(("time", "the start is given, so a constraint must be at least two steps later".into()))
+            }
+            _ if step.saturating_mul(boids.len() as u64) > MOST_PLACES => {
+                Some(("time", format!("the boids times the steps up to this are more than the limit of {MOST_PLACES}")))
+            }
+            _ if members.is_empty() && attrs.choice("on") == "boid" => {
+                Some(("id", format!("this needs the id of a boid, from 0 to {}", boids.len() - 1)))
+            }
+            _ if members.is_empty() => Some(("species", "there are no boids of this species".into())),
+            _ => None,
+        };
+        if let Some((name, message)) = refusal {
+            report.error(attrs.place_of(name), message);
+            return None;
+        } else if (Clock::seconds(step, dt) - time).abs() > 1e-6 {
+            report.warning(
+                attrs.place_of("time"),
+                format!("this lies between two steps, and is met at {} s", Clock::seconds(step, dt)),
+            );
+        }
+        let demand = match attrs.choice("on") {
+            "boid" => Demand::Place(place(attrs)),
+            "centre" => Demand::Centre(place(attrs)),
+            _ => {
+                let (solid, pose) = (Solid::read(attrs, report)?, Pose::still(place(attrs), turn(attrs)));
+                let radius = members.iter().map(|&id| plan.species_of(&boids[id as usize]).radius).fold(0.0, f64::max);
+                let Some(places) = shape::fill(&solid, members.len(), 2.0 * radius, stream) else {
+                    report
+                        .error(attrs.place(), format!("{} boids do not fit into this shape", members.len()))
+                        .hint("make it larger or thicker");
+                    return None;
+                };
+                Demand::Shape(solid, pose, places.into_iter().map(|at| pose.to_world(at)).collect())
+            }
+        };
+        Some(Self { step, members, demand, blank: Diagnostic::new(Severity::Warning, "").at(attrs.place()) })
+    }
+
+    fn warning(&self, message: String) -> Diagnostic {
+        let mut warning = self.blank.clone();
+        warning.message = message;
+        warning
+    }
+}
+
+/// Gives the plan its constraints, in order of time, and returns the work that they need.
+pub(super) fn read_all(
+    root: Node,
+    plan: &mut Plan,
+    boids: &[Boid],
+    names: &Names,
+    stream: Stream,
+    report: &mut Report,
+) -> Option<Option<Solve>> {
+    let choose = |attrs: Attrs| match attrs.choice("keep") {
+        "rules" => Solve::Nearest(nearest::Search::new(attrs.whole("rounds"), attrs.number("start_freedom"), stream)),
+        _ => Solve::Exact(exact::Sampler::new(attrs.whole("proposals"), attrs.number("longest_window"), stream)),
+    };
+    let (solve, Some(first)) = (or_defaults(root, SOLVER, report, choose)?, root.first(CONSTRAINT.tag)) else {
+        return Some(None);
+    };
+    if boids.len() > MOST_BOIDS {
+        report.error(first.place(), format!("a flock with constraints can have at most {MOST_BOIDS} boids"));
+        return None;
+    }
+    let read =
+        |node| Some((Constraint::read(CONSTRAINT.read(node, report)?, plan, boids, names, stream, report)?, node));
+    let mut all: Vec<_> = root.all(CONSTRAINT.tag).filter_map(read).collect();
+    // Of those at one time, a centre comes last, and is met by the boids that are left free.
+    all.sort_by_key(|(it, _)| (it.step, matches!(it.demand, Demand::Centre(_))));
+    let (constraints, nodes): (Vec<_>, Vec<Node>) = all.into_iter().unzip();
+    plan.constraints = constraints;
+    if matches!(solve, Solve::Exact(_)) {
+        if !plan.leaders.is_empty() || plan.species.iter().any(|it| it.nature.is_some() || it.wander == 0.0) {
+            let problem =
+                report.error(first.place(), "constraints cannot be met exactly with minds, leaders or a wander of 0");
+            problem.hint("remove those, or add <Solver keep=\"rules\"/>");
+        }
+        paths::objections(plan, boids).for_each(|(index, message)| _ = report.error(nodes[index].place(), message));
+    }
+    Some(Some(solve))
+}
+
+impl Script {
+    /// Where a boid is at a step, as far as it is scripted.
+    pub fn place(&self, id: u32, step: u64) -> Option<DVec3> {
+        if let Self::Paths(paths, _) = self { paths.place(id, step) } else { None }
+    }
+
+    pub fn wander(&self, boid: &Boid, time: f64, species: &Species) -> Option<DVec3> {
+        if let Self::Wander(wander, _) = self { wander.at(boid.id, time).map(|it| it * species.wander) } else { None }
+    }
+
+    pub fn figures(&self) -> [(&'static str, f64, &'static str); 2] {
+        match *self {
+            Self::Paths(_, [first, best]) => [
+                ("First score", first, "How far the rules were broken when the constraints were first met"),
+                (
+                    "Score",
+                    best,
+                    "The same, of the best paths found. Free flight scores about 1.5 for each boid and step",
+                ),
+            ],
+            Self::Wander(_, [first, best]) => [
+                ("First miss", first, "By how many metres free flight missed the constraints"),
+                ("Miss", best, "The same, of the best run found"),
+            ],
+        }
+    }
+}
+
+impl Flock {
+    /// Does a little of the solve, and returns the share that is done, until there is none left.
+    pub(super) fn solve_on(&mut self) -> Option<f64> {
+        let mut solve = self.solve.take()?;
+        let outcome = match &mut *solve {
+            Solve::Exact(sampler) => sampler.work(self),
+            Solve::Nearest(search) => search.work(self),
+        };
+        match outcome {
+            Work::Partly(share) => {
+                self.solve = Some(solve);
+                Some(share)
+            }
+            Work::Done(script) => {
+                if let Script::Paths(paths, _) = &script {
+                    self.warnings.extend(paths.complaints(&self.plan, &self.boids));
+                }
+                self.adopt(script);
+                None
+            }
+        }
+    }
+
+    fn adopt(&mut self, script: Script) {
+        if let Script::Wander(wander, _) = &script {
+            wander.shift_start(&mut self.boids, &self.plan);
+        }
+        self.script = Some(Arc::new(script));
+    }
+}
+
+enum Work {
+    Partly(f64),
+    Done(Script),
+}

@@ -1,0 +1,48 @@
+//! Draws all birds, or all fish, in one call.
+
+use super::gl::{Field, Geometry, Gl, Program, Uniform};
+use crate::draw::Projection;
+use crate::draw::list::Flyer;
+use crate::frame::Figure;
+use glam::Vec3;
+
+const INSTANCE: &[Field] = &[Field::Floats(3), Field::Floats(3), Field::Floats(4), Field::Color];
+
+pub(super) struct Flyers {
+    program: Program,
+    /// By figure.
+    meshes: [Geometry; 2],
+}
+
+fn mesh(gl: &Gl, figure: Figure) -> Result<Geometry, String> {
+    let swing = |at: Vec3| match figure {
+        Figure::Bird => Vec3::Z * (at.y.abs() - 0.14).max(0.0) * 0.45,
+        Figure::Fish => Vec3::Y * (0.17 - at.x).max(0.0).powi(2) * 0.3,
+    };
+    let face =
+        |[a, b, c]: [Vec3; 3]| [a, b, c].map(|at| [at, (b - a).cross(c - a).normalize(), swing(at)].map(Vec3::into));
+    let corners: Vec<[[f32; 3]; 3]> = figure.triangles().into_iter().flat_map(face).collect();
+    let (shape, indices) =
+        ([Field::Floats(3), Field::Floats(3), Field::Floats(3)], Vec::from_iter(0..corners.len() as u16));
+    Geometry::new(gl, INSTANCE, true)?.with_shape(4, &shape, bytemuck::cast_slice(&corners), &indices)
+}
+
+impl Flyers {
+    pub fn new(gl: &Gl) -> Result<Self, String> {
+        Ok(Self {
+            program: Program::new(
+                gl,
+                include_str!("../../shaders/flyer.vert"),
+                include_str!("../../shaders/figure.frag"),
+            )?,
+            meshes: [mesh(gl, Figure::Bird)?, mesh(gl, Figure::Fish)?],
+        })
+    }
+
+    pub fn draw(&mut self, figure: Figure, flyers: &[Flyer], view: &Projection, uniforms: &[(&str, Uniform)]) {
+        self.program.activate(uniforms);
+        self.program.activate(&[("camera_right", Uniform::Triples(&[view.camera.axes()[0].as_vec3()]))]);
+        self.meshes[figure as usize].upload(flyers);
+        self.meshes[figure as usize].draw_instances();
+    }
+}

@@ -1,0 +1,30 @@
+//! Birds and fish, with the shadows that show how high they are.
+
+use crate::draw::list::Flyer;
+use crate::draw::{Canvas, Color, theme};
+use crate::frame::{AgentFrame, Figure};
+use glam::DVec3;
+use std::f64::consts::TAU;
+
+/// Beats in a second, of a body half a metre long. Larger ones are slower.
+const BEATS: f64 = 3.0;
+/// In metres. It keeps a shadow out of the slope that it lies on.
+const LIFT: f64 = 0.35;
+
+pub(super) fn draw(agents: &[(&AgentFrame, Color)], time: f64, canvas: &mut Canvas) {
+    for figure in [Figure::Bird, Figure::Fish] {
+        let flyers = agents.iter().filter_map(|&(agent, color)| {
+            let (flight, length) = (agent.flight.filter(|flight| flight.figure == figure)?, 2.0 * agent.semi_axes.x);
+            let phase = time * BEATS / f64::from(2.0 * length).sqrt() + f64::from(agent.id.0) * 0.618_034;
+            let (beat, orientation) = ((phase.fract() * TAU).sin() as f32, flight.orientation);
+            let flyer = Flyer { position: [0.0; 3], length, beat, thickness: 1.0, orientation, color: color.0 };
+            Some((agent.position, f64::from(flight.altitude), flyer))
+        });
+        let shadows = flyers.clone().filter(|it| it.1 > 0.0).map(|(place, altitude, flyer)| {
+            let ground = place - DVec3::Z * (altitude - LIFT).max(altitude / 2.0);
+            (ground, Flyer { thickness: 0.0, color: theme::SHADOW.with_alpha(0.35).0, ..flyer })
+        });
+        canvas.push().depth_mask(false).flyers(figure, shadows);
+        canvas.flyers(figure, flyers.map(|(place, _, flyer)| (place, flyer)));
+    }
+}
