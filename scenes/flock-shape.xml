@@ -9,4 +9,7 @@
     <Constraint on="shape" time="12" shape="ring" radius="8" size_z="1.2" x="55" y="6" z="20" roll="90" heading="35"/>
     <Solver proposals="6000"/>
   </Flock>
+  <View z_up="1">
+    <Camera xpos="78" ypos="-52" zpos="34" xtgt="28" ytgt="0" ztgt="13" fov="45"/>
+  </View>
 </Project>

@@ -21,4 +21,7 @@
     <Body shape="cylinder" radius="0.7" size_z="7" x="-4" y="-6" z="3.5"/>
     <Body shape="box" size_x="34" size_y="24" size_z="14" z="5" inside="1" visible="0"/>
   </Flock>
+  <View z_up="1">
+    <Camera xpos="3" ypos="-27" zpos="17" xtgt="0" ytgt="-1" ztgt="4" fov="45"/>
+  </View>
 </Project>

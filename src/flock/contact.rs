@@ -1,9 +1,11 @@
 //! The last resort, where the rules have failed: bodies stop at the scenery and at each other.
 
-use super::Plan;
 use super::avoid::Setting;
 use super::boid::Boid;
 use super::track::Pose;
+use super::{Flock, Plan};
+use crate::input::{Diagnostic, Severity};
+use crate::sim::Simulation;
 use glam::DVec3;
 
 const MOST_SUBSTEPS: f64 = 200.0;
@@ -92,5 +94,20 @@ impl Setting<'_> {
             touched |= (0..8).take_while(|_| pass()).count() > 0;
         }
         touched
+    }
+}
+
+impl Flock {
+    /// Between two obstacles that close there is no right place for a boid, and the user is told, once.
+    pub(super) fn count_scrape(&mut self, slot: usize) {
+        let (plan, boid, time) = (&self.plan, &self.boids[slot], self.time());
+        let holds_it =
+            |index: usize| plan.obstacles[index].clearance(&plan.obstacles[index].pose(time), boid.position) < 0.0;
+        self.counts.scrapes += 1;
+        if plan.is_solid && !self.counts.has_crushed && plan.solids().any(holds_it) {
+            self.counts.has_crushed = true;
+            let message = format!("at {time:.2} s, boid {} is pressed into the scenery, as it has no way out", boid.id);
+            self.warnings.push(Diagnostic::new(Severity::Warning, message));
+        }
     }
 }

@@ -36,7 +36,7 @@ impl Flock {
             draw(canvas.color(overlay.color()).line_width(1.2));
             (overlay, Arc::new(canvas.finish()))
         };
-        let overlays = vec![
+        let mut overlays = vec![
             layer(Overlay::Network, &|canvas| {
                 let guides = drawing::bodies(plan).filter(|body| !body.is_visible);
                 guides.for_each(|it| {
@@ -68,6 +68,7 @@ impl Flock {
             }),
             layer(Overlay::Velocity, &|canvas| canvas.line_width(2.5).arrow(at, at + boid.velocity * VELOCITY_ARROW)),
         ];
+        overlays.retain(|(overlay, list)| *overlay != Overlay::Network || !list.vertices.is_empty());
         let mut sections = vec![self.motion(original), budget(requests, granted, species.max_accel)];
         sections.extend(self.state_of_mind(&boid));
         sections.push(self.perception(&boid, &senses, avoidance));

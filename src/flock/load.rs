@@ -90,6 +90,13 @@ pub(super) fn or_defaults<T>(root: Node, spec: Spec, report: &mut Report, read: 
     spec.read(root.single(spec.tag, report).unwrap_or(absent.root()), report).map(read)
 }
 
+/// For attributes that would otherwise be ignored in silence.
+pub(super) fn warn_of_idle(attrs: Attrs, names: &[&'static str], why: &str, report: &mut Report) {
+    for &name in names.iter().filter(|&&name| attrs.declares(name) && attrs.node.attr(name).is_some()) {
+        report.warning(attrs.place_of(name), format!("{name} has no effect {why}"));
+    }
+}
+
 pub(crate) fn load(root: Node, conditions: Conditions, report: &mut Report) -> Option<Flock> {
     let (attrs, (species, names)) = (FLOCK.read(root, report), species::read_all(root, report));
     let stream = |role: u64, number: usize| Stream::new(conditions.seed, role << 32 | number as u64);
@@ -143,6 +150,9 @@ pub(crate) fn load(root: Node, conditions: Conditions, report: &mut Report) -> O
     }
     let usual = USUAL_STEPS[usize::from(root.first(CONSTRAINT.tag).is_some())];
     let time_step = conditions.time_step.or(attrs?.optional_number("time_step")).unwrap_or(usual);
+    if time_step > 1.0 {
+        report.error(None, "a flock's time step can be at most 1 s");
+    }
     let states = Intention::STATES.iter().take(if has_minds { usize::MAX } else { 3 });
     let about = About {
         model: "boids",

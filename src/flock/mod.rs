@@ -65,6 +65,7 @@ struct Counts {
     meals: u64,
     matings: u64,
     caught: usize,
+    has_crushed: bool,
 }
 
 #[derive(Clone)]

@@ -83,10 +83,15 @@ impl<'a> Placer<'a> {
     pub fn read(&mut self, node: Node, names: &Names, stream: Stream, report: &mut Report) -> Option<()> {
         let attrs = if node.is(BOID.tag) { BOID } else { BOIDS }.read(node, report)?;
         let kind = species::named(attrs, names, report)?;
+        for boid in &self.boids[std::mem::replace(&mut self.noted, self.boids.len())..] {
+            self.taken.entry((boid.position / self.cell).floor().as_ivec3()).or_default().push(boid.id);
+        }
         if node.is(BOIDS.tag) {
             return self.ball(attrs, kind, stream, report);
         } else if self.is_in_scenery(place(attrs), 0.0) {
             report.error(node.place(), "this boid starts inside the scenery").hint("z is up, and 0 unless it is given");
+        } else if self.is_taken(place(attrs), self.species[usize::from(kind)].radius) {
+            report.warning(node.place(), "this boid starts inside another");
         }
         self.add(kind, place(attrs), DVec3::from_array(["vx", "vy", "vz"].map(|name| attrs.number(name))));
         Some(())
@@ -106,8 +111,8 @@ impl<'a> Placer<'a> {
             );
             return None;
         }
-        for boid in &self.boids[std::mem::replace(&mut self.noted, self.boids.len())..] {
-            self.taken.entry((boid.position / self.cell).floor().as_ivec3()).or_default().push(boid.id);
+        if !attrs.has("heading") {
+            super::load::warn_of_idle(attrs, &["pitch"], "without heading", report);
         }
         // Each is somewhere in its own cell of a lattice.
         let site = |cell: IVec3| {
@@ -128,9 +133,9 @@ impl<'a> Placer<'a> {
             .map(|room| ball((least * room + 1.0 + 4.0 * (room - 1.05)) as i32))
             .find(|sites| sites.len() >= count)
         else {
-            report
-                .error(attrs.place(), "there is no room for these boids")
-                .hint("move them clear of the scenery; z is up, and 0 unless it is given");
+            report.error(attrs.place(), "there is no room for these boids").hint(
+                "move them clear of the scenery, or make their spacing smaller; z is up, and 0 unless it is given",
+            );
             return None;
         };
         sites.sort_by_key(|site| site.0);

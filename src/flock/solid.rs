@@ -59,6 +59,9 @@ impl Solid {
                 _ => {}
             }
         }
+        if let Some(idle) = attrs.node.children().find(|it| !it.is(child) && (it.is(JOINT.tag) || it.is("Vertex"))) {
+            report.warning(idle.place(), format!("this has no effect on a {shape}"));
+        }
         if !(fewest..=MOST_CORNERS).contains(&attrs.node.all(child).count()) {
             report.error(attrs.place(), format!("a {shape} needs from {fewest} to {MOST_CORNERS} of <{child}>"));
         }

@@ -114,13 +114,19 @@ fn read(attrs: Attrs, usual_wander: f64, names: &Names, report: &mut Report) -> 
     let number = |name| attrs.number(name);
     let speeds = ["min_speed", "cruise_speed", "max_speed"].map(number);
     if !speeds.is_sorted() {
-        let problem = report.error(attrs.place(), format!("these speeds are out of order: {speeds:?} m/s"));
+        let problem = report.error(
+            attrs.place(),
+            format!("these speeds are out of order: {} m/s", speeds.map(|it| it.to_string()).join(", ")),
+        );
         problem.hint("min_speed, cruise_speed and max_speed must not fall; those that are not given are 4, 10 and 15");
     }
     if number("spacing") < 2.0 * number("radius") {
         report
             .warning(attrs.place_of("spacing"), "these bodies touch before they move apart")
             .hint("make spacing more than twice the radius");
+    }
+    if !attrs.has("thrust") {
+        super::load::warn_of_idle(attrs, &["drag", "sink"], "without thrust", report);
     }
     let nature = attrs.node.single(MIND.tag, report).map(|node| Nature::read(MIND.read(node, report)?, names, report));
     Some(Species {

@@ -39,7 +39,8 @@ struct Aftermath {
     /// Ranks of those that could touch by the step's end.
     pairs: Vec<[u32; 2]>,
     deeds: Vec<(u32, Deed)>,
-    scrapes: u64,
+    /// The slots of those that have met the scenery.
+    scraped: Vec<u32>,
 }
 
 impl Habitat<'_> {
@@ -104,7 +105,7 @@ impl Flock {
                 };
                 aftermath.pairs.extend(later_ones.filter(could_touch).map(|&other| [rank as u32, other]));
                 let senses = plan.perceive(boid, plan.reach_of(boid), &grid.peers, &found);
-                self.move_one(boid, &senses, &habitat, later, &mut aftermath);
+                self.move_one(boid, &senses, &habitat, later, rank as u32, &mut aftermath);
             }
             aftermath
         };
@@ -112,7 +113,7 @@ impl Flock {
 
         std::mem::swap(&mut self.boids, next);
         self.steps += 1;
-        self.counts.scrapes += all.iter().map(|it| it.scrapes).sum::<u64>();
+        all.iter().flat_map(|it| &it.scraped).for_each(|&slot| self.count_scrape(slot as usize));
         let (pairs, deeds): (Vec<_>, Vec<_>) = all.into_iter().map(|it| (it.pairs, it.deeds)).unzip();
         // A script must hold to the letter.
         if self.script.as_ref().is_none_or(|script| script.place(0, self.steps).is_none()) {
@@ -125,7 +126,15 @@ impl Flock {
         self.workspace = workspace;
     }
 
-    fn move_one(&self, boid: &mut Boid, senses: &Senses, habitat: &Habitat, later: f64, aftermath: &mut Aftermath) {
+    fn move_one(
+        &self,
+        boid: &mut Boid,
+        senses: &Senses,
+        habitat: &Habitat,
+        later: f64,
+        rank: u32,
+        aftermath: &mut Aftermath,
+    ) {
         let (plan, setting, dt) = (&*self.plan, habitat.setting, self.plan.about.time_step);
         let (species, (requests, _)) = (plan.species_of(boid), habitat.decide(boid, senses, None));
         aftermath.deeds.extend(habitat.deed(boid, senses).map(|deed| (boid.id, deed)));
@@ -143,7 +152,7 @@ impl Flock {
                 .and_then(|it| it.wander(boid, setting.time, species))
                 .unwrap_or_else(|| plan.wander(boid, self.steps));
             boid.turn_to(boid.accelerated(species, setting.acceleration(boid, requests) + wander, dt), species, dt);
-            aftermath.scrapes += u64::from(setting.travel(boid, dt));
+            aftermath.scraped.extend(setting.travel(boid, dt).then_some(rank));
         }
     }
 }

@@ -85,13 +85,22 @@ impl Track {
             Pose::still(place(attrs), if attrs.declares("roll") { turn(attrs) } else { DQuat::IDENTITY })
         };
         let read: Vec<_> = attrs.node.all(KEY.tag).map(|node| KEY.read(node, report)).collect();
-        let mut keys = Vec::<(f64, Pose)>::new();
+        let (mut keys, mut last_angles) = (Vec::<(f64, Pose)>::new(), None);
         for key in read.into_iter().collect::<Option<Vec<_>>>()? {
             if keys.last().is_some_and(|last| key.number("time") < last.0 + 1e-6) {
                 report
                     .error(key.place_of("time"), "this key is no later than the one before")
                     .hint("list the keys in order of time");
                 return None;
+            }
+            let angles = ["heading", "pitch", "roll"].map(|name| key.number(name));
+            if last_angles
+                .replace(angles)
+                .is_some_and(|last: [f64; 3]| (0..3).any(|it| (angles[it] - last[it]).abs() > 180.0))
+            {
+                report
+                    .warning(key.place(), "it turns to this key the shorter way, and not as far as the angles say")
+                    .hint("add keys between, or use spin_z");
             }
             keys.push((key.number("time"), pose(key)));
         }
@@ -104,6 +113,7 @@ impl Track {
                 .hint("give it in each <Key>");
         }
         let (Some(&(start, first)), Some(&(end, _))) = (keys.first(), keys.last()) else {
+            super::load::warn_of_idle(attrs, &["period"], "without keys", report);
             return Some(Self { keys: vec![(0.0, pose(attrs))], period: None });
         };
         let period = attrs.optional_number("period");

@@ -4,7 +4,7 @@ use super::{AtomicFile, Writer};
 use crate::draw::Palette;
 use crate::frame::{AgentFrame, Frame};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -24,6 +24,8 @@ pub(super) struct Animation {
     file: AtomicFile,
     is_binary: bool,
     times: Vec<f32>,
+    /// Places count from here, so that single precision is enough at map coordinates.
+    origin: Option<DVec3>,
     /// By id. Every boid is there from the first frame.
     paths: BTreeMap<u32, Path>,
 }
@@ -53,13 +55,15 @@ impl Buffer {
 
 impl Animation {
     pub fn new(file: AtomicFile, is_binary: bool) -> Self {
-        Self { file, is_binary, times: Vec::new(), paths: BTreeMap::new() }
+        Self { file, is_binary, times: Vec::new(), origin: None, paths: BTreeMap::new() }
     }
 
     fn document(&mut self, buffer: &mut Buffer) -> Value {
+        let DVec3 { x, y, z } = self.origin.unwrap_or_default();
         let children: Vec<_> = (1..=self.paths.len()).collect();
-        let mut nodes =
-            vec![json!({"name": "flock", "rotation": [-FRAC_1_SQRT_2, 0, 0, FRAC_1_SQRT_2], "children": children})];
+        let mut nodes = vec![
+            json!({"name": "flock", "translation": [x, z, -y], "rotation": [-FRAC_1_SQRT_2, 0, 0, FRAC_1_SQRT_2], "children": children}),
+        ];
         let (mut meshes, mut materials, mut samplers, mut channels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut species, mut clocks) = (BTreeMap::new(), BTreeMap::new());
         for (id, Path { first, places, orientations }) in std::mem::take(&mut self.paths) {
@@ -112,7 +116,8 @@ impl Writer for Animation {
             let (path, turn) = (self.paths.entry(agent.id.0).or_insert_with(new), Vec4::from(flight.orientation));
             // Of the two quaternions for a rotation, the one nearer the last, so that no program takes the long way.
             let sign = path.orientations.last().map_or(1.0, |&last| turn.dot(last.into()).signum());
-            path.places.push(agent.position.as_vec3().into());
+            let origin = *self.origin.get_or_insert((agent.position / 1e4).round() * 1e4);
+            path.places.push((agent.position - origin).as_vec3().into());
             path.orientations.push((turn * sign).into());
         }
         Ok(())

@@ -9,7 +9,7 @@ const PAIR: &str = "<Flock><Species name='a' length='0.7'/><Boid x='1' y='2' z='
 fn an_independent_reader_finds_the_csv_s_paths_in_the_gltf() {
     let desk = Desk::new();
     desk.write("pair.xml", PAIR);
-    assert_eq!(desk.json("run pair.xml -d 2 -o a.csv -o a.glb -o a.gltf --json")["agents"], 2);
+    assert_eq!(desk.json("run pair.xml -d 2 -o a.csv -o a.glb -o a.gltf")["agents"], 2);
     let table = desk.text("a.csv");
     assert!(table.starts_with("frame,time,id,x,y,z,vx,vy,vz,facing,state,class,qw,qx,qy,qz,heading,pitch,roll\n"));
     let last: Vec<f32> = table.lines().nth_back(1).unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();

@@ -10,7 +10,10 @@ use super::boid::Boid;
 use super::solid::{SHAPE, Solid};
 use super::species::Species;
 use super::track::{PLACE, Pose, TURN, place, turn};
-use super::{Flock, Plan, load::or_defaults};
+use super::{
+    Flock, Plan,
+    load::{or_defaults, warn_of_idle},
+};
 use crate::input::{Attr, Attrs, Diagnostic, Names, Node, Report, Severity, Spec};
 use crate::sim::{Clock, Stream};
 use glam::DVec3;
@@ -61,6 +64,9 @@ pub(super) const SOLVER: Spec = Spec::tag(
 /// Of a flock with constraints, and those times its steps up to the last one.
 const MOST_BOIDS: usize = 2000;
 const MOST_PLACES: u64 = 10_000_000;
+
+/// The miss, in metres, of a constraint on a boid that has been eaten.
+const EATEN: f64 = 1e6;
 
 pub(super) enum Demand {
     Place(DVec3),
@@ -115,6 +121,7 @@ impl Constraint {
         let places = || self.members.iter().filter_map(|&id| place(id));
         let count = places().count().max(1) as f64;
         match &self.demand {
+            _ if places().count() < self.members.len() => EATEN,
             Demand::Place(at) | Demand::Centre(at) => (places().sum::<DVec3>() / count).distance(*at),
             Demand::Shape(solid, pose, _) => {
                 (places().map(|at| solid.distance(pose.to_object(at)).max(0.0).powi(2)).sum::<f64>() / count).sqrt()
@@ -163,7 +170,17 @@ impl Constraint {
                 format!("this lies between two steps, and is met at {} s", Clock::seconds(step, dt)),
             );
         }
-        let demand = match attrs.choice("on") {
+        if time > plan.about.duration {
+            report.warning(attrs.place_of("time"), format!("this is after the run's end at {} s", plan.about.duration));
+        }
+        let on = attrs.choice("on");
+        let idle: &[&str] = match on {
+            "boid" => &["species", "shape", "radius"],
+            "centre" => &["id", "shape", "radius"],
+            _ => &["id"],
+        };
+        warn_of_idle(attrs, idle, &format!("with on=\"{on}\""), report);
+        let demand = match on {
             "boid" => Demand::Place(place(attrs)),
             "centre" => Demand::Centre(place(attrs)),
             _ => {
@@ -202,6 +219,9 @@ pub(super) fn read_all(
         _ => Solve::Exact(exact::Sampler::new(attrs.whole("proposals"), attrs.number("longest_window"), stream)),
     };
     let (solve, Some(first)) = (or_defaults(root, SOLVER, report, choose)?, root.first(CONSTRAINT.tag)) else {
+        root.first(SOLVER.tag)
+            .into_iter()
+            .for_each(|it| _ = report.warning(it.place(), "this has no <Constraint> to meet"));
         return Some(None);
     };
     if boids.len() > MOST_BOIDS {

@@ -6,8 +6,10 @@
 use super::{Demand, shape};
 use crate::flock::avoid::Setting;
 use crate::flock::boid::Boid;
+use crate::flock::obstacle::Obstacle;
 use crate::flock::rules::Routine;
 use crate::flock::senses::Peer;
+use crate::flock::track::Pose;
 use crate::flock::{Flock, Plan};
 use crate::input::Diagnostic;
 use crate::sim::Clock;
@@ -71,7 +73,11 @@ impl<'a> Instant<'a> {
         let solids = setting.plan.obstacles.iter().zip(&setting.poses).filter(|(it, _)| it.is_solid());
         let depths = others.map(move |it| reach(it) - it.position.distance(own.position));
         depths
-            .chain(solids.map(move |(it, pose)| radius * berth - it.clearance(pose, own.position)))
+            .chain(
+                solids.map(move |(it, pose)| {
+                    radius * berth - least_clearance(it, pose, own, setting.plan.about.time_step)
+                }),
+            )
             .filter(|&it| it > 0.0)
             .map(move |it| it / radius)
     }
@@ -88,6 +94,15 @@ impl<'a> Instant<'a> {
         let depths: f64 = self.depths(id, BERTH).map(|depth| (depth / DEPTH_TOLERANCE).powi(2)).sum();
         (wander + past_speed * past_speed + past_accel * past_accel + depths) / 2.0
     }
+}
+
+/// Over the step that led to its place, so that no thin wall can be hopped.
+fn least_clearance(obstacle: &Obstacle, pose: &Pose, own: Peer, dt: f64) -> f64 {
+    let (last, radius) = (obstacle.clearance(pose, own.position), f64::from(own.radius));
+    let stride = obstacle.closing_speed(own.velocity.length()) * dt;
+    let parts = if last < stride + BERTH * radius { (stride / radius).ceil().min(200.0) as u32 } else { 0 };
+    let earlier = (1..parts).map(|part| own.position - own.velocity * (dt * f64::from(part) / f64::from(parts)));
+    earlier.map(|at| obstacle.clearance(pose, at)).fold(last, f64::min)
 }
 
 /// Constraints that cannot be met, by their numbers.

@@ -38,3 +38,9 @@ fn the_bundled_flock_is_in_its_shape_on_time_and_nobody_touches() {
     assert_eq!(flock.plan.constraints[0].miss(|id| Some(flock.boid(id).position)), 0.0);
     assert!(flock.take_warnings().is_empty() && flock.figure("Score") < flock.figure("First score") / 2.0);
 }
+
+#[test]
+fn being_eaten_meets_no_constraint() {
+    let flock = flock("<Boids count='3'/><Constraint on='shape' radius='50' time='2'/>");
+    assert!(flock.plan.constraints[0].miss(|id| (id > 0).then_some(DVec3::ZERO)) > 1e5);
+}

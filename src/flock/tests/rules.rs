@@ -94,7 +94,7 @@ fn a_level_turn_banks_inward() {
 fn ties_are_broken_and_vertical_flight_is_sound() {
     let mut pair = flock("<Boid x='-10' vx='10'/><Boid x='10' vx='-10'/><Rules solid='0'/>");
     pair.watch(2.0, |flock| assert!(flock.gaps()[0] > -0.05, "{:?}", flock.gaps()));
-    let twins = flock("<Boid vz='10'/><Boid vz='10'/><Boid z='50'/><Rules solid='0'/>").after(3.0);
+    let twins = try_flock("<Boid vz='10'/><Boid vz='10'/><Boid z='50'/><Rules solid='0'/>", 1).0.unwrap().after(3.0);
     assert!(
         twins.gaps()[0] > 0.0
             && twins.boids.iter().all(|it| it.orientation.is_normalized() && it.velocity.length() >= 4.0)

@@ -82,3 +82,28 @@ fn bad_input_is_refused_with_its_cause() {
         assert!(flock.is_none() && messages.contains(words), "{xml}: {messages}");
     }
 }
+
+#[test]
+fn what_has_no_effect_or_cannot_be_helped_is_warned_of() {
+    let press =
+        "<Body shape='box' size_x='400' size_y='400' size_z='4'><Key time='0' z='9'/><Key time='2' z='1'/></Body>";
+    let wall = "<Body shape='box' size_x='0.2' size_y='400' size_z='400' x='22.5'/>";
+    for (xml, words) in [
+        ("<Boids count='2' pitch='9'/>", "without heading"),
+        ("<Species name='a' sink='1'/><Boid/>", "without thrust"),
+        ("<Boid/><Urge period='3'/>", "without keys"),
+        ("<Boid/><Boid/>", "inside another"),
+        ("<Boid/><Solver/>", "no <Constraint>"),
+        ("<Boid x='9'/><Body radius='1'><Key time='0'/><Key time='1' heading='360'/></Body>", "shorter way"),
+        ("<Boid/><Constraint on='centre' time='101'/><Solver proposals='0'/>", "after the run's end"),
+        (&format!("<Boid z='2' vx='9'/><Terrain/>{press}"), "pressed into"),
+        (
+            &format!("<Boid vx='10'/>{wall}<Constraint on='boid' id='0' time='4' x='40'/><Solver proposals='300'/>"),
+            "pass through",
+        ),
+    ] {
+        let (flock, mut messages) = try_flock(xml, 1);
+        messages.extend(flock.unwrap().after(3.0).take_warnings().into_iter().map(|it| it.message));
+        assert!(messages.contains(words), "{xml}: {messages}");
+    }
+}
