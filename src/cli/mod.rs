@@ -41,7 +41,7 @@ enum Command {
     Run(run::Run),
     /// Render a picture or a clip, with no need for a display
     #[cfg(feature = "viewer")]
-    Shot(shot::Shot),
+    Shot(Box<shot::Shot>),
     /// Report every problem in a project without running it
     Check(check::Check),
     /// Run one scene under several models, and compare how they do

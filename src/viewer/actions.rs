@@ -177,6 +177,7 @@ impl App {
             Storey(_) => about.storeys.len() > 1 && !self.editing,
             Export => self.export.is_none(),
             Undo if !self.editing && !session.sketch.is_empty() => true,
+            Undo if self.editor.as_ref().is_some_and(Editor::is_drawing) => true,
             Undo | Redo => draft.is_some_and(|draft| draft.can_undo(action == Redo)),
             Delete => self.editing && draft.is_some_and(|draft| draft.selected.is_some()),
             Pen(self::Pen::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),

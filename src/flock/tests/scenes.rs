@@ -3,6 +3,20 @@ use super::*;
 const FLOCK: &str = include_str!("../../../scenes/flock.xml");
 const SCHOOL: &str = include_str!("../../../scenes/school.xml");
 
+/// Of those whom steps of under 3 m join.
+fn largest_group(flock: &Flock) -> usize {
+    let (mut left, mut most): (Vec<DVec3>, _) = (flock.boids.iter().map(|boid| boid.position).collect(), 0);
+    while let Some(first) = left.pop() {
+        let (mut group, mut next) = (vec![first], 0);
+        while let Some(&member) = group.get(next) {
+            group.extend(left.extract_if(.., |other| other.distance(member) < 3.0));
+            next += 1;
+        }
+        most = most.max(group.len());
+    }
+    most
+}
+
 #[test]
 fn the_bundled_flock_aligns_and_nobody_touches_anything() {
     for seed in 1..=2 {
@@ -15,19 +29,13 @@ fn the_bundled_flock_aligns_and_nobody_touches_anything() {
 
 #[test]
 fn a_flock_parts_round_a_tower_and_rejoins() {
-    let mut flock = flock(
+    let flock = flock(
         "<Boids count='100' x='-50' heading='0'/><Body shape='cylinder' radius='4' size_z='200'/><Urge x='150'/>",
     );
-    let mut sides = std::collections::BTreeMap::new();
-    flock.watch(13.0, |flock| {
-        sides.extend(flock.boids.iter().filter(|it| it.position.x.abs() < 0.5).map(|it| (it.id, it.position.y > 0.0)))
-    });
-    assert!((20..=80).contains(&sides.values().filter(|&&is_left| is_left).count()) && flock.figure("Scrapes") == 0.0);
-    let mean = |side| {
-        let own: Vec<_> = flock.boids.iter().filter(|it| sides[&it.id] == side).map(|it| it.position).collect();
-        own.iter().sum::<DVec3>() / own.len() as f64
-    };
-    assert!(mean(true).distance(mean(false)) < 6.0);
+    let parted = flock.after(7.0);
+    assert!((20..=80).contains(&largest_group(&parted)));
+    let joined = parted.after(12.0);
+    assert_eq!((largest_group(&joined), joined.figure("Scrapes")), (100, 0.0));
 }
 
 #[test]
