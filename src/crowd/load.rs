@@ -127,6 +127,7 @@ fn assemble<'a>(
         layers: site.layers.list.iter().map(|layer| layer.name.clone()).collect(),
         heights: site.heights(bounds),
         storeys: site.storeys(),
+        species: Vec::new(),
         is_airborne: false,
         is_recording: false,
         recorded_rate: None,

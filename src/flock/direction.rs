@@ -77,6 +77,12 @@ impl Leader {
 }
 
 impl Plan {
+    /// The tracks of leaders, and of urges that are places.
+    pub(super) fn ways(&self) -> impl Iterator<Item = &Track> {
+        let urges = self.urges.iter().filter(|urge| !urge.is_direction).map(|urge| &urge.track);
+        urges.chain(self.leaders.iter().map(|leader| &leader.track))
+    }
+
     /// With whether it is a direction.
     pub(super) fn urge(&self, species: u16, time: f64) -> Option<(Pose, bool)> {
         let urge = self

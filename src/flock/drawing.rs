@@ -71,14 +71,8 @@ fn ground(plan: &Plan, canvas: &mut Canvas) {
 }
 
 fn directions(plan: &Plan, canvas: &mut Canvas) {
-    let tracks = plan
-        .urges
-        .iter()
-        .filter(|urge| !urge.is_direction)
-        .map(|urge| &urge.track)
-        .chain(plan.leaders.iter().map(|it| &it.track));
     canvas.depth_mask(false).color(theme::PATH.with_alpha(0.25));
-    tracks
+    plan.ways()
         .filter(|track| track.moves())
         .for_each(|track| _ = canvas.begin(Primitive::LineStrip).vertices(track.samples().map(|it| it.place)));
     for zone in &plan.zones {

@@ -165,6 +165,7 @@ pub(crate) fn load(root: Node, conditions: Conditions, report: &mut Report) -> O
             .collect(),
         dials: strengths.dials(),
         has_turnover: species.iter().any(|it| it.nature.as_ref().is_some_and(|nature| nature.prey.is_some())),
+        species: species.iter().map(|it| it.name.clone()).collect(),
         is_airborne: true,
         ..About::default()
     };
@@ -211,14 +212,8 @@ pub(crate) fn load(root: Node, conditions: Conditions, report: &mut Report) -> O
 fn extent(plan: &Plan, boids: &[Boid]) -> [DVec3; 2] {
     let mut points: Vec<DVec3> =
         boids.iter().map(|boid| boid.position).chain(plan.pellets.iter().map(|it| it.position)).collect();
-    let tracks = plan
-        .urges
-        .iter()
-        .filter(|urge| !urge.is_direction)
-        .map(|urge| &urge.track)
-        .chain(plan.leaders.iter().map(|it| &it.track));
     points.extend(
-        tracks
+        plan.ways()
             .flat_map(|track| track.samples())
             .map(|pose| pose.place)
             .chain(plan.constraints.iter().flat_map(|it| it.places())),

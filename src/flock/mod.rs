@@ -4,6 +4,7 @@ mod avoid;
 mod boid;
 mod constraint;
 mod contact;
+mod deeds;
 mod direction;
 mod drawing;
 mod grid;

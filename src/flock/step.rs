@@ -2,8 +2,9 @@
 
 use super::avoid::{Avoidance, Ray, Setting};
 use super::boid::{Boid, gaussian};
+use super::deeds::Deed;
 use super::grid::{Finder, Grid};
-use super::life::{Deed, Habitat};
+use super::life::Habitat;
 use super::mind::Intention;
 use super::rules::Requests;
 use super::senses::{Peer, Senses};

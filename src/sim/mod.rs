@@ -24,6 +24,8 @@ pub(crate) struct About {
     pub duration: f64,
     pub states: Vec<StateInfo>,
     pub links: Vec<Link>,
+    /// By class, the names of a flock's species.
+    pub species: Vec<String>,
     /// The names that [`Command::Trigger`] can raise.
     pub triggers: Vec<String>,
     /// Holds the walls, the goals and everyone's start.

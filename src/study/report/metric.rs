@@ -28,6 +28,16 @@ const OF_THE_RUN: &[Row] = &[
     ("finished", "Finished", 1, false),
     ("stuck", "Stuck at the end", 1, false),
 ];
+const OF_A_FLOCK: &[Row] = &[
+    ("alignment", "Alignment", 3, true),
+    ("bumps", "Bumps", 1, true),
+    ("scrapes", "Scrapes", 1, true),
+    ("meals", "Meals", 1, false),
+    ("caught", "Caught", 1, false),
+    ("matings", "Matings", 1, false),
+    ("score", "Score", 0, false),
+    ("miss", "Miss, m", 2, false),
+];
 const OF_A_LINE: &[Row] = &[("flow", "flow, 1/s", 2, true), ("crossings", "crossings", 1, false)];
 const OF_AN_AREA: &[Row] = &[
     ("density", "density, 1/m²", 2, false),
@@ -37,6 +47,10 @@ const OF_AN_AREA: &[Row] = &[
     ("time_inside", "time inside, s", 1, false),
     ("seconds_at_level/E+seconds_at_level/F", "time at level E or F, s", 1, false),
 ];
+
+pub(super) fn is_of_flock(summary: &Value) -> bool {
+    summary["model"] == "boids"
+}
 
 impl Metric {
     /// With those of every gauge that any of the summaries has.
@@ -48,7 +62,12 @@ impl Metric {
                 .map(|(joint, own)| prefix.last().map_or(own.to_owned(), |name| [name, joint, own].concat()));
             Self { title, key, decimals, is_headline, paths: keys.split('+').map(path).collect() }
         };
-        let mut metrics: Vec<Self> = OF_THE_RUN.iter().map(|row| make(&[], row)).collect();
+        let mut metrics: Vec<Self> = if summaries.clone().all(is_of_flock) {
+            let is_given = |row: &&Row| summaries.clone().any(|summary| summary[row.0].is_number());
+            OF_A_FLOCK.iter().filter(is_given).map(|row| make(&[], row)).collect()
+        } else {
+            OF_THE_RUN.iter().map(|row| make(&[], row)).collect()
+        };
         for (kind, rows) in [("lines", OF_A_LINE), ("areas", OF_AN_AREA)] {
             let mut names: Vec<&String> = Vec::new();
             for name in summaries.clone().filter_map(|summary| summary[kind].as_object()).flat_map(|all| all.keys()) {

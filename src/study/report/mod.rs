@@ -52,12 +52,17 @@ impl Report {
         let mut warned = self.runs.iter().flatten().filter_map(|(_, outcome)| outcome.warnings.first());
         let caveats = [
             (done < all).then(|| format!("only {done} of {all} runs are done")),
-            (unclear > 0).then(|| {
+            (unclear > 0 && self.can_clear()).then(|| {
                 format!("{unclear} of {done} runs did not clear in time, and times leave out whoever had not finished")
             }),
             warned.next().map(|first| format!("{} of {done} runs gave warnings, such as: {first}", warned.count() + 1)),
         ];
         caveats.into_iter().flatten().collect()
+    }
+
+    /// A flock has nowhere to arrive.
+    fn can_clear(&self) -> bool {
+        !self.runs.iter().flatten().all(|(_, outcome)| metric::is_of_flock(&outcome.summary))
     }
 
     fn cleared(&self, case: usize) -> usize {
@@ -96,10 +101,19 @@ impl Report {
 
     fn headlines(&self) -> Vec<Vec<String>> {
         let metrics = || self.metrics.iter().filter(|metric| metric.is_headline);
-        self.rows(["Cleared".into()].into_iter().chain(metrics().map(|metric| metric.title.clone())), |case| {
-            let cleared = format!("{} of {}", self.cleared(case), self.runs[case].len());
-            vec![[cleared].into_iter().chain(metrics().map(|metric| self.cell(case, metric))).collect()]
-        })
+        self.rows(
+            self.can_clear().then(|| "Cleared".into()).into_iter().chain(metrics().map(|metric| metric.title.clone())),
+            |case| {
+                let cleared = format!("{} of {}", self.cleared(case), self.runs[case].len());
+                vec![
+                    self.can_clear()
+                        .then_some(cleared)
+                        .into_iter()
+                        .chain(metrics().map(|metric| self.cell(case, metric)))
+                        .collect(),
+                ]
+            },
+        )
     }
 
     /// Aligned for a terminal, and valid as Markdown.

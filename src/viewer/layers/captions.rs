@@ -120,7 +120,8 @@ impl Captions<'_> {
         }
         if let Some((heat, (_, top))) = pass.display.heat.zip(side.moment.heat.as_ref()) {
             let title = if heat == Heat::Current { "Density, persons/m²" } else { "Use, person·s/m²" };
-            legends.ramp(pass, title, *top, |share| own_theme.glow(share));
+            let title = title.replace("person", if side.about.is_airborne { "boid" } else { "person" });
+            legends.ramp(pass, &title, *top, |share| own_theme.glow(share));
         }
         if pass.display.map_layers.contains(&MapLayer::Density) {
             let range = |level: usize| match Scale::Walkway.limits().get(level) {
@@ -146,9 +147,10 @@ impl Captions<'_> {
         for agent in self.stage.visible(&side.shown) {
             *counts.entry(if colouring == Colouring::State { agent.state } else { agent.class }).or_default() += 1;
         }
-        let name = |index: u32| match side.about.states.get(index as usize).filter(|_| colouring == Colouring::State) {
-            Some(state) => state.name.chars().take(26).collect(),
-            None => index.to_string(),
+        let name = |index: u32| {
+            let state = side.about.states.get(index as usize).map(|state| &state.name);
+            let own = if colouring == Colouring::State { state } else { side.about.species.get(index as usize) };
+            own.map_or(index.to_string(), |name| name.chars().take(26).collect())
         };
         let row = |(&index, count): (&u32, &usize)| (palette.category(index), name(index), count.to_string());
         let rows: Vec<_> = counts.iter().take(MOST_ROWS).map(row).collect();
