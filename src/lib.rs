@@ -38,6 +38,7 @@ mod spatial;
 mod study;
 #[cfg(test)]
 mod testing;
+mod traffic;
 #[cfg(feature = "viewer")]
 mod viewer;
 

@@ -12,6 +12,7 @@ mod run;
 #[cfg(feature = "viewer")]
 mod shot;
 mod sweep;
+mod traffic;
 #[cfg(feature = "viewer")]
 mod viewing;
 
@@ -52,6 +53,8 @@ enum Command {
     Report(report::ReportCommand),
     /// Measure flow, density and speed in recorded trajectories
     Measure(measure::Measure),
+    /// Reconstruct the paths of vehicles from sensor records
+    Traffic(traffic::Traffic),
     /// List the bundled scenes
     Scenes,
     /// List the pedestrian models
@@ -75,6 +78,7 @@ pub fn run(mut registry: Registry) -> ExitCode {
         Some(Command::Sweep(sweep)) => sweep.execute(&registry, &arguments.plugins),
         Some(Command::Report(report)) => report.execute(),
         Some(Command::Measure(measure)) => measure.execute(&registry),
+        Some(Command::Traffic(traffic)) => traffic.execute(),
         Some(Command::Scenes) => describe::scenes(),
         Some(Command::Models) => describe::models(&registry),
         Some(Command::Describe(describe)) => describe.execute(&registry),

@@ -78,3 +78,13 @@ pub(super) fn time_step(text: &str) -> Result<f64, String> {
         .filter(|step| crate::input::limits::TIME_STEPS.contains(step))
         .ok_or_else(|| "a step lies between 0.000001 and 1000000 s".into())
 }
+
+pub(super) fn within(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        Some(finite(text)?).filter(|it| range.contains(it)).ok_or(format!(
+            "it lies between {} and {}",
+            range.start(),
+            range.end()
+        ))
+    }
+}

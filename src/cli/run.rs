@@ -74,7 +74,7 @@ pub(super) fn progress_bar(steps: u64) -> ProgressBar {
 
 /// It appears when it is first told the share that is done.
 pub(super) fn solving_bar() -> impl FnMut(f64) {
-    let style = ProgressStyle::with_template("{bar:30} meeting the constraints, {percent}%, {eta} left");
+    let style = ProgressStyle::with_template("{bar:30} solving for the paths, {percent}%, {eta} left");
     let bar = ProgressBar::new(1000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
     move |share| bar.set_position((share * 1000.0) as u64)
@@ -106,7 +106,7 @@ pub(super) fn to_the_end(
         while let Some(share) = simulation.prepare() {
             show(share);
             if interrupted.load(Relaxed) {
-                remark("Interrupted while meeting the constraints. Nothing was written.");
+                remark("Interrupted while solving for the paths. Nothing was written.");
                 return Err(Failure::Interrupted);
             }
         }

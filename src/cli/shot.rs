@@ -1,6 +1,6 @@
 //! `throng shot`.
 
-use super::options::{Options, SHOWN_HELP, finite};
+use super::options::{Options, SHOWN_HELP, finite, within};
 use super::output::{Failure, Outcome, print, remark, show};
 use super::run::interruption;
 use super::viewing::Viewing;
@@ -102,16 +102,6 @@ pub(super) struct Shot {
     options: Options,
     #[command(flatten)]
     viewing: Viewing,
-}
-
-fn within(range: std::ops::RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        Some(finite(text)?).filter(|it| range.contains(it)).ok_or(format!(
-            "it lies between {} and {}",
-            range.start(),
-            range.end()
-        ))
-    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

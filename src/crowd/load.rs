@@ -129,6 +129,7 @@ fn assemble<'a>(
         storeys: site.storeys(),
         species: Vec::new(),
         is_airborne: false,
+        is_road: false,
         is_recording: false,
         recorded_rate: None,
     });

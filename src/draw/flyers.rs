@@ -1,10 +1,13 @@
-//! The shapes of birds and fish, a unit long and facing along x, for the screen and for export.
+//! The shapes of birds, fish and cars, a unit long and facing along x, for the screen and for export.
 
 use crate::frame::Figure;
 use glam::{Vec3, vec3};
 
 impl Figure {
     pub(crate) fn triangles(self) -> Vec<[Vec3; 3]> {
+        if self == Self::Car {
+            return car();
+        }
         let (tail, waist) =
             if self == Self::Bird { (-0.3, vec3(0.17, 0.09, 0.09)) } else { (-0.36, vec3(0.17, 0.08, 0.15)) };
         let ring = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0], [1.0, 0.0]].map(|[y, z]| waist * vec3(1.0, y, z));
@@ -16,11 +19,11 @@ impl Figure {
                 [[0.2, 0.42, 0.07], [-0.18, 0.85, 0.04], [-0.05, 0.4, 0.07]],
                 [[-0.1, 0.0, 0.0], [-0.5, 0.14, 0.0], [-0.43, 0.0, 0.0]],
             ],
-            Self::Fish => &[[[0.24, 0.06, -0.03], [0.04, 0.22, -0.08], [0.1, 0.06, -0.03]]],
+            _ => &[[[0.24, 0.06, -0.03], [0.04, 0.22, -0.08], [0.1, 0.06, -0.03]]],
         };
         let upright: &[[[f32; 3]; 3]] = match self {
             Self::Bird => &[],
-            Self::Fish => &[
+            _ => &[
                 [[-0.28, 0.0, 0.0], [-0.5, 0.0, 0.18], [-0.44, 0.0, 0.0]],
                 [[-0.28, 0.0, 0.0], [-0.44, 0.0, 0.0], [-0.5, 0.0, -0.16]],
                 [[0.17, 0.0, 0.14], [-0.04, 0.0, 0.25], [-0.08, 0.0, 0.06]],
@@ -29,4 +32,23 @@ impl Figure {
         let mirrored = half.iter().map(|corners| corners.map(|[x, y, z]| vec3(x, -y, z)));
         body.chain(half.iter().chain(upright).map(|corners| corners.map(Vec3::from))).chain(mirrored).collect()
     }
+}
+
+/// It is also a unit wide. Each point of its outline from the side has its own half width.
+fn car() -> Vec<[Vec3; 3]> {
+    let outline = [
+        [0.5, 0.46, 0.1],
+        [0.48, 0.46, 0.4],
+        [0.24, 0.5, 0.5],
+        [0.08, 0.4, 0.78],
+        [-0.3, 0.4, 0.78],
+        [-0.44, 0.5, 0.52],
+        [-0.5, 0.48, 0.48],
+        [-0.5, 0.48, 0.1],
+    ];
+    let (mirrored, hub) = (|at: Vec3| at.with_y(-at.y), vec3(0.0, 0.5, 0.1));
+    let faces = |&[a, b]: &[Vec3; 2]| {
+        [[a, b, mirrored(b)], [a, mirrored(b), mirrored(a)], [a, b, hub], [a, b, hub].map(mirrored)]
+    };
+    outline.map(Vec3::from).array_windows().flat_map(faces).collect()
 }

@@ -95,13 +95,13 @@ pub(crate) struct Instance {
     pub color: [u8; 4],
 }
 
-/// A bird or a fish, or its shadow.
+/// A bird, a fish or a car, or a shadow.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Flyer {
     pub position: [f32; 3],
     pub length: f32,
-    /// How far its wings or its tail are swung, from -1 to 1.
+    /// How far its wings or its tail are swung, from -1 to 1. For a car, its width as a share of its length.
     pub beat: f32,
     /// 0 presses it flat.
     pub thickness: f32,

@@ -1,4 +1,4 @@
-//! What a frame says of a body that does not stand on the ground.
+//! What a frame says of a body that is no person.
 
 use glam::{Quat, Vec3};
 
@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 pub(crate) enum Figure {
     Bird,
     Fish,
+    Car,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

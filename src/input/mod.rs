@@ -20,6 +20,7 @@ mod source;
 mod splice;
 mod tokens;
 mod tracks;
+mod vehicles;
 mod wkt;
 mod xml;
 
@@ -40,6 +41,7 @@ pub(crate) use source::{Source, Span};
 pub(crate) use splice::{Splices, element};
 pub(crate) use tokens::Tokens;
 pub(crate) use tracks::{Reel, Sample, Tracks};
+pub(crate) use vehicles::{Unplaced, Vehicle, Vehicles};
 pub(crate) use wkt::read_wkt;
 
 #[cfg(test)]

@@ -67,7 +67,7 @@ impl Survey {
     /// For a scene that declares gauges, or that people enter and leave. Others are spared the work.
     pub fn if_wanted(simulation: &dyn Simulation) -> Option<Self> {
         let about = simulation.about();
-        ((about.has_turnover && !about.is_airborne) || !about.gauges.is_empty()).then(|| Self::of(simulation))
+        ((about.has_turnover && about.is_crowd()) || !about.gauges.is_empty()).then(|| Self::of(simulation))
     }
 
     pub fn see(&mut self, frame: &Frame) -> Notes {

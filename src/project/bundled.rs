@@ -47,6 +47,7 @@ pub(crate) const BUNDLED: &[Bundled] = &[
     scene!("flock", 15.0, "240 birds circle a valley, and part round towers and a turning sail"),
     scene!("school", 14.0, "Fish feed, school and flee from a hunter"),
     scene!("flock-shape", 12.0, "A flock forms a ring at a set place and time, and flies on"),
+    scene!("highway", 40.0, "Four lanes of traffic, reconstructed from what two sensors saw"),
     scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
 ];
 
@@ -74,6 +75,7 @@ const RIMEA: &[Bundled] = &[
 /// The files that scenes name.
 const RESOURCES: &[(&str, &str)] = &[
     ("crossing-roadmap.txt", include_str!("../../scenes/crossing-roadmap.txt")),
+    ("highway-records.csv", include_str!("../../scenes/highway-records.csv")),
     ("museum-roadmap.txt", include_str!("../../scenes/museum-roadmap.txt")),
 ];
 

@@ -35,7 +35,7 @@ pub(super) const PROJECT: Spec = Spec::tag(
         Attr::ignored("outSamples"),
     ],
 )
-.holding(&["Experiment", "BFSM", "Flock", "View", "Parameter", "Population"]);
+.holding(&["Experiment", "BFSM", "Flock", "Traffic", "View", "Parameter", "Population"]);
 
 impl Registry {
     pub(crate) fn open(&self, request: &Request) -> Opened {
@@ -68,7 +68,8 @@ impl Registry {
         let is_pedvo = request.model.as_deref().or(own_model).is_some_and(|model| model.eq_ignore_ascii_case("pedvo"));
         legacy::translate(&mut parts, is_pedvo, report);
 
-        let is_flock = parts.is_flock();
+        let own_model =
+            [("Flock", "boids"), ("Traffic", "traffic")].into_iter().find(|it| parts.scene_is(it.0)).map(|it| it.1);
         let documents: Vec<Arc<Document>> = parts.documents.into_iter().map(Arc::new).collect();
         let absent = Document::of_tag(PROJECT.tag, &[]);
         let own =
@@ -88,14 +89,22 @@ impl Registry {
         let node = |(document, id): super::parts::Part| documents[document].node(id);
         let staging = parts.view.map(|part| view::read(node(part), report)).unwrap_or_default();
         let behavior = parts.behavior.map(|(document, id)| (&documents[document], id));
-        let simulation: Box<dyn Simulation> = if is_flock {
+        let simulation: Box<dyn Simulation> = if let Some(model) = own_model {
             let has_model =
-                (request.model.is_some() || attrs.has("model")) && !conditions.model.eq_ignore_ascii_case("boids");
+                (request.model.is_some() || attrs.has("model")) && !conditions.model.eq_ignore_ascii_case(model);
             if has_model || conditions.integrator.is_some() || conditions.sub_steps > 0 {
-                report.error(conditions.model_named_at, "a flock takes no pedestrian model, integrator or sub-steps");
+                report.error(
+                    conditions.model_named_at,
+                    "this is no crowd, and takes no pedestrian model, integrator or sub-steps",
+                );
             }
             let Conditions { duration, time_step, seed, .. } = conditions;
-            Box::new(flock::load(node(parts.scene?), flock::Conditions { duration, time_step, seed }, report)?)
+            if model == "boids" {
+                Box::new(flock::load(node(parts.scene?), flock::Conditions { duration, time_step, seed }, report)?)
+            } else {
+                let duration = (request.duration.is_some() || attrs.has("duration")).then_some(duration);
+                Box::new(crate::traffic::load(node(parts.scene?), duration, time_step, report)?)
+            }
         } else {
             Box::new(crowd::load(&self.elements, parts.scene.map(node), behavior, conditions, report)?)
         };

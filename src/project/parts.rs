@@ -7,7 +7,7 @@ use std::path::Path;
 /// A document and an element of it.
 pub(crate) type Part = (usize, NodeId);
 
-const SCENE_TAGS: &[&str] = &["Experiment", "AgentSet", "Flock"];
+const SCENE_TAGS: &[&str] = &["Experiment", "AgentSet", "Flock", "Traffic"];
 const BEHAVIOR_TAGS: &[&str] = &["BFSM", "Population"];
 const VIEW_TAGS: &[&str] = &["View"];
 
@@ -47,10 +47,10 @@ impl Parts {
         let project = parts.documents.first().map(Document::root).filter(|_| parts.has_project);
         let names_one = project
             .is_some_and(|it| it.attr("behavior").is_some() || BEHAVIOR_TAGS.iter().any(|tag| it.first(tag).is_some()));
-        if !parts.is_flock() {
+        if !parts.scene_is("Flock") && !parts.scene_is("Traffic") {
             parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, report);
         } else if names_one || request.behavior.is_some() {
-            report.error(project.map(|it| it.place()), "a flock takes no behaviour: its rules are in <Flock>");
+            report.error(project.map(|it| it.place()), "only a crowd takes a behaviour");
         }
         if request.with_view {
             parts.view = parts.find("view", VIEW_TAGS, request.view.as_deref(), request, report);
@@ -58,8 +58,8 @@ impl Parts {
         Some(parts)
     }
 
-    pub fn is_flock(&self) -> bool {
-        self.scene.is_some_and(|(document, id)| self.documents[document].node(id).is("Flock"))
+    pub fn scene_is(&self, tag: &str) -> bool {
+        self.scene.is_some_and(|(document, id)| self.documents[document].node(id).is(tag))
     }
 
     fn add(&mut self, mut document: Document, request: &Request) -> Part {

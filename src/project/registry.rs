@@ -52,6 +52,7 @@ impl Registry {
             .into_iter()
             .chain(self.elements.specs())
             .chain(crate::flock::TAGS)
+            .chain([&crate::traffic::TRAFFIC])
             .chain(super::view::TAGS)
     }
 }

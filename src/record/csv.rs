@@ -3,8 +3,8 @@
 use crate::frame::{Flight, Frame};
 use std::io::Write;
 
-pub(super) fn header(is_airborne: bool) -> String {
-    let orientation = if is_airborne { ",qw,qx,qy,qz,heading,pitch,roll" } else { "" };
+pub(super) fn header(is_oriented: bool) -> String {
+    let orientation = if is_oriented { ",qw,qx,qy,qz,heading,pitch,roll" } else { "" };
     format!("frame,time,id,x,y,z,vx,vy,vz,facing,state,class{orientation}\n")
 }
 

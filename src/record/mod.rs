@@ -91,9 +91,9 @@ impl Output {
         let about = simulation.about();
         Ok(match self.format {
             Format::Scb(version) => scb::writer(file, version, about)?,
-            Format::Csv => Rows::boxed(file, &csv::header(about.is_airborne), csv::frame)?,
-            Format::Wkt | Format::Sqlite if about.is_airborne => {
-                return Err(io::Error::other("a flock has no walkable area; write .csv or .glb"));
+            Format::Csv => Rows::boxed(file, &csv::header(!about.is_crowd()), csv::frame)?,
+            Format::Wkt | Format::Sqlite if !about.is_crowd() => {
+                return Err(io::Error::other("this is no crowd, and has no walkable area; write a .csv file"));
             }
             Format::Gltf(_) if !about.is_airborne => {
                 return Err(io::Error::other("only a flock can be written as glTF"));

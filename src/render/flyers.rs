@@ -1,4 +1,4 @@
-//! Draws all birds, or all fish, in one call.
+//! Draws all birds, all fish or all cars in one call.
 
 use super::gl::{Field, Geometry, Gl, Program, Uniform};
 use crate::draw::Projection;
@@ -11,16 +11,21 @@ const INSTANCE: &[Field] = &[Field::Floats(3), Field::Floats(3), Field::Floats(4
 pub(super) struct Flyers {
     program: Program,
     /// By figure.
-    meshes: [Geometry; 2],
+    meshes: [Geometry; 3],
 }
 
 fn mesh(gl: &Gl, figure: Figure) -> Result<Geometry, String> {
     let swing = |at: Vec3| match figure {
         Figure::Bird => Vec3::Z * (at.y.abs() - 0.14).max(0.0) * 0.45,
         Figure::Fish => Vec3::Y * (0.17 - at.x).max(0.0).powi(2) * 0.3,
+        Figure::Car => at.with_x(0.0),
     };
-    let face =
-        |[a, b, c]: [Vec3; 3]| [a, b, c].map(|at| [at, (b - a).cross(c - a).normalize(), swing(at)].map(Vec3::into));
+    let face = |[a, b, c]: [Vec3; 3]| {
+        [a, b, c].map(|at| {
+            [if figure == Figure::Car { at * Vec3::X } else { at }, (b - a).cross(c - a).normalize(), swing(at)]
+                .map(Vec3::into)
+        })
+    };
     let corners: Vec<[[f32; 3]; 3]> = figure.triangles().into_iter().flat_map(face).collect();
     let (shape, indices) =
         ([Field::Floats(3), Field::Floats(3), Field::Floats(3)], Vec::from_iter(0..corners.len() as u16));
@@ -35,7 +40,7 @@ impl Flyers {
                 include_str!("../../shaders/flyer.vert"),
                 include_str!("../../shaders/figure.frag"),
             )?,
-            meshes: [mesh(gl, Figure::Bird)?, mesh(gl, Figure::Fish)?],
+            meshes: [mesh(gl, Figure::Bird)?, mesh(gl, Figure::Fish)?, mesh(gl, Figure::Car)?],
         })
     }
 

@@ -45,12 +45,22 @@ pub(crate) struct About {
     pub storeys: Vec<(String, f64)>,
     /// Whether its agents fly or swim.
     pub is_airborne: bool,
+    /// Whether they are vehicles.
+    pub is_road: bool,
     /// Whether it only repeats a file, so that commands change nothing; and then the file's frames per second.
     pub is_recording: bool,
     pub recorded_rate: Option<f64>,
 }
 
+/// By agent: times, distances along a road, and lanes.
+pub(crate) type Timetable = Arc<[Vec<([f64; 2], u32)>]>;
+
 impl About {
+    /// Whether its agents are people.
+    pub fn is_crowd(&self) -> bool {
+        !self.is_airborne && !self.is_road
+    }
+
     /// Whether it only stands in for a scene that cannot run.
     pub fn is_blank(&self) -> bool {
         self.is_recording && self.recorded_rate.is_none()
@@ -176,6 +186,10 @@ pub(crate) trait Simulation: Send + Sync {
 
     /// Numbers about the whole run so far, beyond its tally.
     fn figures(&self) -> Option<Section> {
+        None
+    }
+
+    fn timetable(&self) -> Option<Timetable> {
         None
     }
 

@@ -171,8 +171,10 @@ impl App {
             Follow | Chase | Deselect | Neighbour(_) => session.stage.selected.is_some(),
             MapLayer(layer) => about.map_layers.contains(&layer),
             Tool(self::Tool::Stroke) => about.map_layers.contains(&self::MapLayer::Field),
-            Tool(self::Tool::Obstacle) => !about.is_recording && !about.is_airborne,
-            Drawer(self::Drawer::Plots) => session.sides.iter().any(|side| side.moment.measured.is_some()),
+            Tool(self::Tool::Obstacle) => !about.is_recording && about.is_crowd(),
+            Drawer(self::Drawer::Plots) => {
+                session.sides.iter().any(|side| side.moment.measured.is_some()) || about.is_road
+            }
             Overlaid | StopComparing => session.sides.len() > 1,
             Storey(_) => about.storeys.len() > 1 && !self.editing,
             Export => self.export.is_none(),
@@ -181,7 +183,7 @@ impl App {
             Undo | Redo => draft.is_some_and(|draft| draft.can_undo(action == Redo)),
             Delete => self.editing && draft.is_some_and(|draft| draft.selected.is_some()),
             Pen(self::Pen::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),
-            ImportWalls | FloorPlan | Pen(_) if about.is_airborne => false,
+            ImportWalls | FloorPlan | Pen(_) if !about.is_crowd() => false,
             Edit | Save | SaveAs | ImportWalls | FloorPlan | Pen(_) => !about.is_recording || draft.is_some(),
             ObliqueView | Orthographic(false) | LookAlong(..) | Camera(_) => !self.editing,
             _ => true,

@@ -5,7 +5,7 @@ use super::timeline::{Biography, Mark, Timeline, Trails};
 use crate::draw::{Canvas, DrawList, Heat, Inspection, MapLayer, Theme};
 use crate::frame::{Frame, Section, Stuck};
 use crate::measure::{DensityMap, Findings, Trace};
-use crate::sim::{Ending, Focus, Tally};
+use crate::sim::{Ending, Focus, Tally, Timetable};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ pub(super) struct Moment {
     pub stuck: Vec<Stuck>,
     pub tally: Tally,
     pub figures: Option<Section>,
+    pub timetable: Option<Timetable>,
     /// Only for a scene that is measured. Until the end, they run a few frames behind.
     pub measured: Option<(Trace, Findings)>,
     pub marks: Arc<Vec<Mark>>,
@@ -84,6 +85,7 @@ impl Moment {
             populations: simulation.populations(),
             tally: simulation.tally(),
             figures: simulation.figures(),
+            timetable: simulation.timetable(),
             measured: timeline.measured(),
             marks: Arc::clone(&timeline.chronicle.marks),
             dials: timeline.dials(),

@@ -123,7 +123,12 @@ impl Stage {
     pub fn follow(&mut self, agent: Option<&AgentFrame>, chasing: bool) {
         (self.following, self.chasing) = (true, chasing);
         match agent {
-            Some(agent) if chasing => self.camera = Camera { distance: agent.radius() * 36.0, ..Camera::oblique() },
+            Some(agent) if chasing => {
+                self.camera = Camera {
+                    distance: agent.radius() * if self.about.is_road { 14.0 } else { 36.0 },
+                    ..Camera::oblique()
+                }
+            }
             Some(agent) => self.close_in_on(agent),
             None => {}
         }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 const ROWS: &[&str] = &[
-    "geom", "input", "frame", "draw", "sim", "spatial", "nav", "measure", "crowd", "flock", "record", "project",
-    "study", "render", "viewer", "cli",
+    "geom", "input", "frame", "draw", "sim", "spatial", "nav", "measure", "crowd", "flock", "traffic", "record",
+    "project", "study", "render", "viewer", "cli",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

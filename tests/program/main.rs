@@ -10,6 +10,7 @@ mod plugin;
 #[cfg(feature = "viewer")]
 mod shot;
 mod sweep;
+mod traffic;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 

@@ -6,6 +6,8 @@ mod spool;
 mod sqlite;
 mod table;
 
+pub(super) use table::{SEPARATORS, cells};
+
 pub(crate) use reel::{Reel, Sample};
 
 use super::{Files, Place, Report, Source};

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// Titles and remarks may take up this many lines above the names of the columns.
 const MOST_TITLE_LINES: usize = 50;
 /// A space stands for any run of white space.
-const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
+pub(in crate::input) const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
 const COLUMNS_HINT: &str =
     "name the columns id, frame (or time), x and y; without names, give those four with spaces between";
 
@@ -48,7 +48,7 @@ pub(super) struct Sequel {
     rate: Option<(f64, f64)>,
 }
 
-fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
+pub(in crate::input) fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut quoted = false;
     let parts = line.split(move |letter: char| {
         quoted ^= letter == '"';

@@ -97,7 +97,7 @@ impl Context for Agents<'_> {
             let stride = if walks { stride(agent, frame.time) } else { 0.0 };
             Body { position: agent.position, facing: agent.facing, semi_axes: agent.semi_axes, color, stride }
         };
-        if self.side.about.is_airborne {
+        if !self.side.about.is_crowd() {
             let colored: Vec<_> = frame.agents.iter().map(|agent| (agent, body(agent).color)).collect();
             super::flyers::draw(&colored, frame.time, pass.canvas);
         } else {
@@ -105,7 +105,7 @@ impl Context for Agents<'_> {
         }
 
         let ring = |pass: &mut Pass, agent: &AgentFrame, color| {
-            let radius = (agent.radius() * if agent.flight.is_some() { 2.5 } else { 1.5 })
+            let radius = (agent.radius() * if self.side.about.is_airborne { 2.5 } else { 1.5 })
                 .max(7.0 / pass.view.points_per_metre(agent.position));
             pass.canvas.depth_mask(false).line_width(1.5).color(color).circle(agent.position + DVec3::Z * 0.03, radius);
         };

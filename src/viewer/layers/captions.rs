@@ -120,7 +120,16 @@ impl Captions<'_> {
         }
         if let Some((heat, (_, top))) = pass.display.heat.zip(side.moment.heat.as_ref()) {
             let title = if heat == Heat::Current { "Density, persons/m²" } else { "Use, person·s/m²" };
-            let title = title.replace("person", if side.about.is_airborne { "boid" } else { "person" });
+            let title = title.replace(
+                "person",
+                if side.about.is_airborne {
+                    "boid"
+                } else if side.about.is_road {
+                    "car"
+                } else {
+                    "person"
+                },
+            );
             legends.ramp(pass, &title, *top, |share| own_theme.glow(share));
         }
         if pass.display.map_layers.contains(&MapLayer::Density) {

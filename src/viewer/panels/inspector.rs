@@ -21,8 +21,8 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             find(app, ui);
             if selected.is_some() {
-                let flies = app.session.as_ref().is_some_and(|session| session.active().about.is_airborne);
-                let (text, action) = if flies { ("Chase", Action::Chase) } else { ("Follow", Action::Follow) };
+                let is_fast = app.session.as_ref().is_some_and(|session| !session.active().about.is_crowd());
+                let (text, action) = if is_fast { ("Chase", Action::Chase) } else { ("Follow", Action::Follow) };
                 command_button(app, ui, text, action);
             }
         });
@@ -54,7 +54,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     history::show(session, ui);
     let (live, fixed) = inspection.sections.split_at(inspection.sections.len().saturating_sub(1));
     live.iter().for_each(|it| section(ui, it));
-    if !session.active().about.is_recording && !session.active().about.is_airborne {
+    if !session.active().about.is_recording && session.active().about.is_crowd() {
         transitions(session, ui, &inspection);
     }
     fixed.iter().for_each(|it| section(ui, it));

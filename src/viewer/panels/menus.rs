@@ -50,7 +50,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
                 if ui.button("Cancel the solve").clicked() {
                     (app.loading, app.deferred) = (None, None);
                 }
-                ui.add(egui::ProgressBar::new(share as f32).desired_width(180.0).text("Meeting the constraints"));
+                ui.add(egui::ProgressBar::new(share as f32).desired_width(180.0).text("Solving for the paths"));
             }
             if let Some(label) = app.loading.as_ref().map(|it| &it.label).or(app.choosing.as_ref().map(|it| &it.label))
             {

@@ -15,6 +15,7 @@ mod problems;
 mod questions;
 mod recording;
 mod scene;
+mod space_time;
 mod state_graph;
 mod steering;
 mod table;
@@ -88,6 +89,7 @@ fn around_the_view(app: &mut App, ui: &mut Ui) {
 
 fn drawer(app: &mut App, ui: &mut Ui) {
     let contents: fn(&mut App, &mut Ui) = match app.settings.drawer {
+        Drawer::Plots if app.session.as_ref().is_some_and(|it| it.active().about.is_road) => space_time::show,
         Drawer::Plots if app.allows(Action::Drawer(Drawer::Plots)) => plots::show,
         Drawer::Table => table::show,
         _ => return,

@@ -62,7 +62,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
 fn facts(app: &mut App, ui: &mut Ui) {
     let Some(side) = app.session.as_ref().map(Session::main) else { return };
     let models = app.registry.models().map(|spec| (spec.name, spec.name, spec.help));
-    let chosen = (!side.about.is_airborne).then(|| choice(ui, "Model", side.about.model, models)).flatten();
+    let chosen = side.about.is_crowd().then(|| choice(ui, "Model", side.about.model, models)).flatten();
     reading(ui, "Time step", &format!("{} s", crate::geom::rounded(side.about.time_step, 1e6)));
     reading(ui, "Seed", &side.about.seed.to_string()).on_hover_text("The same seed gives the same run");
     let tally = side.moment.tally;

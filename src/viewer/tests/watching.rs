@@ -228,3 +228,14 @@ fn a_boid_is_picked_explained_chased_and_wound_back() {
     user.wait();
     assert!((user.session().dials[5] - 0.5).abs() < 0.05);
 }
+
+#[test]
+fn a_car_is_picked_and_shows_its_plan_and_records() {
+    let mut user = User::with("highway");
+    user.hold(egui::Modifiers::SHIFT, Key::ArrowRight);
+    let car = user.session().main().shown.agents.last().copied().unwrap();
+    let place = user.on_screen(car.position);
+    user.drag(PointerButton::Primary, place, place);
+    assert_eq!(user.session().stage.selected, Some(car.id));
+    assert!(["Off its records", "Exit", "Reconstructed", "Metres along the road"].iter().all(|text| user.sees(text)));
+}

@@ -1,0 +1,8 @@
+<?xml version="1.0"?>
+<!-- Two minutes of synthetic records, from `benches/traffic.py records`. Each path between the sensors is planned. -->
+<Project>
+  <Traffic file_name="highway-records.csv" lanes="4" length="400" bend="40"/>
+  <View z_up="1">
+    <Camera xpos="-38" ypos="-42" zpos="42" xtgt="62" ytgt="2" ztgt="0" fov="40"/>
+  </View>
+</Project>

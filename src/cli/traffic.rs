@@ -1,0 +1,174 @@
+//! `throng traffic`.
+
+use super::options::within;
+use super::output::{Failure, Outcome, print, remark, show};
+use super::run::interruption;
+use crate::frame::counted;
+use crate::geom::rounded;
+use crate::input::{Diagnostic, Files, Report, Severity, Source, Unplaced, Vehicles};
+use crate::record::{AtomicFile, cannot_write, text_cell};
+use crate::traffic::{self, Plan, Planner, Road, TICK};
+use serde_json::json;
+use std::io::{self, BufRead, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+
+#[derive(clap::Args)]
+pub(super) struct Traffic {
+    /// A table of id, length, width, entry_time, entry_lane, entry_speed, exit_time, exit_lane and exit_speed, and perhaps
+    /// entry_s and exit_s; or - for standard input
+    records: PathBuf,
+    /// How many lanes the road has
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Road::MOST_LANES)))]
+    lanes: u8,
+    /// Metres from one sensor to the other
+    #[arg(long, value_name = "M", value_parser = within(Road::LENGTHS[0]..=Road::LENGTHS[1]))]
+    length: f64,
+    /// In metres
+    #[arg(long, value_name = "M", default_value = "3.7", value_parser = within(Road::LANE_WIDTHS[0]..=Road::LANE_WIDTHS[1]))]
+    lane_width: f64,
+    /// In metres per second
+    #[arg(long, value_name = "V", default_value = "35", value_parser = within(Road::MAX_SPEEDS[0]..=Road::MAX_SPEEDS[1]))]
+    max_speed: f64,
+    /// On standard input: the seconds by which a record may follow one with a later entry
+    #[arg(long, value_name = "S", default_value = "120", value_parser = within(0.0..=86_400.0))]
+    window: f64,
+    /// Write the paths to this CSV file, or with - to standard output as each becomes final [default: -, unless --json]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Taken as by the other commands. Cars are planned one after another, on one thread.
+    #[arg(long = "threads", hide = true)]
+    _threads: Option<usize>,
+}
+
+#[derive(Default)]
+struct Totals {
+    reconstructed: usize,
+    lane_changes: usize,
+    residuals: [f64; 3],
+    failed: usize,
+    /// Only for JSON, as they grow with the stream.
+    listed: Option<Vec<Unplaced>>,
+}
+
+impl Totals {
+    fn count(&mut self, outcome: &traffic::Outcome, road: &Road, name: &str) {
+        match outcome {
+            Ok(plan) => {
+                (self.reconstructed, self.lane_changes) =
+                    (self.reconstructed + 1, self.lane_changes + plan.lane_changes);
+                self.residuals
+                    .iter_mut()
+                    .zip(plan.residuals(road))
+                    .for_each(|(most, own)| *most = most.max(rounded(own, 1e3)));
+            }
+            Err(unplaced) => {
+                self.failed += 1;
+                show(&[Diagnostic::new(Severity::Warning, format!("{name}, {unplaced}"))]);
+                self.listed.iter_mut().for_each(|listed| listed.push(unplaced.clone()));
+            }
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Self { reconstructed, lane_changes, residuals: [time, place, speed], failed, listed } = self;
+        let Some(listed) = listed else {
+            let (all, changes) = (counted(reconstructed + failed, "vehicle"), counted(*lane_changes, "lane change"));
+            return format!(
+                "Reconstructed {reconstructed} of {all}, with {changes}, to within {time} s, {place} m and {speed} m/s of their records."
+            );
+        };
+        let failed: Vec<_> =
+            listed.iter().map(|it| json!({"id": it.id, "line": it.line, "reason": it.reason})).collect();
+        let residuals = json!({"time": time, "s": place, "speed": speed});
+        json!({"reconstructed": reconstructed, "failed": failed, "lane_changes": lane_changes, "residuals": residuals})
+            .to_string()
+    }
+}
+
+fn rows(plan: &Plan, road: &Road) -> String {
+    let id = text_cell(&plan.vehicle.id);
+    let samples = (plan.first_tick..).zip(&plan.samples);
+    samples
+        .map(|(tick, it)| {
+            format!("{id},{:.1},{:.4},{:.4},{:.2},{}\n", tick as f64 * TICK, it.s, it.d, it.speed, road.lane_at(it.d))
+        })
+        .collect()
+}
+
+impl Traffic {
+    pub fn execute(self) -> Outcome {
+        let is_standard = |path: &Path| path.as_os_str() == "-";
+        let target = self.output.as_deref().filter(|path| !is_standard(path));
+        if target.is_some_and(|path| {
+            path.canonicalize().is_ok_and(|own| self.records.canonicalize().is_ok_and(|it| it == own))
+        }) {
+            return Err(Failure::Usage("the output would replace the records".into()));
+        }
+        // A file is read whole, so it may be in any order.
+        let (is_stream, mut report) = (
+            is_standard(&self.records) || self.records.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()),
+            Report::default(),
+        );
+        let name =
+            if is_standard(&self.records) { "standard input".into() } else { self.records.display().to_string() };
+        let input: Box<dyn BufRead> = match () {
+            _ if is_standard(&self.records) => Box::new(io::stdin().lock()),
+            _ if is_stream => Box::new(io::BufReader::new(
+                std::fs::File::open(&self.records).map_err(|error| format!("cannot read {name}: {error}"))?,
+            )),
+            _ if let Some(source) = Source::open(&Files::Disk, &self.records, None, &mut report) => {
+                Box::new(io::Cursor::new(source.text))
+            }
+            _ => {
+                show(&report.into_diagnostics());
+                return Err(Failure::Reported);
+            }
+        };
+        let mut file = target.map(|path| AtomicFile::create(path).map_err(cannot_write(path))).transpose()?;
+        let to_stdout = target.is_none() && (self.output.is_some() || !self.json);
+        let mut write = |text: &str| match file.as_mut().zip(target) {
+            Some((file, path)) => file.write_all(text.as_bytes()).map_err(cannot_write(path)),
+            None if to_stdout => io::stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| io::stdout().flush())
+                .map_err(|error| format!("cannot write the paths: {error}")),
+            None => Ok(()),
+        };
+
+        let road =
+            Road { lanes: self.lanes, length: self.length, lane_width: self.lane_width, max_speed: self.max_speed };
+        let (mut reader, mut planner, interrupted) =
+            (Vehicles::new(input), Planner::new(road, self.window), interruption());
+        let mut totals = Totals { listed: self.json.then(Vec::new), ..Totals::default() };
+        let (mut header, mut is_open) = (Some("id,time,s,d,speed,lane\n"), true);
+        while is_open && !interrupted.load(Relaxed) {
+            let row = reader.read().map_err(|why| format!("{name}: {why}"))?;
+            header.take().map_or(Ok(()), &mut write)?;
+            is_open = row.is_some();
+            match row.map(|row| row.and_then(|vehicle| planner.add(vehicle))) {
+                Some(Err(unplaced)) => totals.count(&Err(unplaced), &road, &name),
+                Some(Ok(())) => {}
+                None => planner.close(),
+            }
+            while let Some(outcome) =
+                ((is_stream || !is_open) && !interrupted.load(Relaxed)).then(|| planner.plan_next()).flatten()
+            {
+                totals.count(&outcome, &road, &name);
+                outcome.map_or(Ok(()), |plan| write(&rows(&plan, &road)))?;
+            }
+        }
+        file.zip(target).map(|(file, path)| file.commit().map_err(cannot_write(path))).transpose()?;
+        if interrupted.load(Relaxed) {
+            remark(&format!("Interrupted. The output has the first {}.", counted(totals.reconstructed, "vehicle")));
+            return Err(Failure::Interrupted);
+        } else if to_stdout {
+            remark(&totals.summary());
+            return Ok(());
+        }
+        print(&(totals.summary() + "\n"))
+    }
+}

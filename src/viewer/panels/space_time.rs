@@ -1,0 +1,47 @@
+//! Every car as a line of distance over time, in the colour of its lane. Its slope is its speed.
+
+use super::plots::{cursor, time_plot};
+use crate::draw::theme;
+use crate::viewer::app::App;
+use crate::viewer::style::{Ink, exact};
+use egui::Ui;
+use egui_plot::{Corner, Legend, Line};
+
+/// Seconds. A longer run is shown a page at a time.
+const PAGE: f64 = 180.0;
+
+pub(super) fn show(app: &mut App, ui: &mut Ui) {
+    let Some(session) = &mut app.session else { return };
+    let (side, display, [faint, bright]) =
+        (session.active(), &session.stage.display, [theme::FAINT_TEXT, theme::SELECTED].map(|it| ui.ink(it)));
+    let Some(timetable) = &side.moment.timetable else { return };
+    let (now, selected) = (side.shown.time, session.stage.selected.and_then(|id| timetable.get(id.0 as usize)));
+    let page = (now / PAGE).floor() * PAGE..=((now / PAGE).floor() + 1.0) * PAGE;
+    let on_page = |points: &[([f64; 2], u32)]| {
+        points.iter().map(|it| it.0).filter(|it| page.contains(&it[0])).collect::<Vec<_>>()
+    };
+    ui.weak("Metres along the road, over time");
+    let legend = Legend::default().position(Corner::RightBottom).background_alpha(0.8);
+    let plot = time_plot("space and time", ui).legend(legend).show(ui, |plot| {
+        for line in
+            timetable.iter().filter(|line| line[0].0[0] <= *page.end() && line[line.len() - 1].0[0] >= *page.start())
+        {
+            let mut start = 0;
+            for piece in line.chunk_by(|a, b| a.1 == b.1) {
+                // With the next point, so that the pieces join.
+                let (points, lane) = (&line[start..line.len().min(start + piece.len() + 1)], piece[0].1);
+                plot.line(
+                    Line::new(format!("Lane {lane}"), on_page(points))
+                        .color(exact(display.palette.category(lane)))
+                        .width(1.0f32),
+                );
+                start += piece.len();
+            }
+        }
+        selected.into_iter().for_each(|line| plot.line(Line::new("", on_page(line)).color(bright).width(3.0f32)));
+        cursor(plot, Some(now), faint)
+    });
+    if let Some(time) = plot.inner.map(|time| time + side.offset) {
+        session.seek_step(time);
+    }
+}
