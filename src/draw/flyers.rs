@@ -46,9 +46,21 @@ fn car() -> Vec<[Vec3; 3]> {
         [-0.5, 0.48, 0.48],
         [-0.5, 0.48, 0.1],
     ];
-    let (mirrored, hub) = (|at: Vec3| at.with_y(-at.y), vec3(0.0, 0.5, 0.1));
     let faces = |&[a, b]: &[Vec3; 2]| {
-        [[a, b, mirrored(b)], [a, mirrored(b), mirrored(a)], [a, b, hub], [a, b, hub].map(mirrored)]
+        let (hub, mirror) = (vec3(0.0, 0.5, 0.1), vec3(1.0, -1.0, 1.0));
+        [[a, b, b * mirror], [a, b * mirror, a * mirror], [a, b, hub], [a * mirror, b * mirror, hub * mirror]]
     };
     outline.map(Vec3::from).array_windows().flat_map(faces).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_car_has_no_holes() {
+        let triangles = super::car();
+        let edges = || triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let is_shared = |[a, b]: [glam::Vec3; 2]| edges().filter(|&edge| edge == [a, b] || edge == [b, a]).count() == 2;
+        // It has no floor.
+        assert!(edges().filter(|[a, b]| a.z.max(b.z) > 0.1).all(is_shared));
+    }
 }

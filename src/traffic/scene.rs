@@ -223,7 +223,7 @@ impl Simulation for Traffic {
 
     fn figures(&self) -> Option<Section> {
         let mut section = Section::new("Traffic");
-        section.add("Reconstructed", self.plans.len().to_string(), "Vehicles that have a path");
+        section.add("Placed", self.plans.len().to_string(), "Vehicles that have a path");
         section.add("Failed", self.failed.to_string(), "Vehicles that have none. The warnings say why");
         section.add(
             "Lane changes",

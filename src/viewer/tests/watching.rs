@@ -231,11 +231,11 @@ fn a_boid_is_picked_explained_chased_and_wound_back() {
 
 #[test]
 fn a_car_is_picked_and_shows_its_plan_and_records() {
-    let mut user = User::with("highway");
+    let mut user = User::with_file("highway".as_ref());
     user.hold(egui::Modifiers::SHIFT, Key::ArrowRight);
     let car = user.session().main().shown.agents.last().copied().unwrap();
     let place = user.on_screen(car.position);
     user.drag(PointerButton::Primary, place, place);
     assert_eq!(user.session().stage.selected, Some(car.id));
-    assert!(["Off its records", "Exit", "Reconstructed", "Metres along the road"].iter().all(|text| user.sees(text)));
+    assert!(["Off its records", "Exit", "Placed", "Metres along the road"].iter().all(|text| user.sees(text)));
 }
