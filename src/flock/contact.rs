@@ -2,6 +2,7 @@
 
 use super::avoid::Setting;
 use super::boid::Boid;
+use super::obstacle::solids_at;
 use super::track::Pose;
 use super::{Flock, Plan};
 use crate::input::{Diagnostic, Severity};
@@ -101,10 +102,11 @@ impl Flock {
     /// Between two obstacles that close there is no right place for a boid, and the user is told, once.
     pub(super) fn count_scrape(&mut self, slot: usize) {
         let (plan, boid, time) = (&self.plan, &self.boids[slot], self.time());
-        let holds_it =
-            |index: usize| plan.obstacles[index].clearance(&plan.obstacles[index].pose(time), boid.position) < 0.0;
         self.counts.scrapes += 1;
-        if plan.is_solid && !self.counts.has_crushed && plan.solids().any(holds_it) {
+        if plan.is_solid
+            && !self.counts.has_crushed
+            && solids_at(&plan.obstacles, time).any(|(it, pose)| it.clearance(&pose, boid.position) < 0.0)
+        {
             self.counts.has_crushed = true;
             let message = format!("at {time:.2} s, boid {} is pressed into the scenery, as it has no way out", boid.id);
             self.warnings.push(Diagnostic::new(Severity::Warning, message));

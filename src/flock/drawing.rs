@@ -1,7 +1,7 @@
 //! Draws what is no boid: the ground, bodies, food, and what directs the flock.
 
 use super::constraint::Demand;
-use super::obstacle::{Body, Obstacle};
+use super::obstacle::Body;
 use super::solid::Solid;
 use super::track::Pose;
 use super::{Flock, Plan};
@@ -15,10 +15,6 @@ use std::sync::Arc;
 const TERRAIN_CELLS: u32 = 96;
 const AROUND: u32 = 32;
 
-pub(super) fn bodies(plan: &Plan) -> impl Iterator<Item = &Body> {
-    plan.obstacles.iter().filter_map(|it| if let Obstacle::Body(body) = it { Some(body) } else { None })
-}
-
 pub(super) fn scenery(plan: &Plan) -> Scenery {
     let record = |draw: &dyn Fn(&mut Canvas)| {
         let mut canvas = Canvas::new(plan.about.bounds.centre().extend(0.0));
@@ -26,7 +22,7 @@ pub(super) fn scenery(plan: &Plan) -> Scenery {
         Arc::new(canvas.finish())
     };
     let still = |canvas: &mut Canvas| {
-        bodies(plan).filter(|it| it.is_visible && !it.moves()).for_each(|it| body(plan, it, 0.0, canvas))
+        plan.bodies().filter(|it| it.is_visible && !it.moves()).for_each(|it| body(plan, it, 0.0, canvas))
     };
     Scenery {
         ground: record(&|canvas| ground(plan, canvas)),
@@ -37,7 +33,7 @@ pub(super) fn scenery(plan: &Plan) -> Scenery {
 
 pub(super) fn props(flock: &Flock, canvas: &mut Canvas) {
     let (plan, time, mut canvas) = (&*flock.plan, flock.time(), canvas.push());
-    bodies(plan).filter(|it| it.is_visible && it.moves()).for_each(|it| body(plan, it, time, &mut canvas));
+    plan.bodies().filter(|it| it.is_visible && it.moves()).for_each(|it| body(plan, it, time, &mut canvas));
     let ripe = plan.pellets.iter().zip(&flock.ripe_at).filter(|&(_, &at)| at <= time);
     canvas
         .color(theme::GOAL)

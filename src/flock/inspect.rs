@@ -38,7 +38,7 @@ impl Flock {
         };
         let mut overlays = vec![
             layer(Overlay::Network, &|canvas| {
-                let guides = drawing::bodies(plan).filter(|body| !body.is_visible);
+                let guides = plan.bodies().filter(|body| !body.is_visible);
                 guides.for_each(|it| {
                     drawing::solid(&it.solid, it.pose(setting.time), canvas.color(theme::NETWORK.with_alpha(0.03)))
                 });

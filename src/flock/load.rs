@@ -218,7 +218,7 @@ fn extent(plan: &Plan, boids: &[Boid]) -> [DVec3; 2] {
             .map(|pose| pose.place)
             .chain(plan.constraints.iter().flat_map(|it| it.places())),
     );
-    for body in plan.obstacles.iter().filter_map(|it| if let Obstacle::Body(body) = it { Some(body) } else { None }) {
+    for body in plan.bodies() {
         let (corners, turn) = (body.solid.extent(), body.pose(0.0).orientation);
         let corner =
             move |index: usize| turn * DVec3::from_array([0, 1, 2].map(|axis| corners[index >> axis & 1][axis]));

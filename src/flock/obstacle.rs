@@ -125,7 +125,16 @@ impl Obstacle {
     }
 }
 
+/// Those that nothing may enter, each with its pose at a time.
+pub(super) fn solids_at(obstacles: &[Obstacle], time: f64) -> impl Iterator<Item = (&Obstacle, Pose)> {
+    obstacles.iter().filter(|it| it.is_solid()).map(move |it| (it, it.pose(time)))
+}
+
 impl Plan {
+    pub(super) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.obstacles.iter().filter_map(|it| if let Obstacle::Body(body) = it { Some(body) } else { None })
+    }
+
     pub(super) fn terrain(&self) -> Option<&Terrain> {
         self.obstacles.iter().find_map(|it| if let Obstacle::Terrain(terrain) = it { Some(terrain) } else { None })
     }

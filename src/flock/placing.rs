@@ -1,7 +1,7 @@
 //! Where boids start.
 
 use super::boid::{Boid, any_direction};
-use super::obstacle::Obstacle;
+use super::obstacle::{Obstacle, solids_at};
 use super::species::{self, Species};
 use super::track::{PLACE, Pose, place, rotation};
 use crate::input::{Attr, Attrs, Names, Node, Report, Spec, limits};
@@ -51,7 +51,7 @@ pub(super) struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     pub fn new(species: &'a [Species], obstacles: &'a [Obstacle]) -> Self {
-        let solids = obstacles.iter().filter(|it| it.is_solid()).map(|it| (it, it.pose(0.0))).collect();
+        let solids = solids_at(obstacles, 0.0).collect();
         let cell = species.iter().map(|it| 2.0 * it.radius).fold(0.1, f64::max);
         Self { boids: Vec::new(), species, solids, taken: HashMap::new(), noted: 0, cell }
     }

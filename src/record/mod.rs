@@ -184,6 +184,6 @@ pub(crate) fn commit_all(mut files: Vec<(PathBuf, AtomicFile)>) -> Result<Vec<Pa
     files.into_iter().map(|(path, file)| file.commit().map_err(cannot_write(&path)).map(|()| path.clone())).collect()
 }
 
-pub(crate) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
+pub(crate) fn cannot_write<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("cannot write {}: {error}", path.display())
 }

@@ -3,6 +3,7 @@
 
 use super::{Demand, Script, Work};
 use crate::flock::boid::{Boid, gaussian};
+use crate::flock::obstacle::solids_at;
 use crate::flock::{Flock, Plan};
 use crate::sim::{Clock, Stream};
 use glam::DVec3;
@@ -43,8 +44,8 @@ impl Wander {
     /// A shift into the scenery is no shift.
     pub fn shift_start(&self, boids: &mut [Boid], plan: &Plan) {
         let shift = (self.values[0] / 2.0).clamp_length_max(1.0) * self.start_freedom;
-        let solids = || plan.obstacles.iter().filter(|it| it.is_solid()).map(|it| (it, it.pose(0.0)));
-        if solids().all(|(it, pose)| {
+
+        if solids_at(&plan.obstacles, 0.0).all(|(it, pose)| {
             boids.iter().all(|boid| it.clearance(&pose, boid.position + shift) > plan.species_of(boid).radius)
         }) {
             boids

@@ -6,7 +6,7 @@
 use super::{Demand, shape};
 use crate::flock::avoid::Setting;
 use crate::flock::boid::Boid;
-use crate::flock::obstacle::Obstacle;
+use crate::flock::obstacle::{Obstacle, solids_at};
 use crate::flock::rules::Routine;
 use crate::flock::senses::Peer;
 use crate::flock::track::Pose;
@@ -126,12 +126,7 @@ pub(super) fn objections<'a>(plan: &'a Plan, boids: &'a [Boid]) -> impl Iterator
         let needed =
             from.distance(middle(own.places().collect())) / Clock::seconds(own.step - step, plan.about.time_step);
         let top = own.members.iter().map(|&id| plan.species_of(&boids[id as usize]).speeds[2]).fold(0.0, f64::max);
-        let solids = || {
-            plan.obstacles
-                .iter()
-                .filter(|it| it.is_solid())
-                .map(|it| (it, it.pose(Clock::seconds(own.step, plan.about.time_step))))
-        };
+        let solids = || solids_at(&plan.obstacles, Clock::seconds(own.step, plan.about.time_step));
         if needed > top {
             Some((index, format!("this cannot be reached in time: it needs {needed:.1} m/s, and max_speed is {top}")))
         } else {

@@ -2,7 +2,7 @@
 //! not flicker.
 
 use super::reel::{Reel, commit};
-use crate::record::AtomicFile;
+use crate::record::{AtomicFile, cannot_write};
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
@@ -52,7 +52,7 @@ impl Animation {
     ) -> Result<Self, String> {
         let encoder = Encoder::new(file, width as u16, height as u16, &[])
             .and_then(|mut it| it.set_repeat(Repeat::Infinite).map(|()| it));
-        let encoder = encoder.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        let encoder = encoder.map_err(cannot_write(&path))?;
         Ok(Self { encoder, path, frames_per_second, count: 0, last: None })
     }
 }
@@ -76,13 +76,10 @@ impl Reel for Animation {
         (self.count, self.last) = (self.count + 1, Some(image));
         let written =
             self.encoder.write_frame(&Frame { delay: (to - from) as u16, dispose: DisposalMethod::Keep, ..frame });
-        written.map_err(|error| format!("cannot write {}: {error}", self.path.display()))
+        written.map_err(cannot_write(&self.path))
     }
 
     fn finish(self: Box<Self>) -> Result<String, String> {
-        commit(
-            self.encoder.into_inner().map_err(|error| format!("cannot write {}: {error}", self.path.display()))?,
-            &self.path,
-        )
+        commit(self.encoder.into_inner().map_err(cannot_write(&self.path))?, &self.path)
     }
 }
