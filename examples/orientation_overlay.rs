@@ -4,7 +4,7 @@
 
 use throng::{Color, Context, Input, InputEvent, Pass, Registry};
 
-/// The key J hides and shows it.
+/// The key F2 hides and shows it.
 struct Orientation {
     shown: bool,
 }
@@ -23,7 +23,7 @@ impl Context for Orientation {
     }
 
     fn handle_input(&mut self, input: &mut Input) {
-        if input.event() == InputEvent::Key("J") {
+        if input.event() == InputEvent::Key("F2") {
             self.shown = !self.shown;
             input.consume();
         }

@@ -25,6 +25,9 @@ mod crowd;
 mod draw;
 mod flock;
 mod frame;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod geom;
 mod input;
 mod measure;
@@ -36,7 +39,7 @@ mod render;
 mod sim;
 mod spatial;
 mod study;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod testing;
 mod traffic;
 #[cfg(feature = "viewer")]

@@ -4,7 +4,7 @@ use super::options::{FILE_HELP, Options};
 use super::output::{Failure, Outcome, print, remark, show};
 use crate::input::Diagnostic;
 use crate::project::{Registry, Request};
-use crate::record::{AtomicFile, cannot_write};
+use crate::record::{AtomicFile, cannot_write, ending};
 use crate::study::Comparison;
 use std::path::PathBuf;
 
@@ -27,15 +27,7 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn execute(self, registry: &Registry) -> Outcome {
-        let is_page = |path: &PathBuf| {
-            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
-        };
-        if let Some(path) = self.output.as_ref().filter(|path| !is_page(path)) {
-            return Err(Failure::Usage(format!(
-                "cannot tell what to write to {}: end its name with .html",
-                path.display()
-            )));
-        }
+        self.output.iter().try_for_each(|path| ending(path, &["html", "htm"]).map(drop)).map_err(Failure::Usage)?;
         let (request, mut models) = (self.options.request(Some(self.file))?, Vec::<String>::new());
         for name in self.models.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
             let named: Vec<&str> =

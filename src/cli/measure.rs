@@ -1,54 +1,17 @@
 //! `throng measure`.
 
+use super::files::TableFlags;
 use super::options::finite;
 use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
 use crate::frame::{Gauge, Gauges, Scale, Zone};
 use crate::geom::{Bounds, Region, Segment, Shape, WORLD_LIMIT};
 use crate::input::{Files, Report, Setting, Source, Tracks, limits, read_wkt};
-use crate::measure::{Column, Findings, Playback};
+use crate::measure::{Findings, Playback};
 use crate::project::{Registry, Request};
-use crate::record::{Tables, commit_all};
+use crate::record::commit_all;
 use glam::DVec2;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-
-#[derive(clap::Args, Default)]
-pub(super) struct TableFlags {
-    /// Write each line's and area's readings in each frame to this .csv file
-    #[arg(long, value_name = "OUT")]
-    measurements: Option<PathBuf>,
-    /// Write each person's travel and waiting time to this .csv file
-    #[arg(long, value_name = "OUT")]
-    journeys: Option<PathBuf>,
-}
-
-impl TableFlags {
-    pub fn any(&self) -> bool {
-        self.measurements.is_some() || self.journeys.is_some()
-    }
-
-    /// Neither may replace one of the command's `others`.
-    pub fn check<'a>(&'a self, others: impl Iterator<Item = &'a PathBuf>) -> Outcome {
-        let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut taken: Vec<_> = others.map(identity).collect();
-        for path in self.measurements.iter().chain(&self.journeys) {
-            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-                return Err(Failure::Usage(format!(
-                    "cannot tell what to write to {}: end its name with .csv",
-                    path.display()
-                )));
-            } else if taken.contains(&identity(path)) {
-                return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
-            }
-            taken.push(identity(path));
-        }
-        Ok(())
-    }
-
-    pub fn start(&self, columns: &[Column], ids: Vec<String>) -> Result<Tables, String> {
-        Tables::start([&self.measurements, &self.journeys].map(Option::as_deref), columns, ids)
-    }
-}
 
 #[derive(clap::Args)]
 pub(super) struct Measure {

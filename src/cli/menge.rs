@@ -136,6 +136,6 @@ impl MengeFlags {
         } else if viewing.is_given() {
             return Err(Failure::Usage("no file is given".into()));
         }
-        Ok(crate::viewer::show(registry, first, run::interruption())?)
+        Ok(crate::viewer::show(registry, first, super::progress::interruption())?)
     }
 }

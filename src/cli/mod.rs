@@ -3,10 +3,12 @@
 mod check;
 mod compare;
 mod describe;
+mod files;
 mod measure;
 mod menge;
 mod options;
 mod output;
+mod progress;
 mod report;
 mod run;
 #[cfg(feature = "viewer")]
@@ -18,7 +20,7 @@ mod viewing;
 
 use crate::project::Registry;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::Failure;
+use output::{Failure, Outcome, print};
 use std::process::ExitCode;
 
 /// A crowd simulator and viewer that opens Menge's files unchanged.
@@ -61,6 +63,8 @@ enum Command {
     Models,
     /// Show an element's attributes, defaults and units
     Describe(describe::Describe),
+    /// Print a script that completes throng's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Does what the process's arguments ask, with the elements and contexts of `registry`.
@@ -82,9 +86,21 @@ pub fn run(mut registry: Registry) -> ExitCode {
         Some(Command::Scenes) => describe::scenes(),
         Some(Command::Models) => describe::models(&registry),
         Some(Command::Describe(describe)) => describe.execute(&registry),
+        Some(Command::Completions { shell }) => completions(shell),
         None => arguments.direct.execute(&registry),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "throng", &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
+#[cfg(any(test, fuzzing))]
+pub(crate) fn explain_arguments<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
+    Arguments::try_parse_from(["throng"].into_iter().chain(words)).err().map(|error| error.to_string())
 }
 
 /// A first word that is no command is taken for a file, and then the complaint would be about the second.

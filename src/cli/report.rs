@@ -1,7 +1,7 @@
 //! `throng report`.
 
 use super::output::{Failure, Outcome, print, remark, wrote};
-use crate::record::AtomicFile;
+use crate::record::{AtomicFile, ending};
 use crate::study::Report;
 use std::path::{Path, PathBuf};
 
@@ -27,14 +27,9 @@ impl ReportCommand {
 type Speller = fn(&Report) -> String;
 
 pub(super) fn publish(folders: &[PathBuf], outputs: &[PathBuf], runs: Option<&Path>) -> Outcome {
-    let speller = |path: &PathBuf| match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str()
-    {
-        "html" | "htm" => Ok((path.clone(), Report::page as Speller)),
-        "csv" => Ok((path.clone(), Report::csv as Speller)),
-        _ => Err(Failure::Usage(format!(
-            "cannot tell what to write to {}: end its name with .html or .csv",
-            path.display()
-        ))),
+    let speller = |path: &PathBuf| match ending(path, &["html", "htm", "csv"]).map_err(Failure::Usage)? {
+        "csv" => Ok::<_, Failure>((path.clone(), Report::csv as Speller)),
+        _ => Ok((path.clone(), Report::page as Speller)),
     };
     let mut files: Vec<(PathBuf, Speller)> = outputs.iter().map(speller).collect::<Result<_, _>>()?;
     files.extend(runs.map(|path| (path.to_owned(), Report::runs_csv as Speller)));

@@ -1,19 +1,19 @@
 //! `throng run`.
 
-use super::measure::TableFlags;
+use super::files::{TableFlags, check_spared};
 use super::options::{FILE_HELP, Options};
 use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
+use super::progress::{interruption, progress_bar, solving_bar};
 use crate::frame::Stuck;
-use crate::input::{Diagnostic, Severity};
+use crate::input::{Diagnostic, Files, Severity};
 use crate::measure::Survey;
 use crate::project::Registry;
 use crate::record::{Output, Recorder, ScbVersion};
-use crate::sim::{Clock, Simulation};
+use crate::sim::{Clock, Realm, Simulation};
 use crate::study::Summary;
-use indicatif::{ProgressBar, ProgressStyle};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// How many stuck agents are named on stderr. The JSON summary has them all.
@@ -50,34 +50,11 @@ impl Run {
         if outputs.is_empty() {
             outputs.extend(project.output.map(|path| Output::or_scb(&path, version)));
         }
+        let inputs =
+            project.inputs.iter().filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.as_path());
+        check_spared(inputs, outputs.iter().map(|output| &output.path).chain(self.tables.paths()))?;
         to_the_end(project.simulation, &outputs, &self.tables, self.json)
     }
-}
-
-/// Set by Ctrl-C, so that files can be closed properly.
-pub(super) fn interruption() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = Arc::clone(&flag);
-    // A second press does not wait for the step to end.
-    let _ = ctrlc::set_handler(move || {
-        if raised.swap(true, Relaxed) {
-            std::process::exit(130);
-        }
-    });
-    flag
-}
-
-pub(super) fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} step {pos} of at most {len}, {eta} left  {msg}");
-    ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-/// It appears when it is first told the share that is done.
-pub(super) fn solving_bar() -> impl FnMut(f64) {
-    let style = ProgressStyle::with_template("{bar:30} solving for the paths, {percent}%, {eta} left");
-    let bar = ProgressBar::new(1000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
-    move |share| bar.set_position((share * 1000.0) as u64)
 }
 
 pub(super) fn to_the_end(
@@ -93,7 +70,7 @@ pub(super) fn to_the_end(
             "warning: in {name}, people will seem to stand before they enter and after they leave; version 2.1 marks them"
         ));
     }
-    for output in outputs.iter().filter(|output| about.is_airborne && output.hides_height()) {
+    for output in outputs.iter().filter(|output| about.realm == Realm::Flock && output.hides_height()) {
         remark(&format!(
             "warning: {} will lack the boids' heights; .csv and .glb files have them",
             output.path.display()
@@ -123,10 +100,10 @@ pub(super) fn to_the_end(
             let start = Instant::now();
             simulation.step();
             stepping += start.elapsed();
-            if survey.is_some() || !outputs.is_empty() {
+            if survey.is_some() {
                 simulation.write_frame(&mut frame);
             }
-            recorder.record(&frame)?;
+            recorder.record_step(&*simulation, &mut frame)?;
             survey.iter_mut().try_for_each(|survey| tables.write(&survey.see(&frame)))?;
             let (warnings, tally) = (simulation.take_warnings(), simulation.tally());
             if !warnings.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::options::{Options, SHOWN_HELP, finite, within};
 use super::output::{Failure, Outcome, print, remark, show};
-use super::run::interruption;
+use super::progress::interruption;
 use super::viewing::Viewing;
 use crate::draw::{Colouring, Display, Heat, MapLayer, Palette, Theme};
 use crate::frame::AgentId;
@@ -71,7 +71,10 @@ pub(super) struct Shot {
     /// Add the viewer's panels
     #[arg(long)]
     ui: bool,
-    /// top, oblique, follow (the selected agent), or the number of one of the view's cameras
+    /// Also time the drawing of the picture, beside as many bare GL points
+    #[arg(long, conflicts_with_all = ["ui", "to"])]
+    benchmark: bool,
+    /// top, oblique, follow or chase (the selected agent), or the number of one of the view's cameras
     #[arg(long, value_name = "WHICH", value_parser = viewpoint, requires_if("follow", "select"))]
     camera: Option<Viewpoint>,
     /// What the agents' colours mean
@@ -170,9 +173,9 @@ impl Shot {
         let mut export =
             Export { path: self.output, size: self.size.unwrap_or([1280, 800]), scale, time: self.time, clip };
         if export.check().map_err(Failure::Usage)?.ending() == "svg"
-            && (self.ui || matches!(self.camera, Some(Viewpoint::Oblique | Viewpoint::Chase)))
+            && (self.ui || self.benchmark || matches!(self.camera, Some(Viewpoint::Oblique | Viewpoint::Chase)))
         {
-            return Err(Failure::Usage("an .svg file is the view from above, without panels".into()));
+            return Err(Failure::Usage("an .svg file is the view from above, without panels or timing".into()));
         } else if self.camera == Some(Viewpoint::Chase) && self.select.is_none() {
             return Err(Failure::Usage("--camera chase needs --select ID".into()));
         } else if self.show.contains(&Shown::Heat) && self.show.contains(&Shown::Cumulative) {
@@ -200,6 +203,7 @@ impl Shot {
             colouring: self.colour,
             display,
             is_overlaid: viewing.overlay,
+            on_timing: self.benchmark.then_some(|line| _ = print(line)),
         };
 
         let (interrupted, bar) =

@@ -1,17 +1,20 @@
 //! `throng traffic`.
 
+use super::files::check_spared;
 use super::options::within;
 use super::output::{Failure, Outcome, print, remark, show};
-use super::run::interruption;
+use super::progress::interruption;
 use crate::frame::counted;
 use crate::geom::rounded;
-use crate::input::{Diagnostic, Files, Report, Severity, Source, Unplaced, Vehicles};
+use crate::input::{Diagnostic, Files, Report, Severity, Source, Unplaced, Vehicle, Vehicles};
 use crate::record::{AtomicFile, cannot_write, text_cell};
 use crate::traffic::{self, Plan, Planner, Road, TICK};
 use serde_json::json;
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct Traffic {
@@ -99,15 +102,28 @@ fn rows(plan: &Plan, road: &Road) -> String {
         .collect()
 }
 
+type Row = Result<Option<Result<Vehicle, Unplaced>>, String>;
+
+/// On a thread, so that Ctrl-C is noticed while a stream is quiet.
+fn read_apart(mut reader: Vehicles<Box<dyn BufRead + Send>>) -> Receiver<Row> {
+    let (sender, rows) = mpsc::sync_channel(256);
+    std::thread::spawn(move || {
+        loop {
+            let row = reader.read();
+            let is_last = !matches!(row, Ok(Some(_)));
+            if sender.send(row).is_err() || is_last {
+                break;
+            }
+        }
+    });
+    rows
+}
+
 impl Traffic {
     pub fn execute(self) -> Outcome {
         let is_standard = |path: &Path| path.as_os_str() == "-";
         let target = self.output.as_deref().filter(|path| !is_standard(path));
-        if target.is_some_and(|path| {
-            path.canonicalize().is_ok_and(|own| self.records.canonicalize().is_ok_and(|it| it == own))
-        }) {
-            return Err(Failure::Usage("the output would replace the records".into()));
-        }
+        check_spared([self.records.as_path()], target)?;
         // A file is read whole, so it may be in any order.
         let (is_stream, mut report) = (
             is_standard(&self.records) || self.records.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()),
@@ -115,8 +131,8 @@ impl Traffic {
         );
         let name =
             if is_standard(&self.records) { "standard input".into() } else { self.records.display().to_string() };
-        let input: Box<dyn BufRead> = match () {
-            _ if is_standard(&self.records) => Box::new(io::stdin().lock()),
+        let input: Box<dyn BufRead + Send> = match () {
+            _ if is_standard(&self.records) => Box::new(io::BufReader::new(io::stdin())),
             _ if is_stream => Box::new(io::BufReader::new(
                 std::fs::File::open(&self.records).map_err(|error| format!("cannot read {name}: {error}"))?,
             )),
@@ -128,6 +144,7 @@ impl Traffic {
                 return Err(Failure::Reported);
             }
         };
+        let interrupted = interruption();
         let mut file = target.map(|path| AtomicFile::create(path).map_err(cannot_write(path))).transpose()?;
         let to_stdout = target.is_none() && (self.output.is_some() || !self.json);
         let mut write = |text: &str| match file.as_mut().zip(target) {
@@ -141,12 +158,16 @@ impl Traffic {
 
         let road =
             Road { lanes: self.lanes, length: self.length, lane_width: self.lane_width, max_speed: self.max_speed };
-        let (mut reader, mut planner, interrupted) =
-            (Vehicles::new(input), Planner::new(road, self.window), interruption());
+        let (rows_read, mut planner) = (read_apart(Vehicles::new(input)), Planner::new(road, self.window));
         let mut totals = Totals { listed: self.json.then(Vec::new), ..Totals::default() };
         let (mut header, mut is_open) = (Some("id,time,s,d,speed,lane\n"), true);
         while is_open && !interrupted.load(Relaxed) {
-            let row = reader.read().map_err(|why| format!("{name}: {why}"))?;
+            let row = match rows_read.recv_timeout(Duration::from_millis(100)) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                row => row
+                    .map_err(|_| "the reading failed unexpectedly".to_owned())?
+                    .map_err(|why| format!("{name}: {why}"))?,
+            };
             header.take().map_or(Ok(()), &mut write)?;
             is_open = row.is_some();
             match row.map(|row| row.and_then(|vehicle| planner.add(vehicle))) {

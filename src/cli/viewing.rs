@@ -97,7 +97,7 @@ impl Viewing {
                 ));
             }
         }
-        let (comparison, mut bar) = ((!self.versus.is_empty()).then_some(comparison), super::run::solving_bar());
+        let (comparison, mut bar) = ((!self.versus.is_empty()).then_some(comparison), super::progress::solving_bar());
         let (cast, problems) = Cast::open(registry, &Request { playback, ..request }, comparison, move |share| {
             bar(share);
             true

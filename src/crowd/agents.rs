@@ -1,12 +1,15 @@
 //! Agents as columns. An agent's slot changes, to keep neighbours close in memory; its id never does.
 
+use super::shuffle::Column;
 use super::step::Vigil;
 use super::traits::Traits;
 use crate::nav::PolygonId;
+use crate::spatial::Disc;
 use glam::{DVec2, Vec2};
-use rayon::prelude::*;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// The fields are read into lanes four at a time, so their order matters.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct Motion {
     pub position: DVec2,
     pub velocity: Vec2,
@@ -14,8 +17,9 @@ pub(crate) struct Motion {
     /// Metres gained along the preferred direction, and seconds spent on them, since it last got anywhere.
     pub progress: f32,
     pub blocked: f32,
-    /// Metres to the furthest neighbour; the next search's first guess.
+    /// Metres within which its neighbours lie. Routes take the density from it, and the next search starts from it.
     pub reach: f32,
+    pub padding: f32,
 }
 
 /// Why an agent that should walk is waiting.
@@ -177,25 +181,18 @@ impl Agents {
         self.minds.push(Mind { state, previous: state, entries: 0, entered_at: 0, aim: Aim::Spot(position), layer: 0 });
     }
 
-    /// Moves the agent in slot `order[n]` to slot `n`, and drops any other. Returns each old slot's new one.
-    pub fn reorder(&mut self, order: &[u32]) -> Vec<Option<u32>> {
-        let mut moved = vec![None; self.len()];
-        order.iter().zip(0..).for_each(|(&old, new)| moved[old as usize] = Some(new));
-        self.by_id.retain_mut(|slot| moved[*slot as usize].map(|new| *slot = new).is_some());
-        reorder(&mut self.ids, order);
-        reorder(&mut self.motion, order);
-        reorder(&mut self.traits, order);
-        reorder(&mut self.minds, order);
-        reorder(&mut self.vigils, order);
-        if !self.layers.is_empty() {
-            reorder(&mut self.layers, order);
-        }
-        self.polygons.iter_mut().for_each(|column| reorder(column, order));
-        self.variables.iter_mut().for_each(|column| reorder(column, order));
-        moved
+    pub fn disc(&self, slot: usize) -> Disc {
+        let Motion { position, velocity, .. } = self.motion[slot];
+        Disc { position, velocity, radius: self.traits[slot].radius }
     }
-}
 
-pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32]) {
-    *column = order.par_iter().with_min_len(4096).map(|&slot| column[slot as usize]).collect();
+    /// All that are by slot.
+    pub fn columns(&mut self) -> Vec<&mut dyn Column> {
+        let mut columns: Vec<&mut dyn Column> =
+            vec![&mut self.traits, &mut self.motion, &mut self.minds, &mut self.vigils, &mut self.ids];
+        columns.extend((!self.layers.is_empty()).then_some(&mut self.layers as &mut dyn Column));
+        columns.extend(self.polygons.iter_mut().map(|column| column as &mut dyn Column));
+        columns.extend(self.variables.iter_mut().map(|column| column as &mut dyn Column));
+        columns
+    }
 }

@@ -192,7 +192,7 @@ impl World {
                     continue;
                 }
                 if self.obstacles.is_present(door.leaves) || !record.openings[number].admit(door, now) {
-                    self.agents.motion[slot].velocity = Vec2::ZERO;
+                    self.set_velocity(slot, Vec2::ZERO);
                     self.displace(slot, before);
                     continue;
                 }

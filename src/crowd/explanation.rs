@@ -16,6 +16,11 @@ pub(crate) struct Explanation {
 }
 
 impl Explanation {
+    /// The row of the neighbour that is picked, of so many.
+    pub fn picked(&self, count: usize) -> usize {
+        self.neighbour.rem_euclid(count.max(1) as isize) as usize
+    }
+
     pub(super) fn new(origin: DVec3, neighbour: isize) -> Self {
         Self { origin, neighbour, layers: BTreeMap::new(), sections: Vec::new() }
     }
@@ -100,5 +105,5 @@ pub(crate) fn point_text(point: DVec2) -> String {
 
 /// At most three decimals, and no trailing zeros.
 pub(crate) fn number_text(value: f64) -> String {
-    ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
+    crate::geom::rounded(value, 1000.0).to_string()
 }

@@ -47,7 +47,7 @@ impl World {
             let lags: Vec<_> =
                 riders.map(|rider| (rider.slot, flight.run.vector().normalize() * lag(rider, flight, belt))).collect();
             for (slot, lag) in lags {
-                self.agents.motion[slot].velocity += lag.as_vec2();
+                self.set_velocity(slot, self.agents.motion[slot].velocity + lag.as_vec2());
                 self.displace(slot, self.agents.motion[slot].position + lag * self.clock.dt);
             }
         }

@@ -13,9 +13,9 @@ use super::world::{Plan, World};
 use super::{Crowd, Elements, behavior};
 use crate::frame::StateInfo;
 use crate::geom::Bounds;
-use crate::input::{Document, Node, NodeId, Place, Report, limits};
+use crate::input::{Node, Place, Report, limits};
 use crate::nav::{Outline, Spot};
-use crate::sim::{About, Clock};
+use crate::sim::{About, Clock, Realm};
 use crate::spatial::lanes::Level;
 use std::sync::Arc;
 
@@ -38,19 +38,19 @@ pub(crate) struct Conditions<'a> {
 pub(crate) fn load(
     elements: &Arc<Elements>,
     scene: Option<Node>,
-    behavior: Option<(&Arc<Document>, NodeId)>,
+    behavior: Option<Node>,
     conditions: Conditions,
     report: &mut Report,
 ) -> Option<Crowd> {
     let mut loader = Loader::new(Arc::clone(elements), conditions.seed, std::mem::take(report));
     match behavior {
-        Some((document, root)) => behavior::declare_states(document.node(root), &mut loader),
+        Some(root) => behavior::declare_states(root, &mut loader),
         None => loader.states.unknowable = true,
     }
     loader.scene_failed = scene.is_none();
     let (root, guidance) = (scene, scene.and_then(|root| root.first("Guidance")));
     let scene = scene.and_then(|root| scene::read(root, conditions, &mut loader));
-    let machine = behavior.map(|(document, root)| Machine::read(document, root, &mut loader));
+    let machine = behavior.map(|root| Machine::read(root, &mut loader));
     *report = std::mem::take(&mut loader.report);
     let (scene, machine) = scene.zip(machine).filter(|_| !report.has_failed())?;
 
@@ -103,8 +103,6 @@ fn assemble<'a>(
     let bounds = sources.iter().map(Source::bounds).fold(bounds, Bounds::union);
     (agents.polygons, agents.variables) = (polygons, vec![vec![0.0; agents.len()]; variables.len()]);
 
-    let standing =
-        site.loose.iter().filter(|set| set.starts_present && set.motion.is_none()).flat_map(|set| &set.outlines);
     let about = Arc::new(About {
         model: model_spec.name,
         seed: conditions.seed,
@@ -118,7 +116,7 @@ fn assemble<'a>(
         links: machine.links(),
         triggers: machine.events.external_triggers(),
         bounds,
-        walls: site.outlines.iter().chain(standing).flat_map(Outline::edges).collect(),
+        walls: site.outlines.iter().chain(site.standing()).flat_map(Outline::edges).collect(),
         dials: needs.map(Needs::dials).unwrap_or_default(),
         map_layers: needs.map(Needs::map_layers).unwrap_or_default(),
         coloured_by_speed: manner.coloured_by_speed,
@@ -128,8 +126,7 @@ fn assemble<'a>(
         heights: site.heights(bounds),
         storeys: site.storeys(),
         species: Vec::new(),
-        is_airborne: false,
-        is_road: false,
+        realm: Realm::Crowd,
         is_recording: false,
         recorded_rate: None,
     });
@@ -145,6 +142,7 @@ fn assemble<'a>(
         agents,
         strips: Default::default(),
         teleported: Vec::new(),
+        strips_are_stale: false,
         walls: site.walls(),
         obstacles: Obstacles::new(&site),
         doors: Doors::new(&site),
@@ -158,6 +156,10 @@ fn assemble<'a>(
         warnings: Vec::new(),
         warned: Default::default(),
         plan: Arc::new(Plan {
+            has_modifiers: !machine.modifiers.is_empty()
+                || profiles.iter().any(|profile| !profile.modifiers.is_empty())
+                || !rules.is_empty()
+                || model.modifier().is_some(),
             about,
             sub_steps,
             site,

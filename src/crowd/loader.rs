@@ -204,7 +204,7 @@ impl Loader {
     }
 
     pub fn property(&self, name: &str) -> Option<Property> {
-        Property::all(self.per_agent).find(|property| property.attr.is_named(name))
+        Property::named(self.per_agent, name)
     }
 
     /// The file that `file_name` names, read once however many elements name it.

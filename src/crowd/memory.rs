@@ -1,6 +1,6 @@
 //! Elements never change after loading, so whatever they must remember is kept here, where a snapshot copies it.
 
-use crate::spatial::lanes::{prefetch, prefetch_bytes};
+use crate::spatial::prefetch;
 use std::any::Any;
 
 /// Names what one element remembers.
@@ -54,13 +54,13 @@ impl Memory {
     /// Starts loading the list of what it holds.
     #[inline]
     pub fn prefetch_list(&self) {
-        self.0.first().into_iter().for_each(prefetch);
+        self.0.first().into_iter().for_each(|entry| prefetch(entry, size_of_val(entry)));
     }
 
     /// Starts loading the head of its first item, once the list is there.
     #[inline]
     pub fn prefetch_item(&self) {
-        self.0.first().into_iter().for_each(|(_, item)| prefetch_bytes(&**item, 192));
+        self.0.first().into_iter().for_each(|(_, item)| prefetch(&**item, 256));
     }
 
     /// What an item points to is not known, and taken to be small.

@@ -17,6 +17,7 @@ pub mod plugin;
 mod routing;
 mod scene;
 mod scenery;
+mod shuffle;
 mod step;
 mod traits;
 mod world;
@@ -25,11 +26,12 @@ pub(crate) use elements::Elements;
 pub(crate) use load::{Conditions, load};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentFrame, AgentId, Command, Frame, Stuck};
+use crate::frame::{AgentFrame, AgentId, Command, Frame, PoseBlock, Poses, Stuck};
 use crate::geom::Region;
 use crate::input::Diagnostic;
 use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Tally};
 use crate::spatial::lanes::Level;
+use crate::spatial::prefetch_at;
 use agents::Intent;
 use glam::Vec2;
 use memory::Memory;
@@ -76,6 +78,26 @@ impl Crowd {
     }
 }
 
+impl Poses for Crowd {
+    fn slots_in_order_of_id(&self) -> &[u32] {
+        &self.world.agents.by_id
+    }
+
+    fn write_poses(&self, first: usize, with_heights: bool, block: &mut PoseBlock) {
+        let (agents, PoseBlock { position: [x, y, z], facing, state }) = (&self.world.agents, block);
+        for ((motion, mind), index) in agents.motion[first..].iter().zip(&agents.minds[first..]).zip(0..PoseBlock::LEN)
+        {
+            prefetch_at::<_, 1>(&agents.motion, first + index + 48);
+            prefetch_at::<_, 1>(&agents.minds, first + index + 48);
+            (x[index], y[index], state[index]) = (motion.position.x as f32, motion.position.y as f32, mind.state);
+            (facing[0][index], facing[1][index]) = motion.facing.into();
+        }
+        for (z, slot) in z.iter_mut().zip(first..agents.len()).take_while(|_| with_heights) {
+            *z = self.world.agent(slot).height() as f32;
+        }
+    }
+}
+
 impl Simulation for Crowd {
     fn about(&self) -> &Arc<About> {
         &self.plan().about
@@ -105,6 +127,10 @@ impl Simulation for Crowd {
         (frame.step, frame.time) = (self.steps, self.time());
         let slots = self.world.agents.by_id.par_iter().with_min_len(4096);
         slots.map(|&slot| self.agent_frame(slot as usize)).collect_into_vec(&mut frame.agents);
+    }
+
+    fn poses(&self) -> Option<&dyn Poses> {
+        Some(self)
     }
 
     fn scenery(&self) -> Scenery {
@@ -148,7 +174,7 @@ impl Simulation for Crowd {
     fn footprint(&self) -> usize {
         // The columns and the spatial index.
         const AGENT: usize =
-            size_of::<(agents::Motion, traits::Traits, agents::Mind, step::Vigil, Intent, Memory)>() + 64;
+            size_of::<(agents::Motion, traits::Traits, agents::Mind, step::Vigil, Intent, Memory)>() + 56;
         let (agents, routing) = (&self.world.agents, self.world.routing.as_ref());
         let columns = AGENT + 8 * (agents.polygons.len() + agents.variables.len());
         let own = |memory: &Memory| memory.footprint() + routing.map_or(0, |routing| routing.trip_footprint(memory));

@@ -35,7 +35,9 @@ pub(crate) const CHANGEABLE: &[&str] = &[
     "patience",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The fields are read into lanes four at a time, so their order matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct Traits {
     pub radius: f32,
     pub pref_speed: f32,
@@ -43,11 +45,11 @@ pub(crate) struct Traits {
     pub max_accel: f32,
     pub max_turn_degrees: f32,
     pub neighbor_dist: f32,
-    pub priority: f32,
     pub max_neighbors: u32,
+    pub patience: f32,
+    pub priority: f32,
     pub wall_mask: u32,
     pub class: u32,
-    pub patience: f32,
     pub profile: u32,
     /// In the order of the model's per-agent attributes.
     pub model: [f32; MODEL_VALUES],
@@ -72,8 +74,12 @@ impl Property {
         COMMON.iter().chain(per_agent).enumerate().map(|(index, attr)| Self { index, attr })
     }
 
+    pub fn named(per_agent: &'static [Attr], name: &str) -> Option<Self> {
+        Self::all(per_agent).find(|property| property.attr.is_named(name))
+    }
+
     pub fn common(name: &str) -> Self {
-        Self::all(&[]).find(|property| property.attr.is_named(name)).expect("the name is one of COMMON")
+        Self::named(&[], name).expect("the name is one of COMMON")
     }
 
     pub fn get(self, traits: &Traits) -> f64 {

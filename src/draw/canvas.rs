@@ -150,7 +150,9 @@ impl Canvas {
     pub fn instances(&mut self, bodies: impl IntoIterator<Item = Body>) {
         let mut instances = std::mem::take(&mut self.list.instances);
         let start = instances.len();
-        instances.extend(bodies.into_iter().map(|body| Instance {
+        let bodies = bodies.into_iter();
+        instances.reserve(bodies.size_hint().1.unwrap_or(0).min(1 << 20));
+        instances.extend(bodies.map(|body| Instance {
             position: self.locate(body.position).into(),
             size: body.semi_axes.extend(Body::height(body.semi_axes)).into(),
             pose: body.facing.extend(body.stride).into(),

@@ -13,7 +13,7 @@ use super::{Flock, Plan, solid, species, track};
 use crate::frame::StateInfo;
 use crate::geom::Bounds;
 use crate::input::{Attr, Attrs, Document, Node, Report, Spec};
-use crate::sim::{About, Stream};
+use crate::sim::{About, Realm, Stream};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -166,7 +166,7 @@ pub(crate) fn load(root: Node, conditions: Conditions, report: &mut Report) -> O
         dials: strengths.dials(),
         has_turnover: species.iter().any(|it| it.nature.as_ref().is_some_and(|nature| nature.prey.is_some())),
         species: species.iter().map(|it| it.name.clone()).collect(),
-        is_airborne: true,
+        realm: Realm::Flock,
         ..About::default()
     };
     let allocation = if averages { Allocation::Average } else { Allocation::Priority };

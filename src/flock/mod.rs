@@ -25,7 +25,7 @@ mod track;
 pub(crate) use load::{Conditions, TAGS, load};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentFrame, AgentId, Command, Frame, Section, Stuck};
+use crate::frame::{AgentFrame, AgentId, Command, Figures, Frame, Stuck};
 use crate::geom::Region;
 use crate::input::Diagnostic;
 use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Stream, Tally};
@@ -182,28 +182,26 @@ impl Simulation for Flock {
         &self.happenings
     }
 
-    fn figures(&self) -> Option<Section> {
-        let (mut section, counts) = (Section::new("Flock"), self.counts);
+    fn figures(&self) -> Option<Figures> {
+        let (mut values, counts) = (Vec::new(), self.counts);
         let (sum, count) = self
             .boids
             .iter()
             .filter_map(|boid| boid.agreement)
             .fold((0.0, 0.0), |(sum, count), it| (sum + f64::from(it), count + 1.0));
-        let mut add = |label: &str, value: f64, help: &str| {
-            section.add(label, crate::geom::rounded(value, 1e3).to_string(), help)
-        };
+        let mut add = |key, value: f64, help| values.push((key, crate::geom::rounded(value, 1e3), help));
         if count > 0.0 {
-            add("Alignment", sum / count, "The mean cosine between the headings of neighbours");
+            add("alignment", sum / count, "The mean cosine between the headings of neighbours");
         }
-        add("Bumps", counts.bumps as f64, "Steps in which the rules let two bodies meet, for each pair");
-        add("Scrapes", counts.scrapes as f64, "Steps in which the rules let a body meet the scenery");
+        add("bumps", counts.bumps as f64, "Steps in which the rules let two bodies meet, for each pair");
+        add("scrapes", counts.scrapes as f64, "Steps in which the rules let a body meet the scenery");
         if self.plan.species.iter().any(|species| species.nature.is_some()) {
-            add("Meals", counts.meals as f64, "Of food and of prey");
-            add("Caught", counts.caught as f64, "Boids that were eaten");
-            add("Matings", counts.matings as f64, "They have no young");
+            add("meals", counts.meals as f64, "Of food and of prey");
+            add("caught", counts.caught as f64, "Boids that were eaten");
+            add("matings", counts.matings as f64, "They have no young");
         }
-        self.script.iter().flat_map(|script| script.figures()).for_each(|(label, value, help)| add(label, value, help));
-        Some(section)
+        self.script.iter().flat_map(|script| script.figures()).for_each(|(key, value, help)| add(key, value, help));
+        Some(Figures { title: "Flock", values })
     }
 
     fn state_hash(&self) -> u64 {

@@ -110,7 +110,7 @@ impl Flock {
             }
             aftermath
         };
-        let all: Vec<Aftermath> = next.par_chunks_mut(CHUNK).enumerate().map(chunk).collect();
+        let all: Vec<Aftermath> = next.par_chunks_mut(CHUNK).enumerate().with_max_len(1).map(chunk).collect();
 
         std::mem::swap(&mut self.boids, next);
         self.steps += 1;

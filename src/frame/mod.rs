@@ -2,11 +2,13 @@
 
 mod flight;
 mod gauge;
+mod poses;
 mod readings;
 
 pub(crate) use flight::{Figure, Flight};
 pub(crate) use gauge::{Gauge, Gauges, Scale, Zone};
-pub(crate) use readings::{Exit, Link, Section, StateInfo, Stuck, counted};
+pub(crate) use poses::{PoseBlock, Poses};
+pub(crate) use readings::{Exit, Figures, Link, Section, StateInfo, Stuck, counted};
 
 use crate::geom::Bounds;
 use glam::{DVec2, DVec3, Vec2, Vec3};

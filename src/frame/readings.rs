@@ -28,6 +28,23 @@ impl Section {
     }
 }
 
+/// Numbers about a whole run. Each has its key in summaries, which is a promise, and a line of help.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Figures {
+    pub title: &'static str,
+    pub values: Vec<(&'static str, f64, &'static str)>,
+}
+
+impl Figures {
+    pub fn section(&self) -> Section {
+        let mut section = Section::new(self.title);
+        for &(key, value, help) in &self.values {
+            section.add(key[..1].to_uppercase() + &key[1..].replace('_', " "), value.to_string(), help);
+        }
+        section
+    }
+}
+
 /// A node of the state machine.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StateInfo {

@@ -3,6 +3,7 @@
 //! Patches append to a second string, so the original text and every place in it survive.
 
 use super::{Place, Source, Span};
+use std::sync::Arc;
 
 pub(crate) type NodeId = u32;
 const NONE: NodeId = NodeId::MAX;
@@ -26,7 +27,7 @@ struct RawNode {
 
 #[derive(Debug)]
 pub(crate) struct Document {
-    pub source: Source,
+    pub source: Arc<Source>,
     tree: Tree,
     /// The values that `--set` wrote, each with the number of its setting.
     pub(super) set_values: Vec<(Span, u32)>,
@@ -63,7 +64,7 @@ impl Tree {
 
 impl Document {
     pub(super) fn new(source: Source, tree: Tree) -> Self {
-        Self { source, tree, set_values: Vec::new() }
+        Self { source: Arc::new(source), tree, set_values: Vec::new() }
     }
 
     pub fn root(&self) -> Node<'_> {

@@ -150,19 +150,20 @@ impl Reader<'_> {
 
     /// What lies on layer 0 of a block takes the layer of `placed_on`.
     fn draw(&mut self, records: &[Record], placing: DAffine2, placed_on: &str, depth: usize) -> Option<()> {
-        for (index, record) in records.iter().enumerate().filter(|(_, record)| record.text(67) != Some("1")) {
+        for (index, record) in records.iter().enumerate() {
+            let is_on_paper = record.text(67) == Some("1");
             let layer = record.text(8).filter(|&layer| layer != "0").unwrap_or(placed_on);
             // What was mirrored is described from below, except that a line always has the world's axes.
             let is_mirrored = !record.is("LINE") && record.text(230).is_some_and(|z| z.starts_with('-'));
             let placing = placing * DAffine2::from_scale(dvec2(if is_mirrored { -1.0 } else { 1.0 }, 1.0));
-            let mut corners = self.corners(record, &records[index + 1..])?;
+            let mut corners = if is_on_paper { Vec::new() } else { self.corners(record, &records[index + 1..])? };
             self.work += 1 + 10 * corners.len();
             if self.work > 20 * limits::CORNERS || depth > limits::NESTING {
                 let message = format!("the drawing has more corners than the limit of {}", limits::CORNERS);
                 return fail(self.source, self.report, record.kind, message, "save only the layers of its walls");
             }
             corners.dedup();
-            if record.is("INSERT") {
+            if record.is("INSERT") && !is_on_paper {
                 self.insert(record, placing, layer, depth)?;
             } else if corners.len() > 1 {
                 let corners = corners.into_iter().map(|corner| placing.transform_point2(corner)).collect();
@@ -273,12 +274,9 @@ mod tests {
     use proptest::prelude::*;
 
     /// A room of four loose lines, a bay with a half-round end, and two columns from a block, one of them mirrored.
-    const PLAN: &str = "999|made by hand|0|SECTION|2|HEADER|9|$INSUNITS|70|4|0|ENDSEC|0|SECTION|2|BLOCKS|0|BLOCK|2|col|10|1|20|1|\
-        0|CIRCLE|8|0|10|1|20|1|40|1|0|ENDBLK|0|ENDSEC|0|SECTION|2|ENTITIES|\
-        0|LINE|8|walls|10|0|20|0|11|8|21|0|0|LINE|8|walls|10|0|20|6|11|8|21|6|0|LINE|8|walls|10|8|20|6|11|8|21|0|0|LINE|8|walls|10|0|20|6|11|0|21|0|\
-        0|LWPOLYLINE|8|bay|90|2|70|0|10|10|20|0|42|1|10|10|20|4|0|TEXT|8|notes|10|0|20|0|1|Hall|0|LINE|67|1|10|0|20|0|11|99|21|99|\
-        0|POLYLINE|8|old|70|1|0|VERTEX|10|0|20|0|0|VERTEX|10|1|20|0|0|VERTEX|10|1|20|1|0|SEQEND|\
-        0|INSERT|8|columns|2|COL|10|4|20|3|41|0.5|42|0.5|0|INSERT|8|mirrored|2|col|10|4|20|3|230|-1.0|0|ENDSEC|0|EOF";
+    /// With a bar for each line break.
+    static PLAN: std::sync::LazyLock<String> =
+        std::sync::LazyLock::new(|| include_str!("../../tests/fixtures/plan.dxf").trim_end().replace('\n', "|"));
 
     fn drawing(text: &str) -> Result<Drawing, String> {
         let mut report = Report::default();
@@ -320,6 +318,10 @@ mod tests {
             (PLAN.replace("42|1", "42|one"), "must be a number"),
             (PLAN.replace("0|CIRCLE|8|0", "0|INSERT|2|col"), "limit"),
             (PLAN.replace("41|0.5", "70|30000|71|30000"), "limit"),
+            (
+                PLAN.replace("41|0.5", "70|4e9|71|4e9").replace("2|col|10|1|20|1|0|CIRCLE", "2|col|67|1|0|CIRCLE|67|1"),
+                "limit",
+            ),
             (format!("{BINARY}\r\n"), "binary DXF"),
         ] {
             assert!(drawing(&text.replace('|', "\n")).unwrap_err().contains(cause), "{cause}");

@@ -10,12 +10,6 @@ pub(crate) struct Spelling {
     margins: [Vec<u8>; 2],
 }
 
-impl Default for Spelling {
-    fn default() -> Self {
-        Self { encoding: UTF_8, margins: Default::default() }
-    }
-}
-
 /// A letter that the encoding lacks becomes a reference such as `&#955;`.
 fn encode(encoding: &'static Encoding, text: &str) -> Vec<u8> {
     match encoding {
@@ -38,7 +32,9 @@ impl Spelling {
         // Plain ASCII fits them all, and then other programs will go by the declaration.
         let declared = declared_encoding(bytes);
         let encodings = declared.into_iter().chain([UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252]);
-        encodings.into_iter().find_map(fits).unwrap_or_default()
+        // Without a mark, UTF-8 that holds a NUL could be taken for UTF-16.
+        let mark = if text.contains('\0') { "\u{feff}" } else { "" };
+        encodings.into_iter().find_map(fits).unwrap_or(Self { encoding: UTF_8, margins: [mark.into(), Vec::new()] })
     }
 
     pub fn write(&self, text: &str) -> Vec<u8> {

@@ -17,6 +17,7 @@ pub(crate) use findings::Findings;
 pub(crate) use journey::Journey;
 pub(crate) use playback::Playback;
 pub(crate) use quality::{Quality, Watcher};
+pub(crate) use sighting::WAITING_SPEED;
 pub(crate) use survey::{Notes, Survey};
 pub(crate) use trace::{Column, Quantity, Trace};
 

@@ -4,7 +4,7 @@ use super::walking_power;
 use crate::frame::{AgentFrame, AgentId, Frame};
 use crate::geom::{Bounds, Segment};
 use crate::nav::STOREY;
-use crate::spatial::{Bvh, Strips};
+use crate::spatial::{Bvh, Disc, Strips};
 use glam::DVec2;
 
 /// Bodies nearer than this share of their radii are in contact.
@@ -62,7 +62,7 @@ impl Watcher {
     pub fn see(&mut self, frame: &Frame) {
         let (dt, mut strips) = (frame.time - std::mem::replace(&mut self.time, frame.time), Strips::default());
         strips.reset(0..frame.agents.len() as u32);
-        strips.update(|index| frame.agents[index].position.truncate());
+        strips.update(|index| Disc::at(frame.agents[index].position.truncate()));
         for id in std::mem::replace(&mut self.present, frame.agents.iter().map(|agent| agent.id).collect()) {
             self.journeys[id.0 as usize].finished |= frame.agent(id).is_none();
         }

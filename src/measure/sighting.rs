@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 /// Speed is the displacement between so many frames before and after.
 const SPAN: usize = 5;
 /// Anyone slower, in metres per second, is waiting.
-const WAITING_SPEED: f64 = 0.2;
+pub(crate) const WAITING_SPEED: f64 = 0.2;
 
 /// One person in one frame.
 #[derive(Clone, Copy, Debug)]

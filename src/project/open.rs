@@ -7,10 +7,9 @@ use crate::draw::Staging;
 use crate::flock;
 use crate::input::{Attr, Attrs, Document, Files, Report, Spec, limits, substitute};
 use crate::record::ScbVersion;
-use crate::sim::Simulation;
+use crate::sim::{Realm, Simulation};
 use clap::ValueEnum;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// Runs are repeatable unless a seed is asked for.
 const DEFAULT_SEED: u64 = 1;
@@ -68,9 +67,8 @@ impl Registry {
         let is_pedvo = request.model.as_deref().or(own_model).is_some_and(|model| model.eq_ignore_ascii_case("pedvo"));
         legacy::translate(&mut parts, is_pedvo, report);
 
-        let own_model =
-            [("Flock", "boids"), ("Traffic", "traffic")].into_iter().find(|it| parts.scene_is(it.0)).map(|it| it.1);
-        let documents: Vec<Arc<Document>> = parts.documents.into_iter().map(Arc::new).collect();
+        let realm = parts.realm();
+        let documents = parts.documents;
         let absent = Document::of_tag(PROJECT.tag, &[]);
         let own =
             documents.first().filter(|_| parts.has_project).and_then(|project| PROJECT.read(project.root(), report));
@@ -88,8 +86,8 @@ impl Registry {
 
         let node = |(document, id): super::parts::Part| documents[document].node(id);
         let staging = parts.view.map(|part| view::read(node(part), report)).unwrap_or_default();
-        let behavior = parts.behavior.map(|(document, id)| (&documents[document], id));
-        let simulation: Box<dyn Simulation> = if let Some(model) = own_model {
+
+        let simulation: Box<dyn Simulation> = if let Some(model) = realm.only_model() {
             let has_model =
                 (request.model.is_some() || attrs.has("model")) && !conditions.model.eq_ignore_ascii_case(model);
             if has_model || conditions.integrator.is_some() || conditions.sub_steps > 0 {
@@ -99,14 +97,14 @@ impl Registry {
                 );
             }
             let Conditions { duration, time_step, seed, .. } = conditions;
-            if model == "boids" {
+            if realm == Realm::Flock {
                 Box::new(flock::load(node(parts.scene?), flock::Conditions { duration, time_step, seed }, report)?)
             } else {
                 let duration = (request.duration.is_some() || attrs.has("duration")).then_some(duration);
                 Box::new(crate::traffic::load(node(parts.scene?), duration, time_step, report)?)
             }
         } else {
-            Box::new(crowd::load(&self.elements, parts.scene.map(node), behavior, conditions, report)?)
+            Box::new(crowd::load(&self.elements, parts.scene.map(node), parts.behavior.map(node), conditions, report)?)
         };
         for ((setting, &matched), number) in request.settings.iter().zip(&parts.matched).zip(0..) {
             setting.check_taken(number, matched, report);
@@ -118,7 +116,7 @@ impl Registry {
             name: documents.first()?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             simulation,
             staging: Staging { dump_folder: path("dumpPath"), floor_plans, ..staging },
-            inputs: documents.iter().flat_map(|document| inputs(document)).collect(),
+            inputs: documents.iter().flat_map(inputs).collect(),
             has_view: parts.view.is_some(),
             output: path("output"),
             scb_version: ScbVersion::from_str(attrs.choice("scbVersion"), true).unwrap_or_default(),

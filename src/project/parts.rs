@@ -2,6 +2,7 @@
 
 use super::{Bundled, Request};
 use crate::input::{Document, Files, NodeId, Place, Report, Source};
+use crate::sim::Realm;
 use std::path::Path;
 
 /// A document and an element of it.
@@ -47,7 +48,7 @@ impl Parts {
         let project = parts.documents.first().map(Document::root).filter(|_| parts.has_project);
         let names_one = project
             .is_some_and(|it| it.attr("behavior").is_some() || BEHAVIOR_TAGS.iter().any(|tag| it.first(tag).is_some()));
-        if !parts.scene_is("Flock") && !parts.scene_is("Traffic") {
+        if parts.realm() == Realm::Crowd {
             parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, report);
         } else if names_one || request.behavior.is_some() {
             report.error(project.map(|it| it.place()), "only a crowd takes a behaviour");
@@ -58,8 +59,12 @@ impl Parts {
         Some(parts)
     }
 
-    pub fn scene_is(&self, tag: &str) -> bool {
-        self.scene.is_some_and(|(document, id)| self.documents[document].node(id).is(tag))
+    pub fn realm(&self) -> Realm {
+        match self.scene.map(|(document, id)| self.documents[document].node(id)) {
+            Some(scene) if scene.is("Flock") => Realm::Flock,
+            Some(scene) if scene.is("Traffic") => Realm::Road,
+            _ => Realm::Crowd,
+        }
     }
 
     fn add(&mut self, mut document: Document, request: &Request) -> Part {

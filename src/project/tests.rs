@@ -1,100 +1,23 @@
 use super::*;
 use crate::frame::AgentId;
 use crate::input::Severity;
-use crate::sim::{Ending, Focus};
-use crate::testing::{MESH, in_memory, seeded, striped_png};
+use crate::sim::{Ending, Focus, Realm};
+use crate::testing::{MENGE_FOLDER, in_memory, seeded};
 use glam::dvec3;
 use proptest::prelude::*;
-
-const PROJECT: &str =
-    r#"<Project scene="scene.xml" behavior="behavior.xml" view="view.xml" model="orca" duration="3"/>"#;
-const SCENE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<Experiment version="2.0">
-  <SpatialQuery type="kd-tree" test_visibility="1"/>
-  <Elevation type="height_field" file_name="hill.ht"/>
-  <Common time_step="0.1"/>
-  <AgentProfile name="fußgänger">
-    <Common r="0.25"><Property name="pref_speed" dist="n" mean="1.25" stddev="0.1"/></Common>
-  </AgentProfile>
-  <AgentGroup>
-    <ProfileSelector type="const" name="fußgänger"/>
-    <StateSelector type="const" name="Roads"/>
-    <Generator type="rect_grid" anchor_x="8.5" anchor_y="1" offset_x="0.75" offset_y="0.75" count_x="3" count_y="2"/>
-  </AgentGroup>
-  <ObstacleSet type="explicit" class="1">
-    <Obstacle closed="1"><Vertex p_x="11" p_y="3"/><Vertex p_x="11.5" p_y="3"/><Vertex p_x="11.5" p_y="3.5"/></Obstacle>
-  </ObstacleSet>
-</Experiment>"#;
-const BEHAVIOR: &str = r#"<BFSM>
-  <GoalSet id="0"><Goal type="AABB" id="0" min_x="5" max_x="6" min_y="0.5" max_y="1.5"/></GoalSet>
-  <State name="Roads" final="0">
-    <GoalSelector type="nearest" goal_set="0"/>
-    <VelComponent type="road_map" file_name="roads.txt"/>
-    <VelComponent type="vel_field" file_name="field.txt" weight="0.25"/>
-  </State>
-  <State name="Mesh" final="0">
-    <GoalSelector type="explicit" goal_set="0" goal="0"/>
-    <VelComponent type="nav_mesh" file_name="floor.nav"/>
-    <VelModifier type="formation" file_name="shape.txt"/>
-  </State>
-  <Transition from="Roads" to="Mesh"><Condition type="timer" dist="u" min="0.1" max="0.5"/></Transition>
-</BFSM>"#;
-const VIEW: &str = r#"<View width="640" height="480" z_up="0">
-  <Camera xpos="1" ypos="10" zpos="5" xtgt="1" ytgt="0" ztgt="5" fov="0" orthoScale="0.5"/>
-  <Light x="0" y="1" z="2" type="directional" space="world" diffR="1" diffG="0.5" diffB="0"/>
-  <Watermark file_name="hill.png" alignment="top_right" opacity="7"/>
-</View>"#;
-
-const OLD_SCENE: &str = r#"<Experiment time_step="0.05">
-  <AgentSet class="1"><RVO tau="3" turningBias="2"/><FD factor="1.57" buffer="0.9"/><Agent p_x="0 "p_y="0"/></AgentSet>
-  <AgentSet><Common class="2" r="0.3"/><Agent p_x="20" p_y="0"/></AgentSet>
-  <Obstacle closed="1" class="1"><Vertex p_x="30" p_y="-9"/><Vertex p_x="30" p_y="9"/></Obstacle>
-</Experiment>"#;
-const OLD_BEHAVIOR: &str = r#"<Population>
-  <GoalSet id="0"><Goal type="point" id="0" x="3" y="0"/><Goal type="AABB" id="1" xmin="23" xmax="24" ymin="-1" ymax="1"/></GoalSet>
-  <Behavior class="1" initVel="PREF_VEL">
-    <Property name="prefSpeed" type="float" dist="c" value="2"/>
-    <State name="Go" speedPolicy="min" final="0"><AbsoluteGoal goalSet="0" goal="0" perAgent="0"/><VelComponent type="goal" weight="1"/></State>
-    <State name="Wrong" final="1"/>
-    <State name="Rest" final="1"><HoldPosGoal/></State>
-    <Transition order="1" type="goal_circle" from="Go" to="Wrong" radius="0.5" inside="1"/>
-    <Transition order="0" type="goal_circle" from="Go" to="Rest" radius="0.5" inside="1"/>
-  </Behavior>
-  <Behavior class="2">
-    <State name="Go" final="0"><AbsoluteGoal goalSet="0" goal="nearest"/><VelComponent type="goal"/></State>
-    <State name="Rest" final="1"><MirrorGoal/></State>
-    <Transition type="AABB" from="Go" to="Rest" xmin="23" xmax="24" ymin="-1" ymax="1" inside="1"/>
-  </Behavior>
-</Population>"#;
 
 type Edit<'a> = &'a dyn Fn(&str) -> Vec<u8>;
 type Folder = Vec<(&'static str, Vec<u8>)>;
 
 fn folder() -> Folder {
-    let texts = [
-        ("project.xml", PROJECT),
-        ("scene.xml", SCENE),
-        ("behavior.xml", BEHAVIOR),
-        ("view.xml", VIEW),
-        ("roads.txt", "3\n1 9.5 1.25\n2 8 1\n1 6 1\n2\n0 1\n1 2\n"),
-        ("field.txt", "1 2\n6.5\n0 0\n0 0.5\n0 -0.5\n"),
-        ("shape.txt", "2\n-1 0 1\n1 0 1\n0 0.5 1\n0 -0.5 1\n2 0 1\n-2 0 1"),
-        ("floor.nav", MESH),
-        ("hill.ht", r#"<HeightField file_name="hill.png" cell_size="2.5" vert_scale="3" x="0" y="0" kernel="1"/>"#),
-    ];
-    texts
-        .into_iter()
-        .map(|(name, text)| (name, text.into()))
-        .chain([("hill.png", striped_png(&[0, 9, 80, 30, 200, 0]))])
-        .collect()
+    MENGE_FOLDER.map(|(name, bytes)| (name, bytes.into())).into()
 }
 
 fn old_folder() -> Folder {
     vec![
-        ("project.xml", PROJECT.replace("3", "9").into()),
-        ("scene.xml", OLD_SCENE.into()),
-        ("behavior.xml", OLD_BEHAVIOR.into()),
-        ("view.xml", VIEW.into()),
+        ("project.xml", include_bytes!("../../tests/fixtures/2013/project.xml").into()),
+        ("scene.xml", include_bytes!("../../tests/fixtures/2013/scene.xml").into()),
+        ("behavior.xml", include_bytes!("../../tests/fixtures/2013/behavior.xml").into()),
     ]
 }
 
@@ -232,7 +155,7 @@ fn every_bundled_scene_finishes_without_a_warning() {
             ..Request::default()
         }));
         assert!(
-            (simulation.ending() == Some(Ending::AllFinal) || simulation.about().is_airborne)
+            (simulation.ending() == Some(Ending::AllFinal) || simulation.about().realm == Realm::Flock)
                 && simulation.time() > scene.highlight,
             "{}: {:?}",
             scene.name,

@@ -39,12 +39,14 @@ impl AtomicFile {
         self.draft.get_ref().path()
     }
 
-    /// Waits for the disk, for work that could not be made again after a power cut.
+    /// Shows whether all fits. If it is to replace a file it waits for the disk, so that a power cut leaves one of the two.
     pub fn settle(&mut self) -> io::Result<()> {
-        self.flush().and_then(|()| self.draft.get_ref().as_file().sync_all())
+        self.flush()?;
+        if self.path.exists() { self.draft.get_ref().as_file().sync_all() } else { Ok(()) }
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    pub fn commit(mut self) -> io::Result<()> {
+        self.settle()?;
         self.draft.into_inner()?.persist(&self.path)?;
         Ok(())
     }

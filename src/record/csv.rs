@@ -1,11 +1,12 @@
 //! One row for each agent in each frame.
 
 use crate::frame::{Flight, Frame};
+use crate::input::Tracks;
 use std::io::Write;
 
 pub(super) fn header(is_oriented: bool) -> String {
     let orientation = if is_oriented { ",qw,qx,qy,qz,heading,pitch,roll" } else { "" };
-    format!("frame,time,id,x,y,z,vx,vy,vz,facing,state,class{orientation}\n")
+    format!("{}{orientation}\n", Tracks::OWN_COLUMNS)
 }
 
 pub(super) fn frame(frame: &Frame, bytes: &mut Vec<u8>) {

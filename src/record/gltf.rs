@@ -11,7 +11,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::{self, Write};
 
 /// Boids times frames. The format lists each boid's whole path in turn, so all are held until the end.
-const MOST_KEYS: usize = 30_000_000;
+const MOST_KEYS: u64 = 30_000_000;
 const FLOAT: u32 = 5126;
 
 struct Path {
@@ -105,12 +105,18 @@ impl Animation {
     }
 }
 
+pub(super) fn check_size(frames: u64, boids: usize) -> io::Result<()> {
+    if frames.saturating_mul(boids as u64) <= MOST_KEYS {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "{boids} boids times {frames} frames pass the limit of {MOST_KEYS}; shorten --duration"
+    )))
+}
+
 impl Writer for Animation {
     fn write(&mut self, frame: &Frame) -> io::Result<()> {
         self.times.push(frame.time as f32);
-        if self.times.len() * self.paths.len() > MOST_KEYS {
-            return Err(io::Error::other(format!("its boids times its frames pass the limit of {MOST_KEYS}")));
-        }
         for (agent, flight) in frame.agents.iter().filter_map(|agent| Some((agent, agent.flight?))) {
             let new = || Path { first: *agent, places: Vec::new(), orientations: Vec::new() };
             let (path, turn) = (self.paths.entry(agent.id.0).or_insert_with(new), Vec4::from(flight.orientation));

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod csv;
+mod errand;
 mod gltf;
 mod pedpy;
 mod replay;
@@ -15,8 +16,8 @@ pub(crate) use replay::{Recording, Replay, Surroundings};
 pub(crate) use scb::ScbVersion;
 pub(crate) use tables::Tables;
 
-use crate::frame::Frame;
-use crate::sim::Simulation;
+use crate::frame::{Frame, Poses};
+use crate::sim::{Clock, Realm, Simulation};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -95,10 +96,13 @@ impl Output {
             Format::Wkt | Format::Sqlite if !about.is_crowd() => {
                 return Err(io::Error::other("this is no crowd, and has no walkable area; write a .csv file"));
             }
-            Format::Gltf(_) if !about.is_airborne => {
+            Format::Gltf(_) if about.realm != Realm::Flock => {
                 return Err(io::Error::other("only a flock can be written as glTF"));
             }
-            Format::Gltf(is_binary) => Box::new(gltf::Animation::new(file, is_binary)),
+            Format::Gltf(is_binary) => {
+                gltf::check_size(Clock::steps_in(about.duration, about.time_step) + 1, simulation.tally().agents)?;
+                Box::new(gltf::Animation::new(file, is_binary))
+            }
             Format::Text => Rows::boxed(file, &pedpy::header(about.time_step), move |frame, bytes| {
                 pedpy::frame(frame, layer, bytes)
             })?,
@@ -110,6 +114,11 @@ impl Output {
 
 trait Writer: Send {
     fn write(&mut self, frame: &Frame) -> io::Result<()>;
+
+    /// In place of [`Self::write`], if poses are enough for it.
+    fn write_poses(&mut self, _poses: &dyn Poses) -> Option<io::Result<()>> {
+        None
+    }
 
     /// Gives up the file, with all in it.
     fn close(self: Box<Self>) -> io::Result<AtomicFile>;
@@ -167,6 +176,19 @@ impl Recorder {
         self.writers.iter_mut().try_for_each(|(path, writer)| writer.write(frame).map_err(cannot_write(path)))
     }
 
+    /// The same, and `frame` is brought up to date only if a format needs it.
+    pub fn record_step(&mut self, simulation: &dyn Simulation, frame: &mut Frame) -> Result<(), String> {
+        self.writers.iter_mut().try_for_each(|(path, writer)| {
+            let written = simulation.poses().and_then(|poses| writer.write_poses(poses)).unwrap_or_else(|| {
+                if frame.step != simulation.steps() {
+                    simulation.write_frame(frame);
+                }
+                writer.write(frame)
+            });
+            written.map_err(cannot_write(path))
+        })
+    }
+
     /// Puts its files in place along with `others`, and returns the names of all.
     pub fn finish(self, others: Vec<(PathBuf, AtomicFile)>) -> Result<Vec<PathBuf>, String> {
         let close = |(path, writer): (PathBuf, Box<dyn Writer>)| {
@@ -180,8 +202,16 @@ impl Recorder {
 
 pub(crate) fn commit_all(mut files: Vec<(PathBuf, AtomicFile)>) -> Result<Vec<PathBuf>, String> {
     // A full disk should show before any earlier file is replaced.
-    files.iter_mut().try_for_each(|(path, file)| file.flush().map_err(cannot_write(path)))?;
+    files.iter_mut().try_for_each(|(path, file)| file.settle().map_err(cannot_write(path)))?;
     files.into_iter().map(|(path, file)| file.commit().map_err(cannot_write(&path)).map(|()| path.clone())).collect()
+}
+
+/// Which of the `known` endings a name has, in any letter case.
+pub(crate) fn ending(path: &Path, known: &[&'static str]) -> Result<&'static str, String> {
+    let own = known.iter().find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    own.copied().ok_or_else(|| {
+        format!("cannot tell what to write to {}: end its name with .{}", path.display(), known.join(" or ."))
+    })
 }
 
 pub(crate) fn cannot_write<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {

@@ -1,9 +1,13 @@
 //! Menge's binary trajectories, in little-endian order.
 
-use super::{AtomicFile, Rows, Writer};
-use crate::frame::{AgentFrame, Frame};
+use super::errand::Errand;
+use super::{AtomicFile, Writer};
+use crate::frame::{AgentFrame, Frame, PoseBlock, Poses};
 use crate::sim::About;
+use crate::spatial::lanes::{Level, dispatch};
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
@@ -43,18 +47,45 @@ impl ScbVersion {
         }
     }
 
+    /// How many values a record has.
+    fn width(self) -> usize {
+        match self {
+            Self::Bare | Self::Pose => 3,
+            Self::State | Self::Facing | Self::Elevation => 4,
+            Self::Velocities => 8,
+        }
+    }
+
+    /// The first of them.
+    #[inline(always)]
+    fn values(self, Vec3 { x, y, z }: Vec3, facing: Vec2, angle: f32, state: f32) -> [f32; 4] {
+        match self {
+            Self::Bare | Self::Pose | Self::State | Self::Velocities => [x, y, angle, state],
+            Self::Facing => [x, y, facing.x, facing.y],
+            Self::Elevation => [x, z, y, angle],
+        }
+    }
+
     fn record(self, agent: &AgentFrame, state: f32, bytes: &mut Vec<u8>) {
-        let ([x, y, z], angle) = (agent.position.as_vec3().to_array(), libm::atan2f(agent.facing.y, agent.facing.x));
-        let values: &[f32] = match self {
-            Self::Bare | Self::Pose => &[x, y, angle],
-            Self::State => &[x, y, angle, state],
-            Self::Velocities => {
-                &[x, y, angle, state, agent.preferred.x, agent.preferred.y, agent.velocity.x, agent.velocity.y]
-            }
-            Self::Facing => &[x, y, agent.facing.x, agent.facing.y],
-            Self::Elevation => &[x, z, y, angle],
-        };
-        values.iter().for_each(|value| bytes.extend_from_slice(&value.to_le_bytes()));
+        let first = self.values(agent.position.as_vec3(), agent.facing, angle_of(agent.facing), state);
+        let values = [first, [agent.preferred.x, agent.preferred.y, agent.velocity.x, agent.velocity.y]];
+        values.as_flattened()[..self.width()].iter().for_each(|value| bytes.extend_from_slice(&value.to_le_bytes()));
+    }
+
+    /// The first four values of the agents from the slot `first` on, at most a block of them.
+    #[inline(always)]
+    fn values_of_block(self, source: &dyn Poses, first: usize, records: &mut [[f32; 4]]) {
+        let (mut block, mut angles) = (PoseBlock::EMPTY, [0.0; PoseBlock::LEN]);
+        source.write_poses(first, self == Self::Elevation, &mut block);
+        let PoseBlock { position: [x, y, z], facing, state } = &block;
+        for index in 0..PoseBlock::LEN {
+            angles[index] = angle_of(Vec2::new(facing[0][index], facing[1][index]));
+        }
+        for (record, index) in records.iter_mut().zip(0..PoseBlock::LEN) {
+            let (position, facing) =
+                (Vec3::new(x[index], y[index], z[index]), Vec2::new(facing[0][index], facing[1][index]));
+            *record = self.values(position, facing, angles[index], state[index] as f32);
+        }
     }
 
     fn absent(self, agent: &AgentFrame, bytes: &mut Vec<u8>) {
@@ -62,20 +93,103 @@ impl ScbVersion {
     }
 }
 
+/// As `atan2`, to the last digit or two. It has no branches, so that a loop over it is vectorised.
+#[inline(always)]
+fn angle_of(Vec2 { x, y }: Vec2) -> f32 {
+    let is_steep = y.abs() > x.abs();
+    let (low, high) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    // Within an eighth of a half turn of 0 or of 45°, the series converges quickly.
+    let is_diagonal = low > (SQRT_2 - 1.0) * high;
+    let (above, below, base) = if is_diagonal { (low - high, low + high, FRAC_PI_4) } else { (low, high, 0.0) };
+    let tangent = above / (below + f32::MIN_POSITIVE);
+    let series =
+        [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0].iter().fold(0.0, |sum, n| 1.0 / n - tangent * tangent * sum);
+    let angle = base + tangent * series;
+    let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
+    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+}
+
 pub(super) fn writer(file: AtomicFile, version: ScbVersion, about: &About) -> io::Result<Box<dyn Writer>> {
-    let (time_step, mut is_first) = (about.time_step, true);
+    let time_step = about.time_step;
     if about.has_turnover {
         // Beside the file, since the folder for temporary files is often small.
         let spool = BufWriter::new(tempfile::tempfile_in(file.draft_path().parent().unwrap_or(".".as_ref()))?);
         let (classes, first, bytes) = Default::default();
         return Ok(Box::new(Spool { file, spool, version, time_step, frames: 0, classes, first, bytes }));
     }
-    Rows::boxed(file, "", move |frame, bytes| {
-        if std::mem::take(&mut is_first) {
-            version.header(frame.agents.iter().map(|agent| agent.class), time_step, bytes);
+    let (by_slot, slots, bytes) = Default::default();
+    let outlet = Errand::new(Outlet { file, version, by_slot, slots, bytes });
+    Ok(Box::new(Stream { outlet, version, time_step, has_header: false }))
+}
+
+/// Records that are written at once, while they are in the cache. Fewer are not worth a thread.
+const PIECE: usize = 1 << 14;
+
+/// For a cast that never changes.
+struct Stream {
+    outlet: Errand<Outlet>,
+    version: ScbVersion,
+    time_step: f64,
+    has_header: bool,
+}
+
+/// The file, and the frame that is on its way into it.
+struct Outlet {
+    file: AtomicFile,
+    version: ScbVersion,
+    by_slot: Vec<[f32; 4]>,
+    /// In order of id.
+    slots: Vec<u32>,
+    bytes: Vec<u8>,
+}
+
+impl Outlet {
+    fn write_in_order(&mut self) -> io::Result<()> {
+        self.slots.chunks(PIECE).try_for_each(|slots| {
+            self.bytes.resize(4 * self.version.width() * slots.len(), 0);
+            let words = self.bytes.as_chunks_mut::<4>().0;
+            let records = slots.iter().map(|&slot| self.by_slot[slot as usize].map(f32::to_le_bytes));
+            if self.version.width() == 4 {
+                words.as_chunks_mut().0.iter_mut().zip(records).for_each(|(words, record)| *words = record);
+            } else {
+                let triples = words.as_chunks_mut().0.iter_mut();
+                triples.zip(records).for_each(|(words, [x, y, angle, _])| *words = [x, y, angle]);
+            }
+            self.file.write_all(&self.bytes)
+        })
+    }
+}
+
+impl Stream {
+    fn send(&mut self, poses: &dyn Poses) -> io::Result<()> {
+        let (version, level, outlet) = (self.version, Level::new(), self.outlet.get()?);
+        poses.slots_in_order_of_id().clone_into(&mut outlet.slots);
+        outlet.by_slot.resize(outlet.slots.len(), [0.0; 4]);
+        outlet.by_slot.par_chunks_mut(PoseBlock::LEN).enumerate().with_min_len(16).for_each(|(block, records)| {
+            dispatch!(level, _ => version.values_of_block(poses, block * PoseBlock::LEN, records));
+        });
+        if outlet.slots.len() > PIECE { self.outlet.start(Outlet::write_in_order) } else { outlet.write_in_order() }
+    }
+}
+
+impl Writer for Stream {
+    fn write(&mut self, frame: &Frame) -> io::Result<()> {
+        let Outlet { file, bytes, .. } = self.outlet.get()?;
+        bytes.clear();
+        if !std::mem::replace(&mut self.has_header, true) {
+            self.version.header(frame.agents.iter().map(|agent| agent.class), self.time_step, bytes);
         }
-        frame.agents.iter().for_each(|agent| version.record(agent, agent.state as f32, bytes));
-    })
+        frame.agents.iter().for_each(|agent| self.version.record(agent, agent.state as f32, bytes));
+        file.write_all(bytes)
+    }
+
+    fn write_poses(&mut self, poses: &dyn Poses) -> Option<io::Result<()>> {
+        (self.has_header && self.version != ScbVersion::Velocities).then(|| self.send(poses))
+    }
+
+    fn close(mut self: Box<Self>) -> io::Result<AtomicFile> {
+        Ok(self.outlet.take()?.file)
+    }
 }
 
 /// Every frame must list everyone, so with people coming and going the file is put together at the end.
@@ -134,4 +248,13 @@ impl Writer for Spool {
         }
         Ok(file)
     }
+}
+
+#[test]
+fn angles_agree_with_the_library() {
+    for facing in (-3600..=3600).map(|step| Vec2::from_angle(step as f32 * PI / 3600.0)).chain([Vec2::ZERO, -Vec2::X]) {
+        let exact = f64::from(facing.y).atan2(facing.x.into());
+        assert!((f64::from(angle_of(facing)) - exact).abs() < 4e-7, "{facing}");
+    }
+    assert_eq!([Vec2::X, Vec2::Y, Vec2::NEG_X].map(angle_of), [0.0, FRAC_PI_2, PI]);
 }

@@ -1,19 +1,27 @@
-//! Draws a crowd in two calls: figures for those that are near, and flat tokens for the rest.
+//! Draws a crowd in three calls: figures for those that are near, flat tokens for the small, and specks for the tiny.
 
+use super::Picture;
 use super::figure::Figure;
 use super::gl::{Field, Geometry, Gl, Program, Uniform};
-use crate::draw::Projection;
+use super::specks::{Speck, Specks};
 use crate::draw::list::Instance;
-use glam::{DVec3, Vec3};
+use glam::{DMat4, DVec3, Vec2, Vec3, Vec4Swizzles};
+use std::f32::consts::PI;
 
 /// In screen points of radius. A smaller figure looks no better than a token.
-const SMALLEST_FIGURE: f64 = 3.0;
+const SMALLEST_FIGURE: f32 = 3.0;
+/// In pixels: the radius below which nobody shrinks, and the radius and the length of the largest speck.
+const LEAST_RADIUS: f32 = 1.0;
+const LARGEST_SPECK: [f32; 2] = [1.25, 5.0];
 
 const INSTANCE: &[Field] = &[Field::Floats(3), Field::Floats(3), Field::Floats(3), Field::Color];
 
 pub(super) struct Bodies {
     figures: (Program, Geometry),
     tokens: (Program, Geometry),
+    specks: Specks,
+    /// Kept only to save allocating them.
+    sorted: (Vec<Instance>, Vec<Instance>, Vec<Speck>),
 }
 
 impl Bodies {
@@ -29,7 +37,44 @@ impl Bodies {
                 Program::new(gl, include_str!("../../shaders/token.vert"), include_str!("../../shaders/token.frag"))?,
                 Geometry::new(gl, INSTANCE, true)?,
             ),
+            specks: Specks::new(gl)?,
+            sorted: Default::default(),
         })
+    }
+
+    /// By their size on the screen. Those who are outside it are left out.
+    fn sort(&mut self, instances: &[Instance], origin: DVec3, Picture { view, pixels_per_point, .. }: &Picture) {
+        let (figures, tokens, specks) = &mut self.sorted;
+        figures.clear();
+        tokens.clear();
+        specks.clear();
+        let (upright, pixels_per_point) = (!view.camera.is_plan_view(), *pixels_per_point as f32);
+        let clip_from_local = (view.clip_from_world * DMat4::from_translation(origin)).as_mat4();
+        // On the screen, sizes are these over the clip coordinate w.
+        let clip_per_metre = [0, 1].map(|axis| clip_from_local.row(axis).xyz().length());
+        let points_per_metre = clip_per_metre[0] * view.size.x as f32 / 2.0;
+        let (clip_per_metre, rise) = (Vec2::from(clip_per_metre), view.camera.axes()[1].z.abs() as f32);
+        for instance in instances {
+            let ([depth, width, height], foot) = (instance.size, Vec3::from(instance.position));
+            let (clip, reach) = (clip_from_local * foot.extend(1.0), 2.0 * depth.max(width).max(height));
+            if (clip.xy().abs() - clip_per_metre * reach).max_element() > (clip.w + reach * f32::from(upright)) * 1.01 {
+                continue;
+            }
+            let scale = points_per_metre / clip.w.max(1e-9);
+            let radius = depth.max(width) * scale * pixels_per_point;
+            let length = if upright { height * rise * scale * pixels_per_point } else { 0.0 };
+            if upright && width * scale >= SMALLEST_FIGURE {
+                figures.push(*instance);
+            } else if radius > LARGEST_SPECK[0] || length > LARGEST_SPECK[1] {
+                tokens.push(*instance);
+            } else {
+                // It covers as much as its token would.
+                let radius = radius.max(LEAST_RADIUS);
+                let pixels = (PI * radius * radius + 2.0 * radius * (length - 2.0 * radius).max(0.0)).sqrt();
+                let position = foot + Vec3::Z * if upright { height / 2.0 } else { height };
+                specks.push(Speck { position: position.into(), pixels, color: instance.color });
+            }
+        }
     }
 
     /// Returns the number of draw calls.
@@ -37,26 +82,22 @@ impl Bodies {
         &mut self,
         instances: &[Instance],
         origin: DVec3,
-        view: &Projection,
+        picture: &Picture,
         uniforms: &[(&str, Uniform)],
     ) -> usize {
-        let upright = !view.camera.is_plan_view();
-        let is_near = |instance: &&Instance| {
-            f64::from(instance.size[1]) * view.points_per_metre(origin + Vec3::from(instance.position).as_dvec3())
-                >= SMALLEST_FIGURE
-        };
-        let (near, far): (Vec<Instance>, Vec<Instance>) =
-            if upright { instances.iter().partition(is_near) } else { Default::default() };
+        self.sort(instances, origin, picture);
+        let ((figures, tokens, specks), view) = (&self.sorted, &picture.view);
         let [right, up, _] = view.camera.axes().map(|axis| [axis.as_vec3()]);
         let own = [
-            ("upright", Uniform::Whole(upright.into())),
+            ("upright", Uniform::Whole((!view.camera.is_plan_view()).into())),
             ("camera_right", Uniform::Triples(&right)),
             ("camera_up", Uniform::Triples(&up)),
         ];
-        let mut calls = 0;
-        for ((program, geometry), instances) in
-            [(&mut self.figures, &near[..]), (&mut self.tokens, if upright { &far } else { instances })]
-        {
+        let mut calls = usize::from(!specks.is_empty());
+        if calls > 0 {
+            self.specks.draw(specks, uniforms);
+        }
+        for ((program, geometry), instances) in [(&mut self.figures, figures), (&mut self.tokens, tokens)] {
             if !instances.is_empty() {
                 program.activate(uniforms);
                 program.activate(&own);

@@ -158,6 +158,15 @@ impl Geometry {
         }
     }
 
+    pub fn draw_points(&self) {
+        // SAFETY: see the module's note. The count is that which was uploaded.
+        unsafe {
+            self.gl.enable(glow::PROGRAM_POINT_SIZE);
+            self.gl.bind_vertex_array(Some(self.array));
+            self.gl.draw_arrays(glow::POINTS, 0, self.len as i32);
+        }
+    }
+
     /// Each instance as the shape or, without one, as a strip of four corners.
     pub fn draw_instances(&self) {
         // SAFETY: see the module's note. The counts are those that were uploaded.

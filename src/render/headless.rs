@@ -9,6 +9,12 @@ pub(crate) struct Headless {
 }
 
 impl Headless {
+    pub fn renderer_name(&self) -> String {
+        use glow::HasContext;
+        // SAFETY: the context is current on this thread.
+        unsafe { self.gl.get_parameter_string(glow::RENDERER) }
+    }
+
     #[cfg(not(target_vendor = "apple"))]
     pub fn new() -> Result<Self, String> {
         use glutin::api::egl::{device::Device, display::Display};

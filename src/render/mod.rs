@@ -7,13 +7,16 @@ mod gl;
 mod glyphs;
 mod headless;
 mod renderer;
+mod specks;
 mod svg;
 mod target;
+mod yardstick;
 
 pub(crate) use headless::Headless;
 pub(crate) use renderer::Renderer;
 pub(crate) use svg::svg;
 pub(crate) use target::{Target, read_pixels};
+pub(crate) use yardstick::BarePoints;
 
 use crate::draw::{Color, DrawList, Light, Projection, Theme};
 use std::sync::Arc;
@@ -44,5 +47,6 @@ impl Picture {
     }
 }
 
-#[cfg(test)]
+// They draw without a window, which needs EGL.
+#[cfg(all(test, target_os = "linux"))]
 mod tests;

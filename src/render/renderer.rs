@@ -194,9 +194,8 @@ impl Renderer {
                 }
                 Content::Bodies(range) => {
                     let instances = &list.instances[range.clone()];
-                    self.draw_calls += space.with_uniforms(|uniforms| {
-                        self.bodies.draw(instances, space.origin, &space.picture.view, uniforms)
-                    });
+                    self.draw_calls += space
+                        .with_uniforms(|uniforms| self.bodies.draw(instances, space.origin, space.picture, uniforms));
                 }
                 Content::Flyers(figure, flyers) => {
                     space.with_uniforms(|uniforms| self.flyers.draw(*figure, flyers, &space.picture.view, uniforms));

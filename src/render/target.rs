@@ -100,6 +100,12 @@ impl Target {
         }
     }
 
+    /// Waits until all that has been asked for is drawn.
+    pub fn finish(&self) {
+        // SAFETY: see the module's note.
+        unsafe { self.gl.finish() }
+    }
+
     pub fn read(&self) -> RgbaImage {
         read_pixels(&self.gl, Some(self.resolved), self.size)
     }

@@ -9,10 +9,31 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use random::{Draws, Random, Stream};
 
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentId, Command, Frame, Gauges, Link, Section, StateInfo, Stuck};
+use crate::frame::{AgentId, Command, Figures, Frame, Gauges, Link, Poses, StateInfo, Stuck};
 use crate::geom::{Bounds, Region, Segment};
 use crate::input::Diagnostic;
 use std::sync::Arc;
+
+/// What a simulation's agents are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Realm {
+    #[default]
+    Crowd,
+    /// They fly or swim.
+    Flock,
+    Road,
+}
+
+impl Realm {
+    /// Only a crowd has a choice of models.
+    pub const fn only_model(self) -> Option<&'static str> {
+        match self {
+            Self::Crowd => None,
+            Self::Flock => Some("boids"),
+            Self::Road => Some("traffic"),
+        }
+    }
+}
 
 /// What stays the same for a whole run.
 #[derive(Clone, Debug, Default)]
@@ -43,10 +64,7 @@ pub(crate) struct About {
     pub heights: [f64; 2],
     /// The names and heights of the levels that can be shown alone, from the lowest up.
     pub storeys: Vec<(String, f64)>,
-    /// Whether its agents fly or swim.
-    pub is_airborne: bool,
-    /// Whether they are vehicles.
-    pub is_road: bool,
+    pub realm: Realm,
     /// Whether it only repeats a file, so that commands change nothing; and then the file's frames per second.
     pub is_recording: bool,
     pub recorded_rate: Option<f64>,
@@ -58,7 +76,7 @@ pub(crate) type Timetable = Arc<[Vec<([f64; 2], u32)>]>;
 impl About {
     /// Whether its agents are people.
     pub fn is_crowd(&self) -> bool {
-        !self.is_airborne && !self.is_road
+        self.realm == Realm::Crowd
     }
 
     /// Whether it only stands in for a scene that cannot run.
@@ -152,6 +170,10 @@ pub(crate) trait Simulation: Send + Sync {
     /// Overwrites `frame`, reusing its memory.
     fn write_frame(&self, frame: &mut Frame);
 
+    fn poses(&self) -> Option<&dyn Poses> {
+        None
+    }
+
     fn scenery(&self) -> Scenery;
 
     /// Where one can be on a layer, with every door open. The piece where most agents start comes first.
@@ -185,7 +207,7 @@ pub(crate) trait Simulation: Send + Sync {
     }
 
     /// Numbers about the whole run so far, beyond its tally.
-    fn figures(&self) -> Option<Section> {
+    fn figures(&self) -> Option<Figures> {
         None
     }
 

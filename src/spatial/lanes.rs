@@ -4,11 +4,13 @@
 //! whichever instructions the processor has and whoever shares the vector.
 //!
 //! A function that takes these types must be `#[inline(always)]` up to the `dispatch!` that picks the
-//! instructions; otherwise it is compiled for the oldest processors.
+//! instructions; otherwise it is compiled for the oldest processors. Iterate over arrays of them by reference: by value,
+//! they are copied piecemeal, which stalls the processor.
 
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd::{Level, dispatch, f32x8, i32x8, mask32x8, u32x8};
 
+use fearless_simd::f32x4;
 use glam::Vec2;
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -25,6 +27,11 @@ pub(crate) fn load<S: Simd>(simd: S, values: &Floats) -> f32x8<S> {
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
+}
+
+#[inline(always)]
+pub(crate) fn lane_numbers<S: Simd>(simd: S) -> u32x8<S> {
+    u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
 }
 
 /// Of angles from -π to π, to about six digits.
@@ -61,23 +68,52 @@ pub(crate) fn bounded_exp(exponent: f32) -> f32 {
     libm::expf(exponent.clamp(EXPONENTS[0], EXPONENTS[1]))
 }
 
-/// Starts loading a value that will be read soon. The processor guesses this by itself only for reads in order.
+/// Up to eight records, the last repeated to fill the lanes.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
-    prefetch_bytes(value, size_of::<T>());
+pub(crate) fn each_lane<T>(records: &[T]) -> [&T; LANES] {
+    let mut lanes = [&records[records.len() - 1]; LANES];
+    match records.first_chunk::<LANES>() {
+        Some(all) => lanes = all.each_ref(),
+        None => lanes.iter_mut().zip(records).for_each(|(lane, record)| *lane = record),
+    }
+    lanes
 }
 
+/// The four 32-bit fields that start at byte `offset` of each lane's record.
 #[inline(always)]
-pub(crate) fn prefetch_bytes<T: ?Sized>(value: &T, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..bytes).step_by(64).chain([bytes - 1]) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has this SSE instruction, which reads nothing and cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+pub(crate) fn gather<S: Simd, T: bytemuck::Pod>(simd: S, records: [&T; LANES], offset: usize) -> [f32x8<S>; 4] {
+    let mut rows = [f32x4::splat(simd, 0.0); LANES];
+    for (row, record) in rows.iter_mut().zip(&records) {
+        let fields: [f32; 4] = bytemuck::pod_read_unaligned(&bytemuck::bytes_of(*record)[offset..offset + 16]);
+        *row = f32x4::load_array(simd, fields);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (value, bytes);
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let pairs =
+            [rows[0].combine(rows[4]), rows[1].combine(rows[5]), rows[2].combine(rows[6]), rows[3].combine(rows[7])];
+        let [a, b, c, d] = transpose_halves(avx2, [pairs[0].into(), pairs[1].into(), pairs[2].into(), pairs[3].into()]);
+        return [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)];
+    }
+    let mut halves = [[rows[0]; 4]; 2];
+    for (half, &[a, b, c, d]) in halves.iter_mut().zip(rows.as_chunks().0) {
+        let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
+        *half = [low[0].zip_low(low[1]), low[0].zip_high(low[1]), high[0].zip_low(high[1]), high[0].zip_high(high[1])];
+    }
+    let [[a, b, c, d], upper] = halves;
+    [a.combine(upper[0]), b.combine(upper[1]), c.combine(upper[2]), d.combine(upper[3])]
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// The portable shuffles cross between the halves of a vector, which costs twice as much.
+    #[inline(always)]
+    fn transpose_halves(_avx2: Avx2, rows: [std::arch::x86_64::__m256; 4]) -> [std::arch::x86_64::__m256; 4] {
+        use std::arch::x86_64::{_mm256_unpackhi_ps as high, _mm256_unpacklo_ps as low};
+        let [a, b, c, d] = rows;
+        let (lows, highs) = ([low(a, c), low(b, d)], [high(a, c), high(b, d)]);
+        [low(lows[0], lows[1]), high(lows[0], lows[1]), low(highs[0], highs[1]), high(highs[0], highs[1])]
+    }
+);
 
 /// The lanes that are set, lowest first.
 #[inline(always)]

@@ -1,91 +1,110 @@
-//! Re-sorts a list that was sorted one step ago, in nearly linear time and in parallel.
+//! Re-sorts points that were sorted one step ago, in nearly linear time and in parallel.
 //!
-//! An entry packs, from its high bits down, strip, column, id and slot. Most entries stay in their strip
-//! and shift by a place or two; the few that leave are sorted apart and merged back in.
+//! Most stay in their strip and shift by a place or two; the few that leave are sorted apart and merged back in.
 
+use super::point::Point;
 use rayon::prelude::*;
+use std::ops::Range;
 
-/// Entries per unit of parallel work.
+/// Points per unit of parallel work.
 pub(super) const BAND: usize = 4096;
 
-#[derive(Clone, Debug, Default)]
+/// Holds nothing between sortings but room to work in.
+#[derive(Debug, Default)]
 pub(super) struct Sorter {
     /// For each band: how many stayed, and those that left.
-    bands: Vec<(usize, Vec<u128>)>,
-    leavers: Vec<u128>,
-    merged: Vec<u128>,
+    bands: Vec<(usize, Vec<Point>)>,
+    leavers: Vec<Point>,
+    /// The order of each band's first point, before the update.
+    floors: Vec<u128>,
 }
 
+/// Two sorted lists, which together are one stretch of the new order.
+#[derive(Clone, Copy)]
+pub(super) struct Merge<'a>(&'a [Point], &'a [Point]);
+
 impl Sorter {
-    /// Replaces each entry of a sorted list by `update` of it, and sorts again.
-    pub fn resort(&mut self, entries: &mut Vec<u128>, update: impl Fn(u128) -> u128 + Sync) {
-        let floors: Vec<u128> = entries.iter().step_by(BAND).copied().collect();
+    /// Replaces each point of a sorted list by `update` of its rank and itself. The merges give the new order.
+    pub fn resort<'a>(
+        &'a mut self,
+        points: &'a mut [Point],
+        update: impl Fn(usize, &Point) -> Point + Sync,
+    ) -> Vec<Merge<'a>> {
+        self.floors.clear();
+        self.floors.extend(points.iter().step_by(BAND).map(Point::order));
+        let floors = &self.floors;
         let limits = |band: usize| {
             (if band == 0 { 0 } else { floors[band] })..floors.get(band + 1).copied().unwrap_or(u128::MAX)
         };
         self.bands.resize_with(floors.len(), Default::default);
-        entries.par_chunks_mut(BAND).zip(&mut self.bands).enumerate().for_each(|(band, (entries, (stayed, left)))| {
-            *stayed = settle(entries, limits(band), left, &update);
+        let bands = points.par_chunks_mut(BAND).zip(&mut self.bands).enumerate();
+        bands.with_max_len(1).for_each(|(band, (points, (stayed, left)))| {
+            *stayed = settle(points, limits(band), left, |index, point| update(band * BAND + index, point));
         });
 
         self.leavers.clear();
         self.bands.iter().for_each(|(_, left)| self.leavers.extend(left));
         // The stable sort merges the runs that the bands have sorted.
-        self.leavers.sort();
+        self.leavers.sort_by_key(Point::order);
 
-        self.merged.resize(entries.len(), 0);
-        let (mut leavers, mut merged) = (&self.leavers[..], &mut self.merged[..]);
-        let mut jobs = Vec::with_capacity(floors.len());
-        for (band, (entries, &(stayed, _))) in entries.chunks(BAND).zip(&self.bands).enumerate() {
+        let mut leavers = &self.leavers[..];
+        let merge = |(band, (points, &(stayed, _))): (usize, (&'a [Point], &(usize, _)))| {
             let arrivals;
-            (arrivals, leavers) = leavers.split_at(leavers.partition_point(|&entry| entry < limits(band).end));
-            let output;
-            (output, merged) = merged.split_at_mut(stayed + arrivals.len());
-            jobs.push((&entries[..stayed], arrivals, output));
-        }
-        jobs.into_par_iter().for_each(|(stayers, arrivals, output)| merge(stayers, arrivals, output));
-        std::mem::swap(entries, &mut self.merged);
+            (arrivals, leavers) = leavers.split_at(leavers.partition_point(|point| point.order() < limits(band).end));
+            Merge(&points[..stayed], arrivals)
+        };
+        points.chunks(BAND).zip(&self.bands).enumerate().map(merge).collect()
     }
 }
 
 /// Sorts those that stay near their place to the front, moves the others to `left`, and counts the first.
 fn settle(
-    entries: &mut [u128],
-    limits: std::ops::Range<u128>,
-    left: &mut Vec<u128>,
-    update: impl Fn(u128) -> u128,
+    points: &mut [Point],
+    limits: Range<u128>,
+    left: &mut Vec<Point>,
+    update: impl Fn(usize, &Point) -> Point,
 ) -> usize {
     left.clear();
-    let (mut stayed, mut shifts_left) = (0, 8 * entries.len());
-    for index in 0..entries.len() {
-        let (old, new) = (entries[index], update(entries[index]));
-        // The budget bounds the work when everyone has been shuffled.
-        if (old ^ new) >> 96 != 0 || !limits.contains(&new) || shifts_left == 0 {
+    let (mut stayed, mut shifts_left, mut highest) = (0, 8 * points.len(), limits.start);
+    for index in 0..points.len() {
+        let new = update(index, &points[index]);
+        let order = new.order();
+        if new.strip != points[index].strip || order >= limits.end {
             left.push(new);
-            continue;
+        } else if order >= highest {
+            (points[stayed], highest, stayed) = (new, order, stayed + 1);
+        // The budget bounds the work when everyone has been shuffled.
+        } else if order < limits.start || shifts_left == 0 {
+            left.push(new);
+        } else {
+            let mut at = stayed;
+            while at > 0 && points[at - 1].order() > order {
+                points[at] = points[at - 1];
+                at -= 1;
+            }
+            points[at] = new;
+            (shifts_left, stayed) = (shifts_left.saturating_sub(stayed - at), stayed + 1);
         }
-        let mut at = stayed;
-        while at > 0 && entries[at - 1] > new {
-            entries[at] = entries[at - 1];
-            at -= 1;
-        }
-        entries[at] = new;
-        shifts_left = shifts_left.saturating_sub(stayed - at);
-        stayed += 1;
     }
-    left.sort_unstable();
+    left.sort_unstable_by_key(Point::order);
     stayed
 }
 
-fn merge(many: &[u128], few: &[u128], output: &mut [u128]) {
-    let (mut taken, mut written) = (0, 0);
-    for &entry in few {
-        while taken < many.len() && many[taken] < entry {
-            output[written] = many[taken];
-            (taken, written) = (taken + 1, written + 1);
-        }
-        output[written] = entry;
-        written += 1;
+impl Merge<'_> {
+    pub fn len(&self) -> usize {
+        self.0.len() + self.1.len()
     }
-    output[written..].copy_from_slice(&many[taken..]);
+
+    /// The second list is the shorter.
+    pub fn write(&self, output: &mut [Point]) {
+        let (Self(mut many, few), mut written) = (*self, 0);
+        for point in few {
+            let before;
+            (before, many) = many.split_at(many.iter().take_while(|other| other.order() < point.order()).count());
+            output[written..][..before.len()].copy_from_slice(before);
+            output[written + before.len()] = *point;
+            written += before.len() + 1;
+        }
+        output[written..].copy_from_slice(many);
+    }
 }

@@ -1,10 +1,10 @@
 //! A sparse grid of points: level strips about two spacings high, each sorted along x.
 //!
-//! A point's place in that order is its *rank*. Coordinates are kept as the low 32 bits of a fixed-point
-//! number, so the offset between two nearby points is exact and the same anywhere on the map.
-//! Only occupied strips are stored.
+//! A point's place in that order is its *rank*. Only occupied strips are stored.
 
-use super::lanes::prefetch;
+use super::lanes::*;
+use super::point::{COARSE_PER_METRE, Disc, Point, fixed};
+use super::prefetch_at;
 use super::sort::{BAND, Sorter};
 use super::{Found, Wanted};
 use crate::geom::{Bounds, WORLD_LIMIT};
@@ -13,13 +13,8 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-pub(super) const UNITS_PER_METRE: f32 = (1 << 18) as f32;
-pub(crate) const METRES_PER_UNIT: f32 = 1.0 / UNITS_PER_METRE;
 /// The furthest search, in metres. Offsets wrap at 8 km.
 pub(crate) const MAX_RANGE: f32 = 2000.0;
-/// Strips and columns are counted in sixteenths of a metre.
-pub(super) const COARSE_PER_METRE: f32 = 16.0;
-const COARSE_SHIFT: u32 = 14;
 
 #[derive(Clone, Copy, Debug)]
 struct Strip {
@@ -51,96 +46,134 @@ impl Clone for Ranks {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Point {
-    pub fine: [i32; 2],
-    pub coarse: [u32; 2],
+/// For sorting in. A copy starts empty.
+#[derive(Debug, Default)]
+struct Room {
+    sorter: Sorter,
+    sorted: Vec<Point>,
 }
 
-impl Point {
-    #[inline(always)]
-    fn at(position: DVec2) -> Self {
-        // At 2^34 m, one unit is the last bit of a double, so an addition does the rounding. 2^27 m clears the sign.
-        let biased = position + ((1u64 << 34) + (1 << 27)) as f64;
-        let (x, y) = (biased.x.to_bits(), biased.y.to_bits());
-        Self { fine: [x as i32, y as i32], coarse: [(x >> COARSE_SHIFT) as u32, (y >> COARSE_SHIFT) as u32] }
+impl Clone for Room {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Strips {
-    /// In coarse units.
-    height: u32,
-    entries: Vec<u128>,
-    sorter: Sorter,
+    height: Height,
+    points: Vec<Point>,
+    /// Each point's column again, packed and [`signed`] for searching in lanes.
+    columns: Vec<i32>,
     strips: Vec<Strip>,
-    pub(super) points: Vec<Point>,
     ranks: Ranks,
-    /// Counts updates.
-    version: u64,
+    room: Room,
+    /// Whether the last order is no help in finding the next.
+    is_scrambled: bool,
 }
 
 impl Default for Strips {
     fn default() -> Self {
-        let (entries, sorter, strips, points, ranks) = Default::default();
-        Self { height: 32, entries, sorter, strips, points, ranks, version: 0 }
+        let (points, columns, strips, ranks, room) = Default::default();
+        Self { height: Height::of(32), points, columns, strips, ranks, room, is_scrambled: false }
     }
 }
 
-fn strip_of(height: u32) -> impl Fn(u32) -> u32 {
-    let reciprocal = (1 << 32) / u64::from(height);
-    move |coarse_y| ((u64::from(coarse_y) * reciprocal) >> 32) as u32
+/// In the same order as before. Not every processor compares unsigned lanes.
+#[inline(always)]
+fn signed(column: u32) -> i32 {
+    column as i32 ^ i32::MIN
+}
+
+/// Of the strips, in coarse units.
+#[derive(Clone, Copy, Debug)]
+struct Height {
+    rows: u32,
+    reciprocal: u64,
+}
+
+impl Height {
+    fn of(rows: u32) -> Self {
+        Self { rows, reciprocal: (1 << 32) / u64::from(rows) }
+    }
+
+    #[inline(always)]
+    fn strip_of(self, row: u32) -> u32 {
+        ((u64::from(row) * self.reciprocal) >> 32) as u32
+    }
 }
 
 impl Strips {
     /// Starts afresh with these ids, in slot order. Call [`Self::update`] next.
     pub fn reset(&mut self, ids: impl Iterator<Item = u32>) {
-        self.entries.clear();
-        self.entries.extend(ids.zip(0u32..).map(|(id, slot)| u128::from(id) << 32 | u128::from(slot)));
-        self.entries.sort_unstable();
+        self.points.clear();
+        self.points.extend(ids.enumerate().map(|(slot, id)| Point::unplaced(id, slot)));
+        self.is_scrambled = true;
     }
 
     /// Adds points, each with its id and slot. Call [`Self::update`] next.
     pub fn extend(&mut self, newcomers: impl Iterator<Item = (u32, usize)>) {
-        self.entries.extend(newcomers.map(|(id, slot)| u128::from(id) << 32 | slot as u128));
+        self.points.extend(newcomers.map(|(id, slot)| Point::unplaced(id, slot)));
         // The stable sort merges the two runs.
-        self.entries.sort();
+        self.points.sort_by_key(Point::order);
     }
 
     /// Gives each slot its new number, or drops it. Call [`Self::update`] next.
     pub fn renumber(&mut self, moved: &[Option<u32>]) {
-        self.entries.retain_mut(|entry| {
-            moved[*entry as u32 as usize].map(|slot| *entry = *entry >> 32 << 32 | u128::from(slot)).is_some()
-        });
+        self.points.retain_mut(|point| moved[point.slot as usize].map(|slot| point.slot = slot).is_some());
     }
 
     /// Follows the points to where they now are.
-    pub fn update(&mut self, position_of_slot: impl Fn(usize) -> DVec2 + Sync) {
-        let strip_of = strip_of(self.height);
-        self.sorter.resort(&mut self.entries, |entry| {
-            let [column, row] = Point::at(position_of_slot(entry as u32 as usize)).coarse;
-            u128::from(strip_of(row)) << 96 | u128::from(column) << 64 | u128::from(entry as u64)
+    pub fn update(&mut self, disc_of_slot: impl Fn(usize) -> Disc + Sync) {
+        self.resort(|_, point| disc_of_slot(point.slot as usize));
+    }
+
+    /// The same, if only positions and velocities have changed, and they are at hand by rank.
+    pub fn follow(&mut self, motion_of_rank: impl Fn(usize) -> (DVec2, Vec2) + Sync) {
+        self.resort(|rank, point| {
+            let (position, velocity) = motion_of_rank(rank);
+            Disc { position, velocity, radius: point.radius }
         });
+    }
 
-        self.points.resize(self.entries.len(), Point::default());
-        self.ranks.0.resize_with(self.entries.len(), AtomicU32::default);
-        self.points.par_chunks_mut(BAND).zip(self.entries.par_chunks(BAND)).enumerate().for_each(
-            |(band, (points, entries))| {
-                for ((point, &entry), rank) in points.iter_mut().zip(entries).zip((band * BAND) as u32..) {
-                    *point = Point::at(position_of_slot(entry as u32 as usize));
-                    self.ranks.0[entry as u32 as usize].store(rank, Relaxed);
-                }
-            },
-        );
+    /// Takes the velocities and radii anew, and leaves everyone in their place.
+    pub fn restate(&mut self, disc_of_slot: impl Fn(usize) -> Disc + Sync) {
+        self.points.par_iter_mut().with_min_len(BAND).for_each(|point| {
+            Disc { velocity: point.velocity, radius: point.radius, .. } = disc_of_slot(point.slot as usize);
+        });
+    }
 
-        self.version += 1;
+    fn resort(&mut self, disc: impl Fn(usize, &Point) -> Disc + Sync) {
+        let (height, count) = (self.height, self.points.len());
+        let update = |rank: usize, point: &Point| point.moved(disc(rank, point), |row| height.strip_of(row));
+        self.columns.resize(count, 0);
+        self.ranks.0.resize_with(count, AtomicU32::default);
+        let (ranks, Room { sorter, sorted }) = (&self.ranks.0[..], &mut self.room);
+        let entered: Vec<Vec<Strip>> = if std::mem::take(&mut self.is_scrambled) {
+            let points = self.points.par_iter_mut().enumerate().with_min_len(BAND);
+            points.for_each(|(rank, point)| *point = update(rank, point));
+            self.points.par_sort_unstable_by_key(Point::order);
+            let bands = self.points.par_chunks(BAND).zip(self.columns.par_chunks_mut(BAND)).enumerate();
+            bands.map(|(band, (points, columns))| index(band * BAND, points, columns, ranks)).collect()
+        } else {
+            sorted.resize(count, Point::default());
+            let (mut points, mut columns) = (&mut sorted[..], &mut self.columns[..]);
+            let jobs = sorter.resort(&mut self.points, update).into_iter().filter_map(|merge| {
+                let (first, own) = (count - points.len(), ..merge.len());
+                Some((merge, first, points.split_off_mut(own)?, columns.split_off_mut(own)?))
+            });
+            let entered =
+                jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(merge, first, points, columns)| {
+                    merge.write(points);
+                    index(first, points, columns, ranks)
+                });
+            let entered = entered.collect();
+            std::mem::swap(&mut self.points, sorted);
+            entered
+        };
         self.strips.clear();
-        let mut start = 0;
-        while let Some(entry) = self.entries.get(start) {
-            let number = (entry >> 96) as u32;
-            self.strips.push(Strip { number, start: start as u32 });
-            start += self.entries[start..].partition_point(|entry| (entry >> 96) as u32 == number);
-        }
+        self.strips.extend(entered.into_iter().flatten());
+        self.strips.dedup_by_key(|strip| strip.number);
     }
 
     /// Fits the strips' height to the typical search of a few sample points. It calls for an update if it changed.
@@ -158,33 +191,37 @@ impl Strips {
         reaches.sort_unstable_by(f32::total_cmp);
         let Some(median) = reaches.get(reaches.len() / 2) else { return false };
         let ideal = (median * COARSE_PER_METRE * 1.1).clamp(1.0, 256.0 * COARSE_PER_METRE);
-        let misfit = !(0.85..1.2).contains(&(ideal / self.height as f32));
+        let misfit = !(0.85..1.2).contains(&(ideal / self.height.rows as f32));
         if misfit {
-            self.height = ideal.round() as u32;
+            (self.height, self.is_scrambled) = (Height::of(ideal.round() as u32), true);
         }
         misfit
     }
 
     /// Records that the points have been stored in rank order.
     pub fn slots_became_ranks(&mut self) {
-        for (rank, entry) in self.entries.iter_mut().enumerate() {
-            *entry = *entry >> 32 << 32 | rank as u128;
-            *self.ranks.0[rank].get_mut() = rank as u32;
-        }
+        let points = self.points.par_iter_mut().zip(&mut self.ranks.0).enumerate().with_min_len(BAND);
+        points.for_each(|(rank, (point, own))| (point.slot, *own.get_mut()) = (rank as u32, rank as u32));
     }
 
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.points.len()
+    }
+
+    /// By rank.
+    #[inline]
+    pub fn points(&self) -> &[Point] {
+        &self.points
     }
 
     /// In metres.
     pub fn height(&self) -> f32 {
-        self.height as f32 / COARSE_PER_METRE
+        self.height.rows as f32 / COARSE_PER_METRE
     }
 
     #[inline]
     pub fn slot(&self, rank: usize) -> usize {
-        self.entries[rank] as u32 as usize
+        self.points[rank].slot as usize
     }
 
     #[inline]
@@ -208,44 +245,53 @@ impl Strips {
     /// How many ranks from the start of `ranks`, at most `most`, lie close together in one strip.
     #[inline]
     pub fn group_len(&self, ranks: Range<usize>, most: usize) -> usize {
-        let entries = &self.entries[ranks.start..ranks.end.min(ranks.start + most)];
-        let near = |entry: &u128| ((entry >> 64) - (entries[0] >> 64)) < (MAX_RANGE * COARSE_PER_METRE) as u128;
-        if entries.last().is_some_and(near) { entries.len() } else { entries.partition_point(near) }
+        let points = &self.points[ranks.start..ranks.end.min(ranks.start + most)];
+        let near = |point: &Point| point.place() - points[0].place() < (MAX_RANGE * COARSE_PER_METRE) as u64;
+        if points.last().is_some_and(near) { points.len() } else { points.partition_point(near) }
     }
 
     /// The slots of every point in `area`, and of some near it.
     pub fn slots_near(&self, area: Bounds) -> impl Iterator<Item = usize> {
         let limit = DVec2::splat(WORLD_LIMIT);
-        let [low, high] = [area.min, area.max].map(|corner| Point::at(corner.clamp(-limit, limit)).coarse);
+        let [low, high] = [area.min, area.max].map(|corner| fixed(corner.clamp(-limit, limit)).0);
         self.runs(self.window(low, high)).flatten().map(|rank| self.slot(rank))
     }
 
     /// The strips and columns that hold a box in coarse units.
     #[inline]
     pub(super) fn window(&self, low: [u32; 2], high: [u32; 2]) -> Window {
-        Window { strips: [low[1], high[1]].map(strip_of(self.height)), columns: [low[0], high[0]] }
+        Window { strips: [self.height.strip_of(low[1]), self.height.strip_of(high[1])], columns: [low[0], high[0]] }
     }
 
-    /// As [`Self::runs`], but quicker if `runs` holds those of a window a little to the left.
     #[inline(always)]
-    pub(super) fn slide(&self, runs: &mut Runs, window: Window) {
-        if runs.strips != window.strips || runs.version != self.version {
-            let numbered_below = |number: u32| self.strips.partition_point(|strip| strip.number < number);
-            let start = |index: usize| self.strips.get(index).map_or(self.len(), |strip| strip.start as usize);
-            let indices = numbered_below(window.strips[0])..numbered_below(window.strips[1].saturating_add(1));
-            runs.whole.clear();
-            runs.whole.extend(indices.map(|index| start(index)..start(index + 1)));
-            runs.inside.resize(runs.whole.len(), 0..0);
-            (runs.strips, runs.version) = (window.strips, self.version);
+    fn ranks_of(&self, strip: usize) -> Range<usize> {
+        self.strips[strip].start as usize..self.strips.get(strip + 1).map_or(self.len(), |next| next.start as usize)
+    }
+
+    /// As [`Self::runs`] for a window that holds `rank`, but quicker if `runs` holds those of a rank a little lower.
+    #[inline(always)]
+    pub(super) fn slide<S: Simd>(&self, simd: S, runs: &mut Runs, rank: usize, window: Window) {
+        if runs.home >= self.strips.len() || !self.ranks_of(runs.home).contains(&rank) {
+            runs.home = self.strips.partition_point(|strip| strip.start as usize <= rank) - 1;
         }
-        // The highest strip is the one that no earlier group has read.
-        let ahead = runs.inside.last().and_then(|run| self.points.get(run.end + 64..)?.first_chunk::<12>());
-        ahead.into_iter().for_each(prefetch);
-        for (whole, inside) in runs.whole.iter().zip(&mut runs.inside) {
-            let points = &self.points[whole.clone()];
-            let seek =
-                |hint: usize, column: u32| whole.start + first_from(points, hint.wrapping_sub(whole.start), column);
-            *inside = seek(inside.start, window.columns[0])..seek(inside.end, window.columns[1] + 1);
+        let mut strip = runs.home;
+        while strip > 0 && self.strips[strip - 1].number >= window.strips[0] {
+            strip -= 1;
+        }
+        runs.inside.clear();
+        while self.strips.get(strip).is_some_and(|strip| strip.number <= window.strips[1]) {
+            let whole = self.ranks_of(strip);
+            let (columns, leads) =
+                (&self.columns[whole.clone()], &mut runs.leads[strip.wrapping_sub(runs.home) % LEADS]);
+            let base = rank.wrapping_sub(whole.start);
+            let start = first_from(simd, columns, base.wrapping_add(leads[0]), window.columns[0]);
+            let end = first_from(simd, columns, base.wrapping_add(leads[1]), window.columns[1] + 1);
+            *leads = [start.wrapping_sub(base), end.wrapping_sub(base)];
+            runs.inside.push(whole.start + start..whole.start + end);
+            // Later groups will want these.
+            prefetch_at::<_, 8>(&self.points, whole.start + end + 24);
+            prefetch_at::<_, 1>(&self.columns, whole.start + end + 64);
+            strip += 1;
         }
     }
 
@@ -253,38 +299,53 @@ impl Strips {
     #[inline]
     pub(super) fn runs(&self, window: Window) -> impl Iterator<Item = Range<usize>> {
         let first = self.strips.partition_point(|strip| strip.number < window.strips[0]);
-        (first..self.strips.len()).take_while(move |&index| self.strips[index].number <= window.strips[1]).map(
-            move |index| {
-                let start = self.strips[index].start as usize;
-                let points =
-                    &self.points[start..self.strips.get(index + 1).map_or(self.len(), |next| next.start as usize)];
-                let before = points.partition_point(|point| point.coarse[0] < window.columns[0]);
-                start + before..start + points.partition_point(|point| point.coarse[0] <= window.columns[1])
-            },
-        )
+        let strips = (first..self.strips.len()).take_while(move |&index| self.strips[index].number <= window.strips[1]);
+        strips.map(|index| self.ranks_of(index)).map(move |whole| {
+            let (columns, [low, high]) = (&self.columns[whole.clone()], window.columns.map(signed));
+            let [start, end] = [columns.partition_point(|&it| it < low), columns.partition_point(|&it| it <= high)];
+            whole.start + start..whole.start + end
+        })
     }
 }
+
+/// Notes the columns and ranks of one stretch of the new order, from rank `first` on, and returns where it enters each strip.
+fn index(first: usize, points: &[Point], columns: &mut [i32], ranks: &[AtomicU32]) -> Vec<Strip> {
+    for ((point, column), rank) in points.iter().zip(columns).zip(first as u32..) {
+        *column = signed(point.column);
+        ranks[point.slot()].store(rank, Relaxed);
+    }
+    let (mut entered, mut start) = (Vec::new(), 0);
+    while let Some(&Point { strip: number, .. }) = points.get(start) {
+        entered.push(Strip { number, start: (first + start) as u32 });
+        start += points[start..].partition_point(|point| point.strip == number);
+    }
+    entered
+}
+
+const LEADS: usize = 16;
 
 /// The ranks inside a window: one run for each strip.
 #[derive(Debug, Default)]
 pub(super) struct Runs {
     pub inside: Vec<Range<usize>>,
-    whole: Vec<Range<usize>>,
-    strips: [u32; 2],
-    version: u64,
+    /// The strip of the last search, and for those around it how far the ends of their runs lay from its rank.
+    /// These are only guesses for the next.
+    home: usize,
+    leads: [[usize; 2]; LEADS],
 }
 
-/// The first point at or past a column, which is likely to lie just after `hint`.
+/// The first place at or past a column, which is likely to lie near `guess`.
 #[inline(always)]
-fn first_from(points: &[Point], hint: usize, column: u32) -> usize {
-    let before = |point: &Point| point.coarse[0] < column;
-    let start = hint.wrapping_sub(8);
-    match points.get(start..).and_then(<[Point]>::first_chunk::<33>) {
-        Some(near) if before(&near[0]) & !before(&near[32]) => {
-            start
-                + 1
-                + [16, 8, 4, 2, 1].into_iter().fold(0, |at, step| at + step * usize::from(before(&near[at + step])))
+fn first_from<S: Simd>(simd: S, columns: &[i32], guess: usize, column: u32) -> usize {
+    let (start, column) = (guess.wrapping_sub(12), signed(column));
+    if let Some(near) = columns.get(start..).and_then(<[i32]>::first_chunk::<24>) {
+        let mut before = 0;
+        for eight in near.as_chunks().0 {
+            before += i32x8::load_array_ref(simd, eight).simd_lt(column).to_bitmask().count_ones() as usize;
         }
-        _ => points.partition_point(before),
+        if (1..24).contains(&before) {
+            return start + before;
+        }
     }
+    columns.partition_point(|&other| other < column)
 }

@@ -2,7 +2,7 @@
 
 use super::lanes::*;
 use super::nearest::distance_key;
-use super::strips::UNITS_PER_METRE;
+use super::point::UNITS_PER_METRE;
 use super::*;
 use crate::geom::{Bounds, Segment};
 use crate::sim::{Draws, Stream};
@@ -52,11 +52,11 @@ fn check_nearest(seed: u64, count: usize, every: usize) {
     let wanted: Vec<Wanted> = (0..count).map(|_| wish()).collect();
     let mut strips = Strips::default();
     strips.reset(0..count as u32);
-    strips.update(|slot| points[slot]);
+    strips.update(|slot| Disc::at(points[slot]));
     strips.retune(|slot| wanted[slot]);
-    strips.update(|slot| points[slot]);
+    strips.update(|slot| Disc::at(points[slot]));
     points.iter_mut().for_each(|point| *point += draws.direction() * [0.0, 0.0, 0.1, 3.0][draws.below(4)]);
-    strips.update(|slot| points[slot]);
+    strips.update(|slot| Disc::at(points[slot]));
     assert!((0..count).all(|slot| strips.slot(strips.rank(slot)) == slot));
 
     let at = |rank| points[strips.slot(rank)];
@@ -71,7 +71,7 @@ fn check_nearest(seed: u64, count: usize, every: usize) {
         let groups = [Level::new(), Level::baseline()].map(|level| {
             let mut out =
                 Neighbours { reach: std::array::from_fn(|_| draws.uniform() as f32 * 3.0), ..Neighbours::default() };
-            dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), (&counts, &ranges), |rank, wanted, found| strips.nearest(rank, wanted, found, |_| true), &mut out));
+            dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), (&counts, &ranges, &[0.1; LANES]), |rank, wanted, found| strips.nearest(rank, wanted, found, |_| true), &mut out));
             out
         });
         for (lane, rank) in ranks.clone().enumerate() {

@@ -3,7 +3,7 @@
 use crate::frame::{Stuck, counted};
 use crate::geom::rounded;
 use crate::measure::Findings;
-use crate::sim::{About, Ending, Simulation, Tally};
+use crate::sim::{About, Ending, Realm, Simulation, Tally};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub(crate) struct Summary {
     state_hash: u64,
     pub stuck: Vec<Stuck>,
     findings: Option<Findings>,
-    figures: Vec<(String, String)>,
+    figures: Vec<(&'static str, f64)>,
 }
 
 impl Summary {
@@ -34,8 +34,8 @@ impl Summary {
             figures: simulation
                 .figures()
                 .into_iter()
-                .flat_map(|it| it.readings)
-                .map(|it| (it.label.to_lowercase(), it.value))
+                .flat_map(|it| it.values)
+                .map(|(key, value, _)| (key, value))
                 .collect(),
         })
     }
@@ -66,8 +66,8 @@ impl Summary {
             "entry_delay": self.entry_delay(),
         });
         self.findings.iter().flat_map(Findings::json).for_each(|(key, value)| object[key] = value);
-        for (label, value) in &self.figures {
-            object[label.replace(' ', "_")] = value.parse().unwrap_or_default();
+        for &(key, value) in &self.figures {
+            object[key] = if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) };
         }
         object
     }
@@ -77,8 +77,9 @@ impl Summary {
         let agents = counted(tally.agents, "agent");
         let mut text = match self.ending {
             Ending::AllFinal => format!("Everyone finished after {time} s: {agents}.\n"),
-            Ending::Duration if about.is_airborne => {
-                let figures: Vec<_> = self.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();
+            Ending::Duration if about.realm == Realm::Flock => {
+                let figures: Vec<_> =
+                    self.figures.iter().map(|(key, value)| format!("{} {value}", key.replace('_', " "))).collect();
                 format!("Ran for {time} s with {}: {}.\n", counted(tally.agents, "boid"), figures.join(", "))
             }
             Ending::Duration => {

@@ -3,10 +3,10 @@
 use super::drawing::Course;
 use super::{Plan, Planner, Road, TICK};
 use crate::draw::{Canvas, DrawList, Inspection, MapLayer};
-use crate::frame::{AgentFrame, AgentId, Command, Figure, Flight, Frame, Section, StateInfo, Stuck};
+use crate::frame::{AgentFrame, AgentId, Command, Figure, Figures, Flight, Frame, StateInfo, Stuck};
 use crate::geom::Region;
 use crate::input::{Attr, Diagnostic, Node, Report, Severity, Source, Spec, Vehicles};
-use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, Tally, Timetable};
+use crate::sim::{About, Clock, Ending, Fingerprint, Focus, Realm, Scenery, Simulation, Tally, Timetable};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
 
@@ -41,6 +41,8 @@ pub(crate) struct Traffic {
     planner: Option<Planner>,
     /// By id, which is in order of entry.
     pub(super) plans: Arc<Vec<Arc<Plan>>>,
+    /// The most ticks that any of them takes.
+    longest: i64,
     timetable: Timetable,
     failed: usize,
     records: String,
@@ -84,7 +86,7 @@ pub(crate) fn load(root: Node, duration: Option<f64>, time_step: Option<f64>, re
         bounds: course.bounds(),
         coloured_by_speed: true,
         has_turnover: true,
-        is_road: true,
+        realm: Realm::Road,
         ..About::default()
     };
     let (origin, (plans, timetable, warnings)) = ((start / TICK).round() as i64, Default::default());
@@ -94,6 +96,7 @@ pub(crate) fn load(root: Node, duration: Option<f64>, time_step: Option<f64>, re
         origin,
         planner: Some(planner),
         plans,
+        longest: 0,
         timetable,
         failed,
         records,
@@ -127,7 +130,9 @@ impl Traffic {
 
     /// With their ids and the ticks since their entries.
     pub(super) fn present(&self) -> impl Iterator<Item = (u32, &Plan, usize)> {
-        let entered = (0..).zip(&self.plans[..self.entered()]).filter(|(_, plan)| plan.last_tick() >= self.tick);
+        let first = self.plans.partition_point(|plan| plan.first_tick < self.tick - self.longest);
+        let entered =
+            (first as u32..).zip(&self.plans[first..self.entered()]).filter(|(_, plan)| plan.last_tick() >= self.tick);
         entered.map(|(id, plan)| (id, &**plan, (self.tick - plan.first_tick) as usize))
     }
 
@@ -158,7 +163,10 @@ impl Simulation for Traffic {
     fn prepare(&mut self) -> Option<f64> {
         let planner = self.planner.as_mut()?;
         match planner.plan_next() {
-            Some(Ok(plan)) => Arc::make_mut(&mut self.plans).push(plan),
+            Some(Ok(plan)) => {
+                self.longest = self.longest.max(plan.last_tick() - plan.first_tick);
+                Arc::make_mut(&mut self.plans).push(plan);
+            }
             Some(Err(unplaced)) => {
                 self.failed += 1;
                 self.warnings.push(Diagnostic::new(Severity::Warning, format!("{}, {unplaced}", self.records)));
@@ -221,16 +229,13 @@ impl Simulation for Traffic {
         size_of::<Self>()
     }
 
-    fn figures(&self) -> Option<Section> {
-        let mut section = Section::new("Traffic");
-        section.add("Placed", self.plans.len().to_string(), "Vehicles that have a path");
-        section.add("Failed", self.failed.to_string(), "Vehicles that have none. The warnings say why");
-        section.add(
-            "Lane changes",
-            self.plans.iter().map(|plan| plan.lane_changes).sum::<usize>().to_string(),
-            "Of all paths",
-        );
-        Some(section)
+    fn figures(&self) -> Option<Figures> {
+        let values = vec![
+            ("placed", self.plans.len() as f64, "Vehicles that have a path"),
+            ("failed", self.failed as f64, "Vehicles that have none. The warnings say why"),
+            ("lane_changes", self.plans.iter().map(|plan| plan.lane_changes).sum::<usize>() as f64, "Of all paths"),
+        ];
+        Some(Figures { title: "Traffic", values })
     }
 
     fn timetable(&self) -> Option<Timetable> {

@@ -3,9 +3,9 @@
 use super::estimate::{Driving, Weaving};
 use super::road::State;
 use super::trip::Trip;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::collections::BinaryHeap;
 
 /// Each search has a reward for every step of progress, and a limit of expansions. The first finds the cheapest path.
 /// The later ones give up at most their reward for each step, and so need not look at every way to fall behind.
@@ -21,21 +21,6 @@ pub(super) enum Failure {
     ExitTaken,
     Blocked,
     GaveUp,
-}
-
-/// The standard one would take most of the time.
-#[derive(Default)]
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn write(&mut self, bytes: &[u8]) {
-        let word = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
 }
 
 struct Node {
@@ -86,7 +71,7 @@ impl Trip<'_> {
         };
         let mut nodes = vec![Node { state: self.start, parent: 0, before: 0.0, cost: Some(0.0) }];
         let mut open = BinaryHeap::from([rank(0.0, self.start, 0)]);
-        let mut expanded = HashMap::<State, f64, BuildHasherDefault<Mixer>>::default();
+        let mut expanded = FxHashMap::<State, f64>::default();
         while let Some((_, _, Reverse(index))) = open.pop() {
             let Node { state, parent, before, cost } = nodes[index];
             if expanded.get(&state).is_some_and(|&known| reward > 0.0 || known <= cost.unwrap_or(before) + 1e-9) {

@@ -1,6 +1,7 @@
 //! What each command does.
 
-use super::app::{App, Capture, Film};
+use super::app::App;
+use super::capture::{Capture, Film};
 use super::editing::Leaving;
 use super::editor::{Editor, Pen};
 use super::keymap::Action;
@@ -10,6 +11,7 @@ use super::settings::Drawer;
 use super::style;
 use super::tools::Tool;
 use crate::draw::{Camera, Colouring, Display, MapLayer, Palette, Theme};
+use crate::sim::Realm;
 use glam::DVec3;
 use std::io::Write;
 
@@ -121,8 +123,7 @@ impl App {
             Action::Film => {
                 self.film = self.film.is_none().then(Film::default);
                 self.session.iter_mut().for_each(|session| session.set_lockstep(self.film.is_some()));
-                let folder = std::path::absolute(self.free_path(&mut 0, |number| format!("img{number:06}.png")))
-                    .unwrap_or_default();
+                let folder = std::path::absolute(self.free_path(&mut 0, Film::file_name)).unwrap_or_default();
                 self.notify(
                     if self.film.is_some() {
                         format!("Saving every frame, from {}", folder.display())
@@ -173,7 +174,7 @@ impl App {
             Tool(self::Tool::Stroke) => about.map_layers.contains(&self::MapLayer::Field),
             Tool(self::Tool::Obstacle) => !about.is_recording && about.is_crowd(),
             Drawer(self::Drawer::Plots) => {
-                session.sides.iter().any(|side| side.moment.measured.is_some()) || about.is_road
+                session.sides.iter().any(|side| side.moment.measured.is_some()) || about.realm == Realm::Road
             }
             Overlaid | StopComparing => session.sides.len() > 1,
             Storey(_) => about.storeys.len() > 1 && !self.editing,

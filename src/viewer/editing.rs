@@ -1,13 +1,14 @@
 //! The editor's place in the app: going in and out of it, keeping the run up with the draft, and never losing an edit.
 
+use super::Cast;
 use super::app::App;
 use super::editor::Editor;
 use super::opening::Purpose;
 use super::panels::Dialog;
-use super::session::Cast;
+use super::timeline::KEYFRAME_BYTES;
 use crate::draw::Camera;
 use crate::geom::Bounds;
-use crate::project::draft::{Draft, Item, Piece};
+use crate::project::draft::{Draft, Piece};
 use crate::project::{Project, Request};
 use glam::{DVec2, dvec2};
 use std::path::Path;
@@ -39,6 +40,7 @@ impl App {
     /// Asks first, if that is needed.
     pub fn leave(&mut self, leaving: Leaving) {
         self.edit(Editor::commit_entry);
+        self.edit(Editor::finish_wall);
         if self.export.is_some() && matches!(leaving, Leaving::Quit) {
             self.dialogs.modal = Some(Dialog::Exporting)
         } else if self.has_unsaved_edits() {
@@ -60,10 +62,10 @@ impl App {
     /// Opens the editor on a draft that need not be able to run.
     pub fn edit_afresh(&mut self, draft: Draft) {
         let request = draft.request(&Request { with_view: true, ..Request::default() });
-        let drawn = draft.items.iter().map(Item::bounds).reduce(Bounds::union);
+        let drawn = draft.bounds();
         let name = request.file.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned();
         let project = Project::blank(name, drawn.unwrap_or(Bounds { min: DVec2::ZERO, max: EMPTY_GROUND }));
-        self.present(Cast { request, project, rival: None }, None, Purpose::Other);
+        self.present(Cast { request, project, rival: None }.staged(KEYFRAME_BYTES), None, Purpose::Other);
         let editor = self.editor.insert(Editor::new(draft));
         (editor.requested, editor.is_broken) = (0, true);
         self.set_editing(true);
@@ -117,8 +119,9 @@ impl App {
         }
     }
 
-    /// Makes the sketched strokes part of the scene.
+    /// Makes the sketched strokes, and a wall under way, part of the scene.
     fn adopt_strokes(&mut self) -> Result<(), String> {
+        self.editor.iter_mut().try_for_each(Editor::finish_wall)?;
         let strokes = self.session.as_ref().map(|session| session.sketch.clone()).unwrap_or_default();
         let editor = self.editor().ok_or("The scene's files cannot be read, so nothing was saved")?;
         if !strokes.is_empty() {

@@ -2,12 +2,16 @@
 
 mod actions;
 mod app;
+mod benchmark;
+mod capture;
+mod cast;
 mod comparison;
 mod compositor;
 mod editing;
 mod editor;
 pub(crate) mod export;
 mod keymap;
+mod keys;
 mod layers;
 mod moment;
 mod offscreen;
@@ -24,9 +28,9 @@ mod tools;
 mod watcher;
 mod window;
 
+pub(crate) use cast::Cast;
 pub(crate) use comparison::Comparison;
 pub(crate) use offscreen::{Framing, Viewpoint, photograph};
-pub(crate) use session::Cast;
 pub(crate) use window::{First, show};
 
 fn png(image: &image::RgbaImage) -> Result<Vec<u8>, String> {
@@ -37,5 +41,6 @@ fn png(image: &image::RgbaImage) -> Result<Vec<u8>, String> {
     Ok(bytes.into_inner())
 }
 
-#[cfg(test)]
+// They draw without a window, which needs EGL.
+#[cfg(all(test, target_os = "linux"))]
 mod tests;

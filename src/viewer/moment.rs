@@ -17,10 +17,30 @@ pub(super) struct Wants {
     pub heat: Option<(Heat, Theme)>,
 }
 
+/// What it takes a pass over everyone to know.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    pub finished: usize,
+    pub stuck: usize,
+    /// The highest preferred speed.
+    pub top_wish: f32,
+}
+
+impl Census {
+    fn of(frame: &Frame) -> Self {
+        frame.agents.iter().fold(Self::default(), |sum, agent| Self {
+            finished: sum.finished + usize::from(agent.finished),
+            stuck: sum.stuck + usize::from(agent.stuck),
+            top_wish: sum.top_wish.max(agent.preferred.length()),
+        })
+    }
+}
+
 pub(super) struct Moment {
     /// The step that is inspected, and the crowd at the clock's time, which may lie just before it.
     pub frame: Arc<Frame>,
     pub on_the_clock: Arc<Frame>,
+    pub census: Census,
     pub props: Arc<DrawList>,
     /// With the value at the top of its colours.
     pub heat: Option<(Arc<DrawList>, f32)>,
@@ -71,8 +91,10 @@ impl Moment {
         let layers = wants.map_layers.iter().filter(|layer| simulation.about().map_layers.contains(layer));
         layers.filter_map(|&layer| simulation.map_layer(layer, selected)).for_each(|list| props.retained(&list));
         simulation.draw_props(&mut props);
+        let census = Census::of(&frame);
         Self {
-            stuck: if frame.agents.iter().any(|agent| agent.stuck) { simulation.stuck() } else { Vec::new() },
+            census,
+            stuck: if census.stuck > 0 { simulation.stuck() } else { Vec::new() },
             frame,
             on_the_clock: timeline.frame_at(time),
             props: Arc::new(props.finish()),
@@ -84,7 +106,7 @@ impl Moment {
                 .unwrap_or_default(),
             populations: simulation.populations(),
             tally: simulation.tally(),
-            figures: simulation.figures(),
+            figures: simulation.figures().map(|figures| figures.section()),
             timetable: simulation.timetable(),
             measured: timeline.measured(),
             marks: Arc::clone(&timeline.chronicle.marks),

@@ -1,10 +1,12 @@
 //! Pictures and clips without a display, through the same path as the window's.
 
+use super::Cast;
 use super::app::App;
+use super::benchmark::time_drawing;
 use super::compositor::Compositor;
 use super::export::{Bare, Export, Format, Progress, Subject, Take};
 use super::recent::Recent;
-use super::session::{Cast, Session};
+use super::session::Session;
 use super::settings::Settings;
 use super::timeline::KEYFRAME_BYTES;
 use crate::draw::{Camera, Colouring, Display};
@@ -33,6 +35,8 @@ pub(crate) struct Framing {
     pub colouring: Option<Colouring>,
     pub display: Display,
     pub is_overlaid: bool,
+    /// Is told how long the picture takes to draw.
+    pub on_timing: Option<fn(&str)>,
 }
 
 /// As [`Export::take`].
@@ -44,7 +48,8 @@ pub(crate) fn photograph(
     progress: Progress,
 ) -> Result<Option<Take>, String> {
     // Only the panels show the past.
-    let mut session = Session::new(cast, None, if framing.panels { KEYFRAME_BYTES / 64 } else { 0 }, registry, || {});
+    let mut session =
+        Session::new(cast.staged(if framing.panels { KEYFRAME_BYTES / 64 } else { 0 }), None, registry, || {});
     let colouring = framing.colouring.unwrap_or(session.stage.display.colouring);
     (session.stage.display, session.stage.is_overlaid) =
         (Display { colouring, ..framing.display.clone() }, framing.is_overlaid);
@@ -88,7 +93,12 @@ pub(crate) fn photograph(
         return shoot(&mut Window { app, studio: Studio::new(&headless)? });
     }
     let (mut renderer, mut target) = (Renderer::new(&headless.gl)?, Target::new(&headless.gl)?);
-    shoot(&mut Bare(session, |picture| renderer.image(&picture, &mut target)))
+    let mut subject = Bare(session, |picture| renderer.image(&picture, &mut target));
+    let take = shoot(&mut subject)?;
+    if let Some(tell) = framing.on_timing.filter(|_| take.is_some()) {
+        tell(&time_drawing(subject.session(), export.scale(), &headless)?);
+    }
+    Ok(take)
 }
 
 fn aim(session: &mut Session, viewpoint: Option<Viewpoint>) -> Result<(), String> {

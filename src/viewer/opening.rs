@@ -1,14 +1,15 @@
 //! Choosing and loading files, away from the window's thread.
 
 use super::app::App;
+use super::cast::{Cast, Staged};
 use super::comparison::Comparison;
 use super::editing::Leaving;
-use super::session::{Cast, Session};
+use super::session::Session;
 use super::timeline::KEYFRAME_BYTES;
 use super::watcher::Watcher;
 use crate::draw::Display;
-use crate::input::{Diagnostic, Files, Severity};
-use crate::project::{Opened, Project, RECORDING_ENDINGS, Registry, Request};
+use crate::input::{Diagnostic, Severity};
+use crate::project::{RECORDING_ENDINGS, Request};
 use crate::record::Recorder;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -32,7 +33,7 @@ pub(super) struct Errand<Outcome> {
     result: Receiver<Outcome>,
 }
 
-pub(super) type Loading = Errand<(Purpose, Request, Option<Cast>, Vec<Diagnostic>)>;
+pub(super) type Loading = Errand<(Purpose, Request, Option<Staged>, Vec<Diagnostic>)>;
 /// With whether there was a dialog at all.
 pub(super) type Choosing = Errand<(Option<PathBuf>, bool)>;
 
@@ -42,7 +43,7 @@ impl<Outcome: Send + 'static> Errand<Outcome> {
         context: &egui::Context,
         errand: impl FnOnce() -> Outcome + Send + 'static,
         here: bool,
-    ) -> Option<Self> {
+    ) -> Self {
         let ((sender, result), context) = (mpsc::channel(), context.clone());
         let run = move || {
             let _ = sender.send(errand());
@@ -53,40 +54,13 @@ impl<Outcome: Send + 'static> Errand<Outcome> {
         } else {
             drop(std::thread::spawn(run))
         }
-        Some(Self { label, solved: Arc::default(), result })
+        Self { label, solved: Arc::default(), result }
     }
 
     /// Empties the slot once the errand has ended, which without an outcome is by a panic.
     fn finished(slot: &mut Option<Self>) -> Option<Option<Outcome>> {
         let outcome = slot.as_ref()?.result.try_recv();
         slot.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty))).map(|_| outcome.ok())
-    }
-}
-
-impl Cast {
-    /// `progress` is told how much of a solve is done, and says whether to go on.
-    pub fn open(
-        registry: &Registry,
-        request: &Request,
-        comparison: Option<Comparison>,
-        mut progress: impl FnMut(f64) -> bool,
-    ) -> (Option<Self>, Vec<Diagnostic>) {
-        let Opened { project, mut diagnostics } = registry.open(request);
-        let rival = comparison.filter(|_| project.is_some()).map(|comparison| {
-            let other = registry.open(&comparison.request(request));
-            let is_new = |problem: &Diagnostic| diagnostics.iter().all(|known| known.message != problem.message);
-            diagnostics.extend(other.diagnostics.into_iter().filter(is_new).collect::<Vec<_>>());
-            Some((comparison, other.project?))
-        });
-        let mut cast = project.filter(|_| !matches!(rival, Some(None))).map(|project| Self {
-            request: request.clone(),
-            project,
-            rival: rival.flatten(),
-        });
-        let mut prepare =
-            |project: &mut Project| std::iter::from_fn(|| project.simulation.prepare()).all(&mut progress);
-        cast.take_if(|cast| !(prepare(&mut cast.project) && cast.rival.iter_mut().all(|(_, rival)| prepare(rival))));
-        (cast, diagnostics)
     }
 }
 
@@ -101,7 +75,7 @@ impl App {
             (if to_save { dialog.save_file() } else { dialog.pick_file() }, began.elapsed() >= NO_DIALOG)
         };
         // macOS shows dialogs only from the main thread.
-        self.choosing = Errand::start("Choose a file…".into(), &self.context, choose, cfg!(target_os = "macos"));
+        self.choosing = Some(Errand::start("Choose a file…".into(), &self.context, choose, cfg!(target_os = "macos")));
     }
 
     pub fn browse_for_project(&mut self) {
@@ -136,9 +110,9 @@ impl App {
             let tell =
                 |share| watcher.upgrade().is_some_and(|solved| solved.lock().map(|mut it| *it = Some(share)).is_ok());
             let (cast, problems) = Cast::open(&registry, &request, comparison, tell);
-            (purpose, request, cast, problems)
+            (purpose, request, cast.map(|cast| cast.staged(KEYFRAME_BYTES)), problems)
         };
-        self.loading = Errand::start(label, &self.context, load, false).map(|errand| Errand { solved, ..errand });
+        self.loading = Some(Errand { solved, ..Errand::start(label, &self.context, load, false) });
     }
 
     /// Of two files, a behaviour serves the other, and so do the walls of a recording.
@@ -192,12 +166,10 @@ impl App {
         self.watcher = Some(Watcher::start(paths, move || context.request_repaint()));
     }
 
-    pub fn present(&mut self, cast: Cast, recorder: Option<Recorder>, purpose: Purpose) {
-        let inputs = cast.project.inputs.iter().chain(cast.rival.iter().flat_map(|(_, rival)| &rival.inputs));
-        self.watch(inputs.filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.clone()).collect());
+    pub fn present(&mut self, cast: Staged, recorder: Option<Recorder>, purpose: Purpose) {
+        self.watch(cast.files.clone());
         let context = self.context.clone();
-        let mut session =
-            Session::new(cast, recorder, KEYFRAME_BYTES, &self.registry, move || context.request_repaint());
+        let mut session = Session::new(cast, recorder, &self.registry, move || context.request_repaint());
         match self.session.take().filter(|_| purpose == Purpose::Again) {
             Some(old) => session.take_over(old),
             None => {

@@ -1,21 +1,25 @@
 //! One open project, and perhaps a second to compare it with: their runs, and the view of them.
 
+use super::cast::Staged;
 use super::comparison::Comparison;
 use super::layers::InputTriggers;
 use super::moment::{Moment, Wants};
 use super::runner::{Lane, Order, Pace, Runner};
 use super::stage::Stage;
-use super::timeline::Timeline;
+
 use crate::draw::{Context, Display, Input, InputEvent, Selection, Theme};
 use crate::frame::{AgentId, Command, Frame};
 use crate::input::{Diagnostic, Severity};
-use crate::project::{Project, Registry, Request};
+use crate::project::{Registry, Request};
 use crate::record::Recorder;
 use crate::sim::{About, Focus, Scenery};
 use glam::DVec2;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+
+/// A crowd of more is thinned for drawing, and jumps from step to step.
+pub(super) const HUGE_CROWD: usize = 150_000;
 
 /// One run as the window has it.
 pub(super) struct Side {
@@ -28,13 +32,6 @@ pub(super) struct Side {
     /// The crowd at the clock's time, or on the way to it from another frame.
     pub shown: Arc<Frame>,
     gliding_from: Option<Arc<Frame>>,
-}
-
-/// What a session starts from.
-pub(crate) struct Cast {
-    pub request: Request,
-    pub project: Project,
-    pub rival: Option<(Comparison, Project)>,
 }
 
 /// All that another thread needs to show the same.
@@ -66,32 +63,18 @@ pub(super) struct Session {
     neighbour: isize,
     asked_for: Wants,
     runner: Runner,
+    /// And that has been said.
+    has_failed: bool,
 }
 
 impl Session {
-    /// `budget` is for the keyframes of each run.
     pub fn new(
-        cast: Cast,
+        cast: Staged,
         recorder: Option<Recorder>,
-        budget: usize,
         registry: &Registry,
         wake: impl Fn() + Send + 'static,
     ) -> Self {
-        let (Cast { request, project, rival }, mut titles) = (cast, vec![String::new()]);
-        if let Some((comparison, other)) = &rival {
-            titles = comparison
-                .titles(
-                    [&project, other]
-                        .map(|it| (it.name.as_str(), it.simulation.about().model, it.simulation.about().seed)),
-                )
-                .into();
-        }
-        let (Project { name, simulation, staging, .. }, (comparison, other)) = (project, rival.unzip());
-        let other = other.zip(comparison.as_ref()).map(|(other, comparison)| (other.simulation, comparison.offset));
-        let runs = [(simulation, 0.0)].into_iter().chain(other);
-        let lanes: Vec<_> =
-            runs.map(|(simulation, offset)| Lane { timeline: Timeline::new(simulation, budget), offset }).collect();
-        let stage = Stage::new(&lanes.iter().map(|lane| &lane.timeline).collect::<Vec<_>>(), staging);
+        let Staged { name, request, comparison, titles, lanes, stage, .. } = cast;
         Self { name, request, comparison, ..Self::of(lanes, titles, stage, recorder, registry, wake) }
     }
 
@@ -137,6 +120,7 @@ impl Session {
             neighbour: 0,
             asked_for: Wants::default(),
             runner,
+            has_failed: false,
         }
     }
 
@@ -186,7 +170,11 @@ impl Session {
     /// Catches up with the runs, and returns what they have complained of.
     pub fn update(&mut self) -> Vec<Diagnostic> {
         self.send_wants();
-        let (news, problems) = self.runner.take();
+        let (news, mut problems) = self.runner.take();
+        if self.runner.has_failed() && !std::mem::replace(&mut self.has_failed, true) {
+            self.playing = false;
+            problems.push(Diagnostic::new(Severity::Error, "the simulation has failed, and must be opened again"));
+        }
         if let Some((pace, moments)) = news {
             (self.pace, self.news_at) = (pace, Instant::now());
             for (side, moment) in self.sides.iter_mut().zip(moments) {
@@ -204,15 +192,16 @@ impl Session {
             .glide
             .map(|duration| self.news_at.elapsed().div_duration_f64(duration))
             .filter(|&share| share < 1.0);
-        self.pace.glide.take_if(|_| share.is_none());
+
         for Side { shown, gliding_from, moment, .. } in &mut self.sides {
-            gliding_from.take_if(|_| share.is_none());
+            gliding_from.take_if(|from| share.is_none() || from.agents.len() > HUGE_CROWD);
             let gliding = gliding_from
                 .as_ref()
                 .zip(share)
                 .map(|(from, share)| Arc::new(from.towards(&moment.on_the_clock, share)));
             *shown = gliding.unwrap_or_else(|| Arc::clone(&moment.on_the_clock));
         }
+        self.pace.glide.take_if(|_| self.sides.iter().all(|side| side.gliding_from.is_none()));
         problems
     }
 
@@ -233,7 +222,7 @@ impl Session {
                 self.update().into_iter().partition::<Vec<_>, _>(|it| it.severity == Severity::Error);
             match (errors.into_iter().next(), waiting(self.main().shown.time, warnings)) {
                 (Some(error), _) => return Err(error.message),
-                _ if self.runner.has_failed() => return Err("the simulation has failed".into()),
+                _ if self.has_failed => return Err("the simulation has failed".into()),
                 (_, goes_on) if !goes_on || self.is_settled() => return Ok(goes_on),
                 _ => std::thread::sleep(Duration::from_micros(500)),
             }

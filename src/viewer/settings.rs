@@ -101,3 +101,15 @@ impl Settings {
         write_store(store, &stored);
     }
 }
+
+#[test]
+fn stored_settings_are_read_whole() {
+    let store = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/settings.json"));
+    let (theme, palette, drawer) = (Theme::Light, Palette::Safe, Drawer::Table);
+    let (panels, window) = ([240.0, 300.0, 180.0], Some([1400.0, 900.0]));
+    let loaded = Settings::load(store.clone());
+    assert_eq!(
+        loaded,
+        Settings { store, theme, palette, zoom: 1.25, drawer, timings: true, panels, window, snap: 0.5 }
+    );
+}

@@ -5,7 +5,7 @@ use super::tools::Tool;
 use crate::draw::{Body, Camera, Colouring, Display, FloorPlan, Staging};
 use crate::frame::{AgentFrame, AgentId, Frame};
 use crate::geom::Bounds;
-use crate::sim::About;
+use crate::sim::{About, Realm};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -47,8 +47,11 @@ impl Stage {
     pub fn new(runs: &[&Timeline], staging: Staging) -> Self {
         let (about, first) = (runs[0].about(), &runs[0].frame);
         let one_class = first.agents.iter().all(|agent| agent.class == first.agents[0].class);
-        let colouring =
-            if one_class && !about.is_airborne && about.states.len() > 1 { Colouring::State } else { Colouring::Class };
+        let colouring = if one_class && about.realm != Realm::Flock && about.states.len() > 1 {
+            Colouring::State
+        } else {
+            Colouring::Class
+        };
         let colouring = if runs.iter().any(|run| run.about().coloured_by_speed) { Colouring::Speed } else { colouring };
         let standard = if about.heights[1] - about.heights[0] > 0.5 { Camera::oblique() } else { Camera::from_above() };
         let extents =
@@ -85,15 +88,24 @@ impl Stage {
     }
 
     pub fn visible<'a>(&self, frame: &'a Frame) -> impl Iterator<Item = &'a AgentFrame> + Clone + use<'a> {
+        frame.agents.iter().filter(self.shows())
+    }
+
+    pub fn shows(&self) -> impl Fn(&&AgentFrame) -> bool + Clone + use<> {
         let [low, high] = self.slab().unwrap_or([f64::MIN, f64::MAX]);
-        frame.agents.iter().filter(move |agent| (low..=high).contains(&agent.position.z))
+        move |agent| (low..=high).contains(&agent.position.z)
+    }
+
+    /// The scene, and as much again on every side.
+    pub fn surroundings(&self) -> Bounds {
+        self.bounds.grown(self.bounds.size().max_element().max(10.0))
     }
 
     /// Where a point of the screen meets a level. Near the horizon that is very far away, and then there is none.
     pub fn on_level(&self, pointer: DVec2, level: f64) -> Option<DVec3> {
         let (eye, ray) = self.camera.projection(self.size).ray(pointer);
         let reach = (level - eye.z) / ray.z;
-        let area = self.bounds.grown(self.bounds.size().max_element().max(10.0));
+        let area = self.surroundings();
         let is_seen = reach > 0.0 || self.camera.ortho_scale.is_some();
         Some(eye + ray * reach)
             .filter(|point| self.camera.is_plan_view() || (is_seen && area.contains(point.truncate())))
@@ -125,7 +137,7 @@ impl Stage {
         match agent {
             Some(agent) if chasing => {
                 self.camera = Camera {
-                    distance: agent.radius() * if self.about.is_road { 14.0 } else { 36.0 },
+                    distance: agent.radius() * if self.about.realm == Realm::Road { 14.0 } else { 36.0 },
                     ..Camera::oblique()
                 }
             }
@@ -158,6 +170,10 @@ impl Stage {
     pub fn pick(&self, frame: &Frame, at: DVec2) -> Option<AgentId> {
         let view = self.camera.projection(self.size);
         let (eye, ray) = view.ray(at);
+        let is_near = |agent: &&AgentFrame| {
+            let reach = Body::height_of(agent) + agent.radius() + PICK_RADIUS / view.points_per_metre(agent.position);
+            (agent.position - eye).cross(ray).length_squared() <= reach * reach
+        };
         let rate = |agent: &AgentFrame| {
             // The point of the body's axis that the ray passes nearest.
             let (foot, level) = (agent.position - eye, ray.truncate());
@@ -175,6 +191,7 @@ impl Stage {
             (in_front && miss <= agent.radius().max(PICK_RADIUS / scale)).then_some((rating, agent.id))
         };
         self.visible(frame)
+            .filter(is_near)
             .filter_map(rate)
             .min_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)))
             .map(|(_, id)| id)

@@ -71,7 +71,7 @@ impl Session {
         let is_plain = high - low < 0.5 || self.stage.display.storey.is_some();
         let level = if is_plain || tool == Tool::Stroke { self.stage.floor() } else { view.camera.target.z };
         // Far from the scene, an obstacle would only make its maps larger.
-        let area = self.stage.bounds.grown(self.stage.bounds.size().max_element().max(10.0));
+        let area = self.stage.surroundings();
         let point = self
             .stage
             .on_level(pointer, level)

@@ -1,12 +1,14 @@
 //! The native window and its event loop. It draws only when something has changed.
 
+use super::Cast;
 use super::app::App;
+use super::cast::Staged;
 use super::compositor::Compositor;
 use super::keymap::Action;
 use super::opening::Purpose;
 use super::recent::Recent;
-use super::session::Cast;
 use super::settings::{Settings, usual_store};
+use super::timeline::KEYFRAME_BYTES;
 use crate::input::Diagnostic;
 use crate::project::Registry;
 use crate::record::{Output, Recorder};
@@ -34,8 +36,8 @@ const POLL: Duration = Duration::from_millis(250);
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
 /// What the window opens with.
-pub(crate) struct First {
-    pub cast: Cast,
+pub(crate) struct First<Runs = Cast> {
+    pub cast: Runs,
     pub warnings: Vec<Diagnostic>,
     pub output: Option<Output>,
     pub is_overlaid: bool,
@@ -43,7 +45,7 @@ pub(crate) struct First {
 
 /// Returns when the window has closed.
 pub(crate) fn show(registry: &Registry, first: Option<First>, interrupted: Arc<AtomicBool>) -> Result<(), String> {
-    let events = guarded(|| Ok(EventLoop::<Instant>::with_user_event().build()?))
+    let events = guarded(|| Ok(event_loop()?))
         .map_err(|_| "cannot open a window: there is no display, or its libraries are missing; `throng shot` and `throng run` need none")?;
     let (context, proxy) = (egui::Context::default(), std::sync::Mutex::new(events.create_proxy()));
     context.set_request_repaint_callback(move |request| {
@@ -60,11 +62,25 @@ pub(crate) fn show(registry: &Registry, first: Option<First>, interrupted: Arc<A
         wished[1].saturating_add(80).clamp(800, 1440),
     );
     let size = remembered.map_or(size, |[width, height]| LogicalSize::new(width as u32, height as u32));
+    let first = first.map(|First { cast, warnings, output, is_overlaid }| First {
+        cast: cast.staged(KEYFRAME_BYTES),
+        warnings,
+        output,
+        is_overlaid,
+    });
     let app = App::new(&context, registry, Recent::load(usual_store("recent.json")), settings);
     let mut host =
         Host { app, first, size, screen: None, due: None, drawn: Instant::now(), interrupted, failure: None };
     events.run_app(&mut host).map_err(|error| format!("the window failed: {error}"))?;
     host.failure.map_or(Ok(()), Err)
+}
+
+fn event_loop() -> Result<EventLoop<Instant>, winit::error::EventLoopError> {
+    let mut builder = EventLoop::with_user_event();
+    // That menu's Cmd+Q would quit without asking about edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
 }
 
 /// The window libraries panic where a system library is missing.
@@ -158,7 +174,7 @@ impl Screen {
 struct Host {
     app: App,
     /// Presented only once there is a window, so that a failure to make one leaves earlier files alone.
-    first: Option<First>,
+    first: Option<First<Staged>>,
     size: LogicalSize<u32>,
     screen: Option<Screen>,
     due: Option<Instant>,
@@ -172,7 +188,8 @@ impl Host {
         let screen = guarded(|| Screen::open(events, &self.app, self.size));
         self.screen = Some(screen.map_err(|why| format!("cannot open a window with OpenGL 3.3: {why}"))?);
         if let Some(First { cast, warnings, output, is_overlaid }) = self.first.take() {
-            let recorder = output.map(|output| Recorder::start(&[output], &*cast.project.simulation)).transpose()?;
+            let recorder =
+                output.map(|output| Recorder::start(&[output], &*cast.lanes[0].timeline.now.simulation)).transpose()?;
             self.app.problems = warnings;
             self.app.present(cast, recorder, Purpose::Other);
             self.app.session.iter_mut().for_each(|session| session.stage.is_overlaid = is_overlaid);

@@ -158,3 +158,36 @@ fn a_shot_needs_no_display_but_says_so_if_there_is_no_gl() {
             && String::from_utf8_lossy(&output.stderr).starts_with("error: cannot start OpenGL")
     );
 }
+
+#[test]
+fn each_shell_gets_a_script_that_knows_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Desk::new().succeeds(&format!("completions {shell}"));
+        assert!(script.contains("sweep") && script.contains("scb-version"), "{shell}");
+    }
+}
+
+#[test]
+fn an_scb_file_is_the_same_however_its_frames_were_gathered() {
+    // Enough agents to be stored out of order, and written by a thread.
+    // Version 2.2 is made from whole frames, and the others are not.
+    let (desk, many) = (
+        desk(),
+        "<Generator type='rect_grid' anchor_x='0' anchor_y='0' offset_x='0.5' offset_y='-0.5' count_x='130' count_y='130'/>",
+    );
+    desk.write("s.xml", &SCENE.replace("</Generator>", &format!("</Generator>{many}")));
+    let [whole, state, elevation, pose] = ["2.2", "2.1", "2.4", "2.0"].map(|version| {
+        desk.succeeds(&format!("run s.xml -b b.xml -d 0.75 -o out.scb --scb-version {version}"));
+        desk.read("out.scb")[12 + 4 * 16_901..]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| f32::from_le_bytes(word))
+            .collect::<Vec<_>>()
+    });
+    let picked = |pick: fn(&[f32]) -> Vec<f32>| whole.chunks(8).flat_map(pick).collect::<Vec<_>>();
+    assert!(
+        whole.len() == 4 * 16_901 * 8 && state == picked(|it| it[..4].into()) && pose == picked(|it| it[..3].into())
+    );
+    assert!(elevation == picked(|it| vec![it[0], 7.0, it[1], it[2]]));
+}

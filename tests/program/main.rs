@@ -2,12 +2,15 @@
 
 mod command_line;
 mod compare;
+mod fixtures;
 mod flocks;
 mod layers;
 mod measure;
 #[cfg(unix)]
+mod mishaps;
+#[cfg(unix)]
 mod plugin;
-#[cfg(feature = "viewer")]
+#[cfg(all(feature = "viewer", target_os = "linux"))]
 mod shot;
 mod sweep;
 mod traffic;
@@ -18,16 +21,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Twelve people enter a hall and leave it by a door. Its names would be markup or a formula, were they not text.
-const HALL: &str = r#"<Project model="walker" duration="60"><Parameter name="door" value="1"/><Experiment>
-    <AgentProfile name="p"><Common/></AgentProfile>
-    <AgentGroup><ProfileSelector type="const" name="p"/><StateSelector type="const" name="Walk"/>
-    <Generator type="source" rate="4" count="12" start="1" min_x="-5" max_x="-4" min_y="-2" max_y="2"/></AgentGroup>
-    <ObstacleSet type="explicit"><Obstacle><Vertex p_x="0" p_y="{door/2}"/><Vertex p_x="0" p_y="3"/><Vertex p_x="-6" p_y="3"/>
-    <Vertex p_x="-6" p_y="-3"/><Vertex p_x="0" p_y="-3"/><Vertex p_x="0" p_y="{-door/2}"/></Obstacle></ObstacleSet>
-    <Line name="=1+1" from_x="0" from_y="-1" to_x="0" to_y="1"/><Area name="&lt;img>" min_x="-2" max_x="0" min_y="-1" max_y="1"/>
-    </Experiment><BFSM><GoalSet id="0"><Goal type="AABB" id="0" min_x="2" max_x="3" min_y="-1" max_y="1"/></GoalSet>
-    <State name="Walk"><GoalSelector type="nearest" goal_set="0"/><VelComponent type="route"/></State><State name="Out" remove="1"/>
-    <Transition from="Walk" to="Out"><Condition type="goal_reached"/></Transition></BFSM></Project>"#;
+const HALL: &str = include_str!("../fixtures/hall.xml");
 
 /// A folder to work in, which is removed afterwards.
 struct Desk(tempfile::TempDir);

@@ -47,7 +47,6 @@ fn every_kind_of_recording_shows_people_where_the_run_had_them() {
     desk.fails("shot hall.xml --fps 5 -o out.png", 2, "for a recording");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_recording_far_larger_than_memory_is_read_by_frame() {
     let (desk, frames, people) = (Desk::new(), 40_000_000u64, 500u32);

@@ -15,7 +15,7 @@ fn an_unsorted_file_gives_paths_and_lists_who_failed() {
     let paths = desk.text("out.csv");
     assert!(paths.starts_with("id,time,s,d,speed,lane\na,0.0,0.0000,1.8500,15.00,1\na,0.1,1.5000,"));
     assert!(paths.ends_with("\n'=b,920.0,300.0000,5.5500,15.00,2\n"));
-    desk.fails("traffic r.csv --lanes 2 --length 300 -o r.csv", 2, "replace the records");
+    desk.fails("traffic r.csv --lanes 2 --length 300 -o r.csv", 2, "r.csv is an input");
     desk.write("road.xml", "<Traffic file_name='r.csv' lanes='2' length='300'/>");
     let run = desk.json("run road.xml");
     assert_eq!([&run["finished"], &run["failed"], &run["steps"]], [2, 1, 9201]);

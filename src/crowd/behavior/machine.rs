@@ -6,7 +6,7 @@ use crate::crowd::agents::{Aim, Hindrance, Intent, Mind};
 use crate::crowd::memory::Key;
 use crate::crowd::world::{Actor, Agent, Steering};
 use crate::frame::Link;
-use crate::input::{Diagnostic, Document, NodeId, Severity};
+use crate::input::{Diagnostic, NodeId, Severity, Source, Span};
 use crate::sim::Clock;
 use glam::Vec2;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(crate) struct Machine {
     /// Whether any action teleports.
     pub teleports: bool,
     /// Warnings during a run point into it.
-    pub(super) document: Arc<Document>,
+    pub(super) source: Arc<Source>,
 }
 
 pub(crate) struct State {
@@ -35,6 +35,7 @@ pub(crate) struct State {
     pub modifiers: Vec<Box<dyn VelModifier>>,
     pub transitions: Vec<Arc<Transition>>,
     pub(super) node: NodeId,
+    pub(super) span: Span,
 }
 
 pub(crate) struct Choosing {
@@ -95,22 +96,35 @@ impl Machine {
             || matches!(agent.mind().aim, Aim::Denied(hindrance) if retries(hindrance))
     }
 
-    #[inline(always)]
     pub fn steer(&self, steering: &mut Steering) -> Intent {
-        let (intent, agent) = (self.wish(steering), steering.agent);
-        if agent.world.obstacles.any_move { crate::crowd::obstacles::dodge(agent, intent) } else { intent }
+        let mut intent = Intent::default();
+        self.steer_into(steering, &mut intent);
+        intent
     }
 
     #[inline(always)]
-    fn wish(&self, steering: &mut Steering) -> Intent {
+    pub fn steer_into(&self, steering: &mut Steering, intent: &mut Intent) {
+        let (agent, state) = (steering.agent, steering.agent.state());
+        if let Aim::Denied(hindrance) = agent.mind().aim {
+            *intent = Intent::waiting(hindrance);
+        } else {
+            match &state.components[..] {
+                [] => *intent = Intent::default(),
+                [only] => only.component.steer_into(steering, intent),
+                _ => *intent = state.blend(steering),
+            }
+            if !state.modifiers.is_empty() || agent.world.plan.has_modifiers {
+                *intent = self.modify(steering, *intent);
+            }
+        }
+        if agent.world.obstacles.any_move {
+            *intent = crate::crowd::obstacles::dodge(agent, *intent);
+        }
+    }
+
+    fn modify(&self, steering: &mut Steering, mut intent: Intent) -> Intent {
         let (agent, plan) = (steering.agent, &*steering.agent.world.plan);
         let state = agent.state();
-        let mut intent = match (agent.mind().aim, &state.components[..]) {
-            (Aim::Denied(hindrance), _) => return Intent::waiting(hindrance),
-            (_, []) => Intent::default(),
-            (_, [only]) => only.component.steer(steering),
-            _ => state.blend(steering),
-        };
         for modifier in state.modifiers.iter().chain(&self.modifiers) {
             intent = modifier.adapt(steering, intent);
         }
@@ -150,7 +164,7 @@ impl Machine {
             state.name,
             hindrance.cause()
         );
-        let mut warning = Diagnostic::new(Severity::Warning, message).at(self.document.node(state.node).place());
+        let mut warning = Diagnostic::new(Severity::Warning, message).at(self.source.at(state.span));
         let hint = match hindrance {
             Hindrance::GoalFull => "it goes on when a goal is released; raise a capacity, or add goals",
             Hindrance::NoRoute => "look for a wall across the way, a gap narrower than the body, or a goal off the map",

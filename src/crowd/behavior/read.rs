@@ -6,7 +6,7 @@ use super::target::Single;
 use super::{GoalSelector, Goals, Machine, State, Target, VelComponent, selector};
 use crate::crowd::elements::Part;
 use crate::crowd::loader::Loader;
-use crate::input::{Attr, Attrs, Document, Node, NodeId, Report, Severity, Spec};
+use crate::input::{Attr, Attrs, Document, Node, Report, Severity, Spec};
 use std::sync::Arc;
 
 pub(super) const BFSM: Spec = Spec::tag("BFSM", "The root of a behaviour", &[]).holding(&[
@@ -54,8 +54,8 @@ pub(in crate::crowd) fn declare_states(root: Node, loader: &mut Loader) {
 
 impl Machine {
     /// The result is whole only if there has been no error.
-    pub(in crate::crowd) fn read(document: &Arc<Document>, root: NodeId, loader: &mut Loader) -> Self {
-        let root = document.node(root);
+    pub(in crate::crowd) fn read(root: Node, loader: &mut Loader) -> Self {
+        let document = root.document;
         BFSM.read_with(root, Severity::Error, &mut loader.report);
         for task in root.all("Task") {
             loader.report.warning(task.place(), "<Task> is ignored").hint("elements start the tasks that they need");
@@ -93,7 +93,7 @@ impl Machine {
             (loader.enter(&["modifiers"]).read_all(root, "VelModifier"), Events::read(root, loader.enter(&["events"])));
         warn_of_unset_variables(document, &mut loader.report);
         let teleports = states.iter().flat_map(|state| &state.actions).any(|action| action.teleports());
-        Self { states, modifiers, events, teleports, document: Arc::clone(document) }
+        Self { states, modifiers, events, teleports, source: Arc::clone(&document.source) }
     }
 }
 
@@ -118,6 +118,7 @@ fn read_state(node: Node, loader: &mut Loader) -> State {
         modifiers: loader.read_all(node, "VelModifier"),
         transitions: Vec::new(),
         node: node.id,
+        span: node.place().span,
     }
 }
 

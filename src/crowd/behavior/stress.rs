@@ -149,7 +149,7 @@ impl Action for Stress {
             record.phase = phase;
         } else {
             record.level = 0.0;
-            record.apply(&mut actor.world.agents.traits[actor.slot]);
+            record.apply(actor.world.traits_mut(actor.slot));
             actor.memory.forget(self.key);
         }
     }
@@ -180,13 +180,12 @@ struct Update(Key);
 
 impl Task for Update {
     fn run(&self, chores: &mut Chores) {
-        let agents = &mut chores.world.agents;
-        for ((memory, traits), motion) in chores.memories.iter_mut().zip(&mut agents.traits).zip(&agents.motion) {
+        for (slot, memory) in chores.memories.iter_mut().enumerate() {
             let Some(record) = memory.get_mut::<Record>(self.0).filter(|record| record.phase != Phase::Paused) else {
                 continue;
             };
-            record.advance(motion.position, chores.elapsed);
-            record.apply(traits);
+            record.advance(chores.world.agent(slot).position(), chores.elapsed);
+            record.apply(chores.world.traits_mut(slot));
             if record.phase == Phase::Cooling && record.level == 0.0 {
                 memory.forget(self.0);
             }

@@ -32,6 +32,13 @@ impl<'a> Batch<'a> {
         Me { batch: self, group: &self.groups[0], lane: 0 }
     }
 
+    /// Where a group's agents are among those of the batch.
+    #[inline(always)]
+    pub fn places(&self, group: &Group) -> std::ops::Range<usize> {
+        let first = group.first_rank - self.groups[0].first_rank;
+        first..first + group.len
+    }
+
     pub fn each(&self, chosen: &mut [Pairs], mut choose: impl FnMut(Me) -> Vec2) {
         for (group, chosen) in self.groups.iter().zip(chosen) {
             (0..group.len).for_each(|lane| chosen.set(lane, choose(Me { batch: self, group, lane })));
@@ -64,14 +71,6 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// What its neighbours need to know of an agent, packed tightly.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Peer {
-    pub fine: [i32; 2],
-    pub velocity: Vec2,
-    pub radius: f32,
-}
-
 /// Each lane's n-th nearest neighbour. Past a lane's count, the values mean nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Others {
@@ -81,12 +80,21 @@ pub(crate) struct Others {
     pub radius: Floats,
 }
 
+/// How agents are getting on, as in [`Motion`](crate::crowd::agents::Motion), with the way they would go unnudged.
 #[derive(Clone, Debug, Default)]
+pub(crate) struct Headway {
+    pub direction: Pairs,
+    pub speed: Floats,
+    pub progress: Floats,
+    pub blocked: Floats,
+}
+
+#[derive(Clone, Debug, Default)]
+// In this order, no vector lies across two lines of the cache.
+#[repr(C)]
 pub(crate) struct Group {
-    pub first_rank: usize,
-    /// How many lanes are in use. The others repeat the last agent, without neighbours or walls.
-    pub len: usize,
     pub slots: Wholes,
+    pub positions: [DVec2; LANES],
     pub velocity: Pairs,
     pub facing: Pairs,
     /// The preferred velocity.
@@ -98,10 +106,14 @@ pub(crate) struct Group {
     pub pref_speed: Floats,
     pub max_turn: Floats,
     pub model: [Floats; MODEL_VALUES],
+    pub headway: Headway,
+    pub wall_ends: Wholes,
     pub neighbours: Neighbours,
     pub others: Vec<Others>,
     pub near_walls: Vec<NearWall>,
-    pub wall_ends: Wholes,
+    pub first_rank: usize,
+    /// How many lanes are in use. The others repeat the last agent, without neighbours or walls.
+    pub len: usize,
 }
 
 impl Group {

@@ -18,7 +18,7 @@ mod solo;
 mod vision;
 mod walker;
 
-pub(crate) use batch::{Batch, Group, NearWall, Others, Peer, Scratch};
+pub(crate) use batch::{Batch, Group, Headway, NearWall, Others, Scratch};
 pub(crate) use solo::{EachAlone, Me, Solo};
 
 use super::behavior::{Chores, VelModifier};

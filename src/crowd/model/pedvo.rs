@@ -60,7 +60,7 @@ impl Model for PedVo {
         overlay::draw(batch, &problem, chosen[0].get(0), out);
         let count = group.neighbours.counts[0] as isize;
         if let Some(stretch) = Stretch::of(group, 0).filter(|_| count > 0) {
-            let plane = stretch.plane(problem.soft[out.neighbour.rem_euclid(count) as usize].get(0));
+            let plane = stretch.plane(problem.soft[out.picked(count as usize)].get(0));
             overlay::chord(plane, problem.limit[0], "stretched", theme::VELOCITY, true, Overlay::Pair, out);
             let tip = out.at(stretch.scale(chosen[0].get(0), 1.0 / stretch.bias));
             out.layer(Overlay::Pair).color(theme::OWN_GOAL).dot(tip, 7.0);

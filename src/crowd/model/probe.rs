@@ -53,6 +53,7 @@ impl Probe {
             (motion.velocity, motion.facing) =
                 (DVec2::from(velocity).as_vec2(), (-motion.position.as_vec2()).normalize_or(Vec2::X));
         }
+        crowd.world.follow_positions();
         crowd.sense_alone(0, crowd.intents[0], |batch| look(batch.first()))
     }
 

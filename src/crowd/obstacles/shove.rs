@@ -7,20 +7,6 @@ use crate::nav::{Outline, Tenure, Wall};
 use glam::DVec2;
 
 impl World {
-    /// In order, and each once.
-    pub fn slots_in(&self, area: Bounds) -> Vec<usize> {
-        let mut slots: Vec<usize> = self.agents_in(area).map(|agent| agent.slot).collect();
-        slots.sort_unstable();
-        slots.dedup();
-        slots
-    }
-
-    pub fn displace(&mut self, slot: usize, position: DVec2) {
-        if std::mem::replace(&mut self.agents.motion[slot].position, position) != position {
-            self.teleported.push(slot);
-        }
-    }
-
     /// Lets each body push those whom it has met during the last tick.
     pub(super) fn shove(&mut self) {
         let widest = self.agents.widest_radius();
@@ -89,7 +75,7 @@ fn held_by_walls(agent: Agent, from: DVec2, mut to: DVec2) -> DVec2 {
     if agent.meets_still_wall(Segment::new(from, to)) { from } else { to }
 }
 
-/// The nearest place beside a loose obstacle that is in none: if possible one with room, and behind no fixed wall.
+/// The nearest place beside a loose obstacle that is in none: if possible one with room, and behind no fixed wall or shut door.
 fn way_out(agent: Agent) -> DVec2 {
     let (position, radius, placed) = (agent.position(), agent.radius(), &agent.world.obstacles.placed);
     let mut places = Vec::new();
@@ -105,7 +91,7 @@ fn way_out(agent: Agent) -> DVec2 {
     let free = || places.iter().map(|&(_, place)| place).filter(|&at| !placed.iter().any(|it| buries(it, agent, at)));
     let is_in_reach = |&place: &DVec2| {
         let way = Segment::new(position, place);
-        !agent.meets_wall(way, 0.0, |wall| wall.tenure == Tenure::Fixed && wall.cuts(way))
+        !agent.meets_wall(way, 0.0, |wall| matches!(wall.tenure, Tenure::Fixed | Tenure::Door) && wall.cuts(way))
     };
     let is_in_the_open = |&place: &DVec2| !agent.site().outlines.iter().any(|outline| buries(outline, agent, place));
     free().find(is_in_reach).or_else(|| free().find(is_in_the_open)).or_else(|| free().next()).unwrap_or(position)

@@ -208,6 +208,9 @@ pub fn integrator(
     make: impl Fn(&Attributes) -> Made<Vec<[f64; 2]>> + Send + Sync + 'static,
 ) -> Element {
     Element::new(("Integrator", &[SUBDIVIDE]), declaration, make, |stages: Vec<[f64; 2]>, attrs, _| {
-        Integrator::of(&stages.iter().map(|stage| stage.map(|value| value as f32)).collect::<Vec<_>>(), attrs.0)
+        Integrator::of(
+            &stages.iter().map(|&stage| placed(stage.into()).as_vec2().to_array()).collect::<Vec<_>>(),
+            attrs.0,
+        )
     })
 }

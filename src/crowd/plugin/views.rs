@@ -15,7 +15,7 @@ use glam::{DVec2, DVec3};
 pub struct Agent<'a>(pub(super) world::Agent<'a>);
 
 fn property(world: &World, name: &str) -> Option<Property> {
-    Property::all(world.plan.model_spec.per_agent).find(|property| property.attr.is_named(name))
+    Property::named(world.plan.model_spec.per_agent, name)
 }
 
 impl<'a> Agent<'a> {

@@ -42,6 +42,8 @@ pub(crate) struct Trip {
     pub(super) narrows: Option<Leg>,
     /// The metres that it keeps from walls for the sake of those beside it.
     lane: f32,
+    /// The classes of walls that its map is of.
+    classes: u32,
     pub(super) map: Arc<CorridorMap>,
     pub(super) path: Path,
     /// Where the goal was then, and the second of the last plan.
@@ -93,6 +95,7 @@ impl Router {
             is_detour: !Arc::ptr_eq(map, own_map),
             narrows: None,
             lane: 0.0,
+            classes: agent.world.routing().atlas(agent).classes,
             goal_at: to.shape.centroid(),
             planned_at: agent.world.clock.now(),
         })
@@ -179,8 +182,9 @@ impl Router {
     fn keep_current(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
         let (map, goal_at) = (&agent.world.routing().atlas(agent).charts.map, to.shape.centroid());
         let has_moved = goal_at.distance(trip.goal_at) > (0.1 * goal_at.distance(agent.position())).max(0.3);
+        let heeds_others = trip.classes != agent.world.routing().atlas(agent).classes;
         let is_outdated = !trip.is_detour && !Arc::ptr_eq(map, &trip.map);
-        if has_moved || (is_outdated && !map.keeps(&trip.map, trip.path.ahead())) {
+        if has_moved || heeds_others || (is_outdated && !map.keeps(&trip.map, trip.path.ahead())) {
             return self.restart(trip, agent, to);
         }
         if is_outdated {

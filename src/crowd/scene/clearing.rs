@@ -64,8 +64,8 @@ impl Clearing {
         };
         let triangles: Vec<_> = polygon::triangulate(&corners).as_chunks().0.iter().map(weigh).collect();
         let middle = bounds.centre();
-        let standing = site.loose.iter().filter(|set| set.starts_present && set.motion.is_none());
-        let near = (site.avoided().chain(standing.flat_map(|set| &set.outlines)))
+
+        let near = (site.avoided().chain(site.standing()))
             .filter(|outline| outline.layer == layer && outline.bounds().overlaps(bounds.grown(Self::MARGIN)));
         let is_pillar = |outline: &Outline| match outline.is_solid() {
             true => !corners.iter().all(|corner| outline.encloses(corner.move_towards(middle, 1e-3))),

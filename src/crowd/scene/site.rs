@@ -100,6 +100,11 @@ impl Site {
         Ground { height: terrain.height + height, gradient: terrain.gradient + gradient }
     }
 
+    /// The loose walls that are there at the start, and stand still.
+    pub fn standing(&self) -> impl Iterator<Item = &Outline> {
+        self.loose.iter().filter(|set| set.starts_present && set.motion.is_none()).flat_map(|set| &set.outlines)
+    }
+
     pub fn height_on(&self, point: DVec2, layer: u8) -> f64 {
         self.ground(point, layer, None).height
     }

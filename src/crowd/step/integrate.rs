@@ -1,16 +1,20 @@
 //! Turns the velocities that a model chose into motion: limits, walls, position and facing.
 
+use super::trial::{self, Trial};
 use super::{guard, progress};
 use crate::crowd::agents::Motion;
 use crate::crowd::model::{Batch, Group, Limit, Me};
 use crate::geom::WORLD_LIMIT;
 use crate::spatial::lanes::*;
+use crate::spatial::prefetch_at;
 use glam::{DVec2, Vec2};
 use std::f32::consts::PI;
 
 /// Bodies nearer than this share of their two radii are parted, at up to this many radii each second.
 const DEEP: f32 = 0.55;
 const PARTING_SPEED: f32 = 3.0;
+/// Groups that go through each stage of a move together.
+const TOGETHER: usize = 8;
 
 /// What a model gave, within the limits: as the next velocity, or else as an acceleration for a Runge-Kutta stage.
 pub(super) fn limit(batch: &Batch, group: &Group, chosen: &Pairs, as_velocity: bool) -> Pairs {
@@ -21,10 +25,25 @@ pub(super) fn limit(batch: &Batch, group: &Group, chosen: &Pairs, as_velocity: b
     })
 }
 
-/// `chosen` is what the model gave or, if there is a `stride`, the velocity at the end of the step. The stride is the mean
-/// velocity during it.
-pub(super) fn advance(batch: &Batch, group: &Group, chosen: &Pairs, stride: Option<&Pairs>, moved: &mut [Motion]) {
-    dispatch!(batch.level, simd => advance_with(simd, batch, group, chosen, stride, moved));
+#[derive(Clone, Copy)]
+pub(super) enum Decided<'a> {
+    /// What the model gave, by group.
+    Model(&'a [Pairs]),
+    /// The end of the step, by rank.
+    Trials(&'a [Trial]),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Move {
+    /// At the end of the step, and the mean during it.
+    velocity: Pairs,
+    stride: Pairs,
+    facing: Pairs,
+}
+
+/// `moved` is for the agents of the batch.
+pub(super) fn advance(batch: &Batch, decided: Decided, moved: &mut [Motion]) {
+    dispatch!(batch.level, simd => advance_with(simd, batch, decided, moved));
 }
 
 /// A comparison with NaN is false, so a model's failure lasts one step and spreads no further.
@@ -85,24 +104,44 @@ fn parting(me: Me) -> Vec2 {
     })
 }
 
+/// Each stage is one long chain of roots and quotients. Doing it for several groups in a row lets them overlap.
 #[inline(always)]
-fn advance_with<S: Simd>(
-    simd: S,
-    batch: &Batch,
-    group: &Group,
-    chosen: &Pairs,
-    stride: Option<&Pairs>,
-    moved: &mut [Motion],
-) {
-    let plan = &*batch.world.plan;
-    let mut velocity = if stride.is_some() { *chosen } else { next_velocity(simd, batch, group, chosen) };
-    let mut driven = Pairs::default();
+fn advance_with<S: Simd>(simd: S, batch: &Batch, decided: Decided, moved: &mut [Motion]) {
+    let mut moves = [Move::default(); TOGETHER];
+    for (groups, first) in batch.groups.chunks(TOGETHER).zip((0..).step_by(TOGETHER)) {
+        for ((group, own), index) in groups.iter().zip(&mut moves).zip(first..) {
+            prefetch_at::<_, LANES>(moved, batch.places(group).start);
+            [own.velocity, own.stride] = match decided {
+                Decided::Model(chosen) => [next_velocity(simd, batch, group, &chosen[index]); 2],
+                Decided::Trials(trials) => trial::outcome(batch, group, trials),
+            };
+        }
+        for (group, own) in groups.iter().zip(&mut moves) {
+            restrain(simd, batch, group, decided, own);
+        }
+        for (group, own) in groups.iter().zip(&mut moves).filter(|_| !batch.world.plan.manner.drives) {
+            let most = (load(simd, &group.max_turn) * (batch.dt * PI / 180.0)).min(splat(simd, PI));
+            own.facing = turn(simd, group, own.velocity.load(simd), load(simd, &group.pref_speed), most).store();
+        }
+        for (group, own) in groups.iter().zip(&moves) {
+            write(simd, batch, group, own, &mut moved[batch.places(group)]);
+        }
+    }
+}
+
+/// By wheels, by neighbours that stand too near, and by walls.
+#[inline(always)]
+fn restrain<S: Simd>(simd: S, batch: &Batch, group: &Group, decided: Decided, own: &mut Move) {
+    let (plan, Move { velocity, stride, facing: driven }) = (&*batch.world.plan, own);
+
     for lane in 0..if plan.manner.drives { group.len } else { 0 } {
         let (rolled, facing) = plan.model.drive(batch.agent(group, lane), velocity.get(lane), batch.dt);
         velocity.set(lane, rolled);
         driven.set(lane, facing);
+        if matches!(decided, Decided::Model(_)) {
+            stride.set(lane, rolled);
+        }
     }
-    let mut stride = *stride.unwrap_or(&velocity);
     for lane in set_lanes(within(simd, group, DEEP)) {
         stride.set(lane, stride.get(lane) + parting(Me { batch, group, lane }));
     }
@@ -119,24 +158,22 @@ fn advance_with<S: Simd>(
             velocity.set(lane, allowed);
         }
     }
+}
 
-    let most_turn = (load(simd, &group.max_turn) * (batch.dt * PI / 180.0)).min(splat(simd, PI));
-    let facing = if plan.manner.drives {
-        driven
-    } else {
-        turn(simd, group, velocity.load(simd), load(simd, &group.pref_speed), most_turn).store()
-    };
-    for (lane, moved) in moved.iter_mut().enumerate() {
-        let agent = batch.agent(group, lane);
-        let position = agent.position() + stride.get(lane).as_dvec2() * batch.seconds;
-        let (progress, blocked) = progress::update(agent, batch.intents[agent.slot], stride.get(lane), batch.dt);
+#[inline(always)]
+fn write<S: Simd>(simd: S, batch: &Batch, group: &Group, own: &Move, moved: &mut [Motion]) {
+    let [progress, blocked] =
+        progress::update(&group.headway, load(simd, &group.radius), own.stride.load(simd), batch.dt);
+    for (moved, lane) in moved.iter_mut().zip(0..LANES) {
+        let position = group.positions[lane] + own.stride.get(lane).as_dvec2() * batch.seconds;
         *moved = Motion {
-            position: position.clamp(DVec2::splat(-WORLD_LIMIT), DVec2::splat(WORLD_LIMIT)),
-            velocity: velocity.get(lane),
-            facing: facing.get(lane),
-            progress,
-            blocked,
+            position: position.max(DVec2::splat(-WORLD_LIMIT)).min(DVec2::splat(WORLD_LIMIT)),
+            velocity: own.velocity.get(lane),
+            facing: own.facing.get(lane),
+            progress: progress[lane],
+            blocked: blocked[lane],
             reach: group.neighbours.reach[lane],
+            padding: 0.0,
         };
     }
 }

@@ -1,12 +1,14 @@
 //! Moves everyone, a batch of near neighbours at a time. Each batch senses, decides and moves while it is in the cache.
 
+use super::CHUNK;
+use super::integrate::{self, Decided};
 use super::sense::{Sensor, Surroundings};
 use super::trial::{self, Trial};
-use super::{CHUNK, integrate};
+use crate::spatial::prefetch_at;
+
 use crate::crowd::Crowd;
 use crate::crowd::agents::{Intent, Motion};
-use crate::crowd::model::{Batch, Group, Me, Peer, Scratch};
-use crate::crowd::world::World;
+use crate::crowd::model::{Batch, Group, Me, Scratch};
 use crate::spatial::lanes::{LANES, Pairs, dispatch};
 use rayon::prelude::*;
 use std::sync::Mutex;
@@ -19,7 +21,6 @@ const SEPARATION_PASSES: usize = 4;
 #[derive(Default)]
 pub(crate) struct Workspace {
     /// By rank.
-    peers: Vec<Peer>,
     moved: Vec<Motion>,
     trials: [Vec<Trial>; 2],
     benches: Mutex<Vec<Bench>>,
@@ -44,6 +45,7 @@ impl Bench {
     /// Returns how many groups the ranks make.
     fn sense(&mut self, around: &Surroundings, ranks: std::ops::Range<usize>, trials: &[Trial]) -> usize {
         let (mut count, mut next) = (0, ranks.start);
+        self.sensor.walls.forget();
         while next < ranks.end {
             let members = next..next + around.world.strips.group_len(next..ranks.end, LANES);
             if self.groups.len() == count {
@@ -71,17 +73,14 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// `finish` gets each group with the model's answer.
-    fn run<T: Clone + Default + Send>(
-        self,
-        results: &mut Vec<T>,
-        finish: impl Fn(&Batch, &Group, &Pairs, &mut [T]) + Sync,
-    ) {
+    /// `finish` gets each batch with the model's answers.
+    fn run<T: Clone + Default + Send>(self, results: &mut Vec<T>, finish: impl Fn(&Batch, &[Pairs], &mut [T]) + Sync) {
         let Self { around, benches, trials, asks_model } = self;
-        results.resize(around.peers.len(), T::default());
+        results.resize(around.world.agents.len(), T::default());
         // Batches start at the same ranks however they are shared out.
-        let share = (results.len() / (8 * rayon::current_num_threads() * BATCH)).clamp(1, 16) * BATCH;
-        results.par_chunks_mut(share).enumerate().for_each(|(chunk, results)| {
+        let share = (results.len() / (8 * rayon::current_num_threads() * BATCH)).clamp(1, 8) * BATCH;
+        // Left to itself, rayon hands a thread up to a quarter of the whole, and the others wait for it.
+        results.par_chunks_mut(share).enumerate().with_max_len(1).for_each(|(chunk, results)| {
             let mut bench = benches.lock().ok().and_then(|mut benches| benches.pop()).unwrap_or_default();
             for (results, first) in results.chunks_mut(BATCH).zip((chunk * share..).step_by(BATCH)) {
                 let count = bench.sense(around, first..first + results.len(), trials);
@@ -90,12 +89,23 @@ impl Sweep<'_> {
                 if asks_model {
                     around.world.plan.model.advance(&batch, &mut bench.scratch, &mut bench.chosen);
                 }
-                for (group, chosen) in batch.groups.iter().zip(&bench.chosen) {
-                    finish(&batch, group, chosen, &mut results[group.first_rank - first..][..group.len]);
-                }
+                finish(&batch, &bench.chosen, results);
             }
             if let Ok(mut benches) = benches.lock() {
                 benches.push(bench);
+            }
+        });
+    }
+
+    /// The same, a group at a time.
+    fn run_groups<T: Clone + Default + Send>(
+        self,
+        results: &mut Vec<T>,
+        finish: impl Fn(&Batch, &Group, &Pairs, &mut [T]) + Sync,
+    ) {
+        self.run(results, |batch, chosen, results| {
+            for (group, chosen) in batch.groups.iter().zip(chosen) {
+                finish(batch, group, chosen, &mut results[batch.places(group)]);
             }
         });
     }
@@ -106,7 +116,7 @@ fn try_out(sweep: Sweep, [trials, next]: &mut [Vec<Trial>; 2]) {
     let (plan, stages) = (&sweep.around.world.plan, sweep.around.world.plan.stages());
     trials.clear();
     for index in 0..stages.len().max(1) {
-        Sweep { trials, ..sweep }.run(next, |batch, group, chosen, next| {
+        Sweep { trials, ..sweep }.run_groups(next, |batch, group, chosen, next| {
             let stage = stages.get(index);
             let limited = integrate::limit(batch, group, chosen, stage.is_none());
             for (lane, next) in next.iter_mut().enumerate() {
@@ -121,7 +131,7 @@ fn try_out(sweep: Sweep, [trials, next]: &mut [Vec<Trial>; 2]) {
         std::mem::swap(trials, next);
     }
     for share in plan.manner.separation.iter().flat_map(|&share| [share; SEPARATION_PASSES]) {
-        Sweep { trials, asks_model: false, ..sweep }.run(next, |batch, group, _, next| {
+        Sweep { trials, asks_model: false, ..sweep }.run_groups(next, |batch, group, _, next| {
             next.iter_mut().enumerate().for_each(|(lane, next)| {
                 *next = trials[group.first_rank + lane].separated(Me { batch, group, lane }, share)
             });
@@ -133,45 +143,38 @@ fn try_out(sweep: Sweep, [trials, next]: &mut [Vec<Trial>; 2]) {
     }
 }
 
-fn gather_peers(world: &World, peers: &mut Vec<Peer>) {
-    let peer = |rank| {
-        let agent = world.agent(world.strips.slot(rank));
-        Peer { fine: world.strips.fine(rank), velocity: agent.motion().velocity, radius: agent.traits().radius }
-    };
-    (0..world.agents.len()).into_par_iter().with_min_len(CHUNK).map(peer).collect_into_vec(peers);
-}
-
 impl Crowd {
     /// Takes one part of a tick.
     pub(super) fn locomote(&mut self, part: u32) {
-        let (world, Workspace { peers, moved, trials, benches }) = (&self.world, &mut self.workspace);
-        gather_peers(world, peers);
-        let around = Surroundings::new(world, &self.intents, peers, self.level, part);
+        self.world.freshen_strips();
+        let (world, Workspace { moved, trials, benches }) = (&self.world, &mut self.workspace);
+        let around = Surroundings::new(world, &self.intents, self.level, part);
         let sweep = Sweep { around: &around, benches, trials: &[], asks_model: true };
         if world.plan.stages().is_empty() && world.plan.manner.separation.is_none() {
-            sweep.run(moved, |batch, group, chosen, moved| integrate::advance(batch, group, chosen, None, moved));
+            sweep.run(moved, |batch, chosen, moved| integrate::advance(batch, Decided::Model(chosen), moved));
         } else {
             try_out(sweep, trials);
-            Sweep { asks_model: false, ..sweep }.run(moved, |batch, group, _, moved| {
-                let [velocity, stride] = trial::outcome(batch, group, &trials[0]);
-                integrate::advance(batch, group, &velocity, Some(&stride), moved);
-            });
+            let sweep = Sweep { asks_model: false, ..sweep };
+            sweep.run(moved, |batch, _, moved| integrate::advance(batch, Decided::Trials(&trials[0]), moved));
         }
         let (strips, motion) = (&self.world.strips, &mut self.world.agents.motion);
-        motion
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(CHUNK)
-            .for_each(|(slot, motion)| *motion = moved[strips.rank(slot)]);
+        motion.par_chunks_mut(CHUNK).enumerate().with_max_len(1).for_each(|(chunk, motion)| {
+            let moved = &moved[..];
+            for (motion, slot) in motion.iter_mut().zip(chunk * CHUNK..) {
+                let rank = strips.rank(slot);
+                *motion = moved[rank];
+                prefetch_at::<_, 1>(moved, rank + 32);
+            }
+        });
+        self.world.strips.follow(|rank| (moved[rank].position, moved[rank].velocity));
+        self.world.teleported.clear();
     }
 
     /// Shows `look` a batch of one agent, as it would be sensed now with this intent.
     pub(in crate::crowd) fn sense_alone<R>(&self, slot: usize, intent: Intent, look: impl FnOnce(&Batch) -> R) -> R {
-        let (world, mut peers, mut intents, mut bench) =
-            (&self.world, Vec::new(), self.intents.clone(), Bench::default());
-        gather_peers(world, &mut peers);
+        let (world, mut intents, mut bench) = (&self.world, self.intents.clone(), Bench::default());
         intents[slot] = intent;
-        let (around, rank) = (Surroundings::new(world, &intents, &peers, self.level, 0), world.strips.rank(slot));
+        let (around, rank) = (Surroundings::new(world, &intents, self.level, 0), world.strips.rank(slot));
         bench.sense(&around, rank..rank + 1, &[]);
         look(&around.batch(&bench.groups))
     }

@@ -6,20 +6,23 @@ mod integrator;
 mod locomotion;
 mod progress;
 mod sense;
+mod stuck;
 mod think;
 mod trial;
 mod turnover;
 mod vigil;
+mod walls;
 
 pub(super) use integrator::{INTEGRATORS, Integrator, SUBDIVIDE};
 pub(super) use locomotion::Workspace;
-pub(super) use progress::{Temperament, is_stuck, likely_cause, nudged};
+pub(super) use progress::{Temperament, nudged};
+pub(super) use stuck::{is_stuck, likely_cause};
 pub(super) use turnover::Turnover;
 pub(super) use vigil::Vigil;
 
 use super::Crowd;
-use super::agents::reorder;
 use super::behavior::Chores;
+use super::shuffle::shuffle;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -33,7 +36,7 @@ impl Crowd {
     /// Builds the spatial index for the first time.
     pub(super) fn index(&mut self) {
         self.world.strips.reset(self.world.agents.ids.iter().copied());
-        self.follow_positions();
+        self.world.follow_positions();
         self.tidy();
     }
 
@@ -44,18 +47,19 @@ impl Crowd {
         self.world.evict();
         self.world.count_crowds(None);
         self.enter_first_states(&plan);
-        self.follow_positions();
+        self.world.follow_positions();
         self.steer_all();
         for (motion, intent) in self.world.agents.motion.iter_mut().zip(&self.intents) {
             motion.facing = if intent.direction == Vec2::ZERO { Vec2::X } else { intent.direction };
         }
         for id in moving {
             let Some(slot) = self.world.agents.slot(id) else { continue };
-            self.world.agents.motion[slot].velocity = self.intents[slot].velocity();
+            self.world.set_velocity(slot, self.intents[slot].velocity());
         }
         self.admit(&plan);
         plan.machine.events.prime(&mut self.world);
         self.run_tasks(0.0);
+        self.world.freshen_strips();
     }
 
     pub(super) fn tick(&mut self) {
@@ -64,9 +68,7 @@ impl Crowd {
         self.world.tend_doors(&plan, &self.intents);
         self.think(&plan);
         self.dismiss(&plan);
-        if !self.world.teleported.is_empty() {
-            self.follow_positions();
-        }
+        self.world.follow_teleports();
         let sentries = self.world.post_sentries();
         for part in 0..plan.parts {
             let elapsed = self.world.clock.dt / f64::from(plan.parts);
@@ -77,15 +79,12 @@ impl Crowd {
                 elapsed,
             });
             self.locomote(part);
-            self.follow_positions();
         }
         self.world.clock.tick += 1;
         self.world.carry_riders(&plan);
         self.world.check_passes(&plan, sentries);
         self.world.move_obstacles();
-        if !self.world.teleported.is_empty() {
-            self.follow_positions();
-        }
+        self.world.follow_teleports();
         if self.world.clock.tick.is_multiple_of(TIDY_PERIOD) {
             self.keep_vigil();
             self.tidy();
@@ -93,18 +92,13 @@ impl Crowd {
         self.track_floors();
         self.admit(&plan);
         self.run_tasks(self.world.clock.dt);
-    }
-
-    fn follow_positions(&mut self) {
-        let motion = &self.world.agents.motion;
-        self.world.strips.update(|slot| motion[slot].position);
-        self.world.teleported.clear();
+        self.world.freshen_strips();
     }
 
     fn tidy(&mut self) {
         let traits = &self.world.agents.traits;
         if self.world.strips.retune(|slot| traits[slot].wanted()) {
-            self.follow_positions();
+            self.world.follow_positions();
         }
         // A small crowd fits in the cache in any order.
         if self.world.agents.len() > CHUNK {
@@ -115,11 +109,14 @@ impl Crowd {
         }
     }
 
-    /// As [`Agents::reorder`](super::agents::Agents::reorder), for all columns.
+    /// As [`shuffle`], for all columns.
     fn reorder(&mut self, order: &[u32]) -> Vec<Option<u32>> {
-        reorder(&mut self.intents, order);
-        self.memories = order.iter().map(|&slot| std::mem::take(&mut self.memories[slot as usize])).collect();
-        self.world.agents.reorder(order)
+        let (count, mut columns) = (self.intents.len(), self.world.agents.columns());
+        columns.push(&mut self.intents);
+        columns.push(&mut self.memories);
+        let moved = shuffle(columns, order, count);
+        self.world.agents.by_id.retain_mut(|slot| moved[*slot as usize].map(|new| *slot = new).is_some());
+        moved
     }
 
     fn track_floors(&mut self) {

@@ -7,9 +7,12 @@ use crate::crowd::Crowd;
 use crate::crowd::agents::Hindrance;
 use crate::crowd::world::{Actor, Agent, Plan, Steering};
 use crate::spatial::Found;
+use crate::spatial::prefetch_at;
 use rayon::prelude::*;
 
 const CHUNK: usize = 512;
+/// Agents are loaded so many slots before their turn.
+const AHEAD: usize = 32;
 
 #[derive(Default)]
 struct Attention {
@@ -68,18 +71,20 @@ impl Crowd {
     fn steer_unless(&mut self, needs_turn: impl Fn(Agent) -> bool + Sync) -> Attention {
         let world = &self.world;
         let chunks = self.intents.par_chunks_mut(CHUNK).zip(self.memories.par_chunks_mut(CHUNK)).enumerate();
-        let steered = chunks.map(|(chunk, (intents, memories))| {
+        let steered = chunks.with_max_len(8).map(|(chunk, (intents, memories))| {
             let (mut attention, mut found) = (Attention::default(), Found::default());
             for (index, intent) in intents.iter_mut().enumerate() {
                 if let (Some(_), Some([near, .., far])) = (&world.routing, memories.get(index + 4..index + 10)) {
                     far.prefetch_list();
                     near.prefetch_item();
                 }
+                prefetch_at::<_, 1>(&world.agents.minds, chunk * CHUNK + index + AHEAD);
+                prefetch_at::<_, 1>(&world.agents.traits, chunk * CHUNK + index + AHEAD);
                 let (agent, memory) = (world.agent(chunk * CHUNK + index), &mut memories[index]);
                 if needs_turn(agent) {
                     attention.turns.push(agent.id());
                 } else {
-                    *intent = world.plan.machine.steer(&mut Steering { agent, memory, found: &mut found });
+                    world.plan.machine.steer_into(&mut Steering { agent, memory, found: &mut found }, intent);
                     attention.note(agent, intent.hindrance);
                 }
             }

@@ -185,8 +185,7 @@ impl World {
     fn index_newcomers(&mut self) {
         let (agents, indexed) = (&self.agents, self.strips.len());
         self.strips.extend((indexed..agents.len()).map(|slot| (agents.ids[slot], slot)));
-        self.strips.update(|slot| agents.motion[slot].position);
-        self.teleported.clear();
+        self.follow_positions();
     }
 }
 
@@ -230,14 +229,12 @@ impl Crowd {
             let (state, memory) = (world.agents.minds[slot].state, &mut self.memories[slot]);
             Actor { plan, world, slot, memory }.enter(state, state);
             let intent = plan.machine.steer(&mut Steering { agent: world.agent(slot), memory, found: &mut found });
-            let (most, motion) = (world.agents.traits[slot].max_speed, &mut world.agents.motion[slot]);
-            motion.facing = intent.direction.normalize_or(Vec2::X);
-            motion.velocity = if moving { intent.velocity().clamp_length_max(most) } else { Vec2::ZERO };
+            let velocity = intent.velocity().clamp_length_max(world.agents.traits[slot].max_speed);
+            world.agents.motion[slot].facing = intent.direction.normalize_or(Vec2::X);
+            world.set_velocity(slot, if moving { velocity } else { Vec2::ZERO });
             self.intents[slot] = intent;
         }
-        if !self.world.teleported.is_empty() {
-            self.follow_positions();
-        }
+        self.world.follow_teleports();
     }
 
     pub(super) fn dismiss(&mut self, plan: &Plan) {
@@ -259,6 +256,6 @@ impl Crowd {
         let staying: Vec<u32> = (0..self.world.agents.len() as u32).filter(stays).collect();
         let moved = self.reorder(&staying);
         self.world.strips.renumber(&moved);
-        self.follow_positions();
+        self.world.follow_positions();
     }
 }

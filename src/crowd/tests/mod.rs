@@ -9,6 +9,7 @@ mod queues;
 mod repeatable;
 mod routes;
 mod scene;
+mod soak;
 mod steering;
 
 use super::world::Agent;
@@ -154,7 +155,7 @@ impl Lab {
         let [scene, behavior] = [("Experiment", &self.scene), ("BFSM", &self.behavior)].map(|(tag, inside)| {
             let source =
                 Source::new(format!("{tag}.xml").into(), format!("<{tag}>{inside}</{tag}>").into(), files.clone());
-            Arc::new(Document::parse(source, &mut Report::default()).expect("the test's XML is well formed"))
+            Document::parse(source, &mut Report::default()).expect("the test's XML is well formed")
         });
         let conditions = Conditions {
             model: self.model,
@@ -168,7 +169,7 @@ impl Lab {
         let crowd = super::load(
             &Arc::new(Elements::default()),
             Some(scene.root()),
-            Some((&behavior, 0)),
+            Some(behavior.root()),
             conditions,
             &mut report,
         );

@@ -17,7 +17,7 @@ fn constraints_hold_exactly_in_every_sample_and_sampling_lowers_the_score() {
     assert!(run(1, 0).boid(0).position.distance(run(2, 50).boid(0).position) > 0.1);
     let sampled = run(1, 5000);
     // Free flight would score half of the first score, and no path that meets them scores less.
-    assert!(sampled.figure("Score") < sampled.figure("First score") * 0.8, "{:?}", sampled.figures());
+    assert!(sampled.figure("score") < sampled.figure("first_score") * 0.8, "{:?}", sampled.figures());
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn the_bundled_flock_is_in_its_shape_on_time_and_nobody_touches() {
     assert!(shares.is_sorted() && shares.len() > 100);
     flock.watch(12.0, |flock| assert!(flock.gaps().iter().all(|&gap| gap > 0.0)));
     assert_eq!(flock.plan.constraints[0].miss(|id| Some(flock.boid(id).position)), 0.0);
-    assert!(flock.take_warnings().is_empty() && flock.figure("Score") < flock.figure("First score") / 2.0);
+    assert!(flock.take_warnings().is_empty() && flock.figure("score") < flock.figure("first_score") / 2.0);
 }
 
 #[test]

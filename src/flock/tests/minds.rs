@@ -34,15 +34,15 @@ fn a_fish_goes_back_to_the_same_food_after_dodging() {
         fish("hunger='1' caution='3'", &format!("<Food x='12'/><Food x='9' y='-9'/><Food x='9' y='9'/>{rock}")),
         Vec::new(),
     );
-    flock.watch(10.0, |flock| story.extend((flock.figure("Meals") == 0.0).then_some(flock.boid(0).mind.intention)));
+    flock.watch(10.0, |flock| story.extend((flock.figure("meals") == 0.0).then_some(flock.boid(0).mind.intention)));
     story.dedup();
-    assert!(story.contains(&Intention::Avoid) && flock.figure("Meals") >= 1.0, "{story:?}");
+    assert!(story.contains(&Intention::Avoid) && flock.figure("meals") >= 1.0, "{story:?}");
     assert!(story.iter().all(|it| [Intention::Eat(Some(0)), Intention::Avoid].contains(it)), "{story:?}");
 }
 
 #[test]
 fn fed_fish_mate_and_leave_what_they_dislike() {
-    assert!(fish("libido_time='5'", "<Boid x='1' y='4' vx='1.5'/>").after(15.0).figure("Matings") >= 1.0);
+    assert!(fish("libido_time='5'", "<Boid x='1' y='4' vx='1.5'/>").after(15.0).figure("matings") >= 1.0);
     let cold = fish("min_warmth='0.4'", "<Zone x='3' radius='6' warmth='0.1'/>").after(1.0);
     assert_eq!(cold.boid(0).mind.intention, Intention::Leave);
     assert!(cold.after(6.0).boid(0).position.distance(DVec3::X * 3.0) > 6.0);

@@ -40,8 +40,8 @@ impl Flock {
         self
     }
 
-    fn figure(&self, label: &str) -> f64 {
-        self.figures().unwrap().readings.iter().find(|it| it.label == label).unwrap().value.parse().unwrap()
+    fn figure(&self, key: &str) -> f64 {
+        self.figures().unwrap().values.iter().find(|it| it.0 == key).unwrap().1
     }
 
     fn centre(&self) -> DVec3 {

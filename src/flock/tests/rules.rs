@@ -56,7 +56,7 @@ fn a_boid_aimed_at_a_sphere_keeps_to_one_side_and_its_speed() {
             assert!(aside.dot(*side.get_or_insert(aside)) > 0.0);
         }
     });
-    assert!(flock.boid(0).position.x > 15.0 && flock.figure("Scrapes") == 0.0);
+    assert!(flock.boid(0).position.x > 15.0 && flock.figure("scrapes") == 0.0);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn averaged_requests_fail_where_priorities_succeed() {
     let scrapes = |allocation: &str| {
         let scene =
             "<Boids count='60' x='-40' heading='0'/><Body shape='cylinder' radius='7' size_z='200'/><Urge x='200'/>";
-        flock(&format!("{scene}<Rules allocation='{allocation}'/>")).after(7.0).figure("Scrapes")
+        flock(&format!("{scene}<Rules allocation='{allocation}'/>")).after(7.0).figure("scrapes")
     };
     assert!(scrapes("priority") == 0.0 && scrapes("average") > 0.0);
 }
@@ -133,7 +133,7 @@ fn a_waiting_boid_dodges_a_spinning_bar() {
     let mut flock = flock(&format!("<Species name='a' min_speed='0' cruise_speed='0'/><Boid y='5'/>{bar}"));
     assert!(flock.plan.obstacles[0].pose(0.0).velocity_at(DVec3::X * 5.0).abs_diff_eq(DVec3::Y * 5.0, 1e-9));
     flock.watch(8.0, |flock| assert!(flock.gaps()[1] > 0.0));
-    assert_eq!(flock.figure("Scrapes"), 0.0);
+    assert_eq!(flock.figure("scrapes"), 0.0);
 }
 
 #[test]

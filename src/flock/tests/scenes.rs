@@ -21,9 +21,9 @@ fn largest_group(flock: &Flock) -> usize {
 fn the_bundled_flock_aligns_and_nobody_touches_anything() {
     for seed in 1..=2 {
         let mut flock = try_flock(FLOCK, seed).0.unwrap().after(0.01);
-        assert!(flock.boids.len() >= 200 && flock.figure("Alignment") < 0.2);
+        assert!(flock.boids.len() >= 200 && flock.figure("alignment") < 0.2);
         flock.watch(30.0, |flock| assert!(flock.gaps().iter().all(|&gap| gap >= 0.0)));
-        assert!(flock.figure("Alignment") > 0.8 && flock.figure("Scrapes") == 0.0, "{:?}", flock.figures());
+        assert!(flock.figure("alignment") > 0.8 && flock.figure("scrapes") == 0.0, "{:?}", flock.figures());
     }
 }
 
@@ -35,7 +35,7 @@ fn a_flock_parts_round_a_tower_and_rejoins() {
     let parted = flock.after(7.0);
     assert!((20..=80).contains(&largest_group(&parted)));
     let joined = parted.after(12.0);
-    assert_eq!((largest_group(&joined), joined.figure("Scrapes")), (100, 0.0));
+    assert_eq!((largest_group(&joined), joined.figure("scrapes")), (100, 0.0));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn the_school_feeds_flees_and_is_hunted() {
         states.extend(flock.boids.iter().map(|boid| Intention::STATES[boid.mind.intention.state() as usize]))
     });
     assert!(["Feeding", "Schooling", "Escaping"].iter().all(|state| states.contains(state)));
-    assert!(flock.figure("Meals") > 50.0 && (1.0..20.0).contains(&flock.figure("Caught")), "{:?}", flock.figures());
+    assert!(flock.figure("meals") > 50.0 && (1.0..20.0).contains(&flock.figure("caught")), "{:?}", flock.figures());
     assert_eq!(flock.populations().iter().sum::<usize>(), 141);
 }
 

@@ -45,11 +45,16 @@ pub(crate) struct Tracks {
 }
 
 impl Tracks {
+    /// How the header of throng's own CSV begins.
+    pub const OWN_COLUMNS: &str = "frame,time,id,x,y,z,vx,vy,vz,facing,state,class";
+
     pub fn metres_in(unit: &str) -> Option<f64> {
         match unit.trim_matches(|letter: char| !letter.is_alphabetic()) {
             "m" | "metres" | "meters" | "metre" | "meter" => Some(1.0),
             "cm" | "centimetres" | "centimeters" => Some(0.01),
             "mm" | "millimetres" | "millimeters" => Some(0.001),
+            "km" => Some(1000.0),
+            "ft" | "feet" => Some(0.3048),
             _ => None,
         }
     }
@@ -83,11 +88,18 @@ impl Tracks {
 
     /// Tells the format by the content.
     pub fn open(files: &Files, path: &Path, named_at: Option<Place>, report: &mut Report) -> Option<Self> {
-        let bytes = Source::bytes(files, path, named_at, report)?;
-        let read = match bytes[..] {
-            _ if scb::begins(&bytes) => scb::read(&bytes),
-            _ if bytes.starts_with(sqlite::MAGIC) => sqlite::read(path).map_err(|error| error.to_string()),
-            _ => Ok(table::read(&Source::new(path.to_owned(), bytes, files.clone()), &mut Default::default(), report)?),
+        // A database is not read whole, so it may be of any size.
+        let read = if (matches!(files, Files::Disk) || path.is_absolute()) && sqlite::is_at(path) {
+            sqlite::read(path).map_err(|error| error.to_string())
+        } else {
+            match Source::bytes(files, path, named_at, report)? {
+                bytes if scb::begins(&bytes) => scb::read(&bytes),
+                bytes => Ok(table::read(
+                    &Source::new(path.to_owned(), bytes, files.clone()),
+                    &mut Default::default(),
+                    report,
+                )?),
+            }
         };
         read.and_then(|read| if read.tracks.is_empty() { Err("it holds no positions".into()) } else { Ok(read) })
             .map_err(|why| _ = report.error(named_at, format!("cannot read {}: {why}", path.display())))

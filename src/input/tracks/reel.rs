@@ -174,7 +174,7 @@ impl Reel {
         Self::open_in_pieces(path, PIECE, report)
     }
 
-    pub(super) fn open_in_pieces(path: &Path, piece: usize, report: &mut Report) -> Option<Self> {
+    pub fn open_in_pieces(path: &Path, piece: usize, report: &mut Report) -> Option<Self> {
         let file =
             open_ordinary(path).map_err(|error| Source::complain(&error, &Files::Disk, path, None, report)).ok()?;
         let checked = |mut reel: Self| {

@@ -60,8 +60,10 @@ pub(in crate::input) fn cells(line: &str, separator: char) -> impl Iterator<Item
 
 fn seconds_in(unit: &str) -> f64 {
     match unit.trim_matches(|letter: char| !letter.is_alphabetic()) {
-        "ms" | "milliseconds" => 1e-3,
+        "us" | "µs" | "μs" | "microseconds" => 1e-6,
+        "ms" | "msec" | "milliseconds" => 1e-3,
         "min" | "minutes" => 60.0,
+        "h" | "hours" => 3600.0,
         _ => 1.0,
     }
 }
@@ -91,7 +93,7 @@ fn named_columns(line: &str) -> Option<(Layout, Option<f64>)> {
             (find(&["z", "posz", "pz"]), time.map_or(1.0, |time| seconds_in(&names[time].1)));
         let look = ["facing", "state", "class"].map(|name| find(&[name]));
         let layout = Layout { separator, id, frame, time, place, height, look, seconds_per_unit };
-        let is_own = line.starts_with("frame,time,id,x,y,z,vx,vy,vz,facing,state,class");
+        let is_own = line.starts_with(Tracks::OWN_COLUMNS);
         frame.or(time).map(|_| (layout, Tracks::metres_in(&names[place[0]].1).or(is_own.then_some(1.0))))
     })
 }

@@ -117,3 +117,9 @@ fn ids_that_are_no_numbers_are_numbered_in_order() {
     let (samples, _) = reeled(b"id,frame,x,y\nbob,0,2,0\nann,0,1,0\n", 3000).unwrap();
     assert_eq!(samples.iter().map(|it| (it.person, it.position[0])).collect::<Vec<_>>(), [(0, 1.0), (1, 2.0)]);
 }
+
+#[test]
+fn rare_units_are_not_taken_for_metres_and_seconds() {
+    let tracks = read("id,time [h],x [ft],y [ft]\n1,0,0,0\n1,0.5,1,0\n").unwrap();
+    assert_eq!((tracks.metres_per_unit, tracks.frames_per_second), (Some(0.3048), Some(0.000556)));
+}

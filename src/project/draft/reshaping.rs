@@ -4,6 +4,7 @@ use super::{Change, Draft, Form, Item, Role};
 use crate::geom::{Bounds, Segment, WORLD_LIMIT, rounded};
 use crate::input::element;
 use glam::DVec2;
+use rstar::{RTree, primitives::GeomWithData};
 use std::collections::BTreeMap;
 
 /// Points nearer than this many metres are one.
@@ -59,6 +60,11 @@ impl Item {
 }
 
 impl Draft {
+    /// Of all its items, if it has any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.items.iter().map(Item::bounds).reduce(Bounds::union)
+    }
+
     /// The handles of all items that lie at a point of an item's layer.
     fn meeting(&self, item: usize, at: DVec2) -> impl Iterator<Item = (usize, usize)> {
         let level = self.items.iter().enumerate().filter(move |(_, other)| other.layer == self.items[item].layer);
@@ -119,12 +125,15 @@ impl Draft {
         let whole = |item: usize| (0..self.items[item].handles.len()).map(move |handle| (item, handle));
         let held: Vec<_> = handle
             .map_or_else(|| self.assembly(item).into_iter().flat_map(whole).collect(), |handle| vec![(item, handle)]);
+        // An imported outline can have 100,000 corners, and each must find those that it meets.
+        let others = (0..self.items.len()).filter(|&other| self.items[other].layer == own.layer && follows(other));
+        let place = |(item, handle): (usize, usize)| self.items[item].handles[handle].at;
+        let followers = others.flat_map(whole).map(|it| GeomWithData::new(place(it).to_array(), it));
+        let followers = RTree::bulk_load(followers.collect());
         for (member, index) in held {
-            let from = self.items[member].handles[index].at;
-            let joined = matches!(own.role, Role::Wall | Role::Door).then(|| self.meeting(item, from));
-            for (other, handle) in
-                joined.into_iter().flatten().filter(|&(other, _)| follows(other)).chain([(member, index)])
-            {
+            let from = place((member, index));
+            let joined = followers.locate_within_distance(from.to_array(), WELDED * WELDED).map(|it| it.data);
+            for (other, handle) in joined.chain([(member, index)]) {
                 reshaped.entry(other).or_insert_with(|| self.items[other].clone()).put(handle, map(from));
             }
         }

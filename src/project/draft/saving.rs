@@ -1,4 +1,4 @@
-//! Writes a draft's files: all of them whole, or none.
+//! Writes a draft's files: each whole, and none until all are written.
 
 use super::{Change, Draft, Page};
 use crate::input::{Files, Report, Source, Spelling};
@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// The attributes that name files to read. The first three do so only in a project.
-const REFERENCES: [&str; 5] = ["scene", "behavior", "view", "file_name", "bgImg"];
+const REFERENCES: [&str; 6] = ["scene", "behavior", "view", "file_name", "bgImg", "filename"];
 
 fn whole(path: &Path) -> PathBuf {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
@@ -31,7 +31,7 @@ pub(super) fn reference(target: &Path, from: Option<&Path>) -> String {
 fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<(), String> {
     let draft = |(path, bytes): &(PathBuf, Vec<u8>)| {
         let mut file = AtomicFile::create(path).map_err(cannot_write(path))?;
-        file.write_all(bytes).and_then(|()| file.settle()).map_err(cannot_write(path))?;
+        file.write_all(bytes).map_err(cannot_write(path))?;
         Ok((path.clone(), file))
     };
     commit_all(files.iter().map(draft).collect::<Result<_, String>>()?).map(drop)
@@ -155,11 +155,16 @@ impl Draft {
         let mut changes = Vec::new();
         for (index, (document, (_, home))) in self.documents().iter().zip(moves).enumerate() {
             for node in document.nodes() {
-                for &name in &REFERENCES[if node.is("Project") { 0 } else { 3 }..] {
+                let font = node.is("Font").then_some(&"name");
+                for &name in REFERENCES[if node.is("Project") { 0 } else { 3 }..].iter().chain(font) {
                     let Some(value) = self.resolved((index, node.id)).attr(name).filter(|it| !it.is_empty()) else {
                         continue;
                     };
                     let old = document.source.resolve(value);
+                    // These two may also be relative to the working folder.
+                    if matches!(name, "filename" | "name") && !old.exists() {
+                        continue;
+                    }
                     let target = moves.iter().find(|(own, _)| *own == old).map_or(&old, |(_, new)| new);
                     if matches!(document.source.files, Files::Memory(_)) && old.is_relative() {
                         copies

@@ -1,5 +1,6 @@
 //! The figures that a report gives, and their statistics.
 
+use crate::sim::Realm;
 use serde_json::Value;
 
 /// One number of a run's summary.
@@ -49,7 +50,7 @@ const OF_AN_AREA: &[Row] = &[
 ];
 
 pub(super) fn is_of_flock(summary: &Value) -> bool {
-    summary["model"] == "boids"
+    summary["model"].as_str() == Realm::Flock.only_model()
 }
 
 impl Metric {

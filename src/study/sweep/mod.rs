@@ -1,7 +1,7 @@
 //! Runs one scene with every combination of some values, on several seeds.
 //!
 //! A sweep is a folder. `sweep.json` says what is to be run, and `runs/` holds a file for each run that is done. That
-//! file's name is a digest of all that the run depends on, so a result is never used for anything else.
+//! file's name is a digest of the files, the options and the version, so a result is never used for anything else.
 
 mod factor;
 mod scheduler;
@@ -170,6 +170,7 @@ impl Sweep {
 
 fn watch(mut simulation: Box<dyn Simulation>) -> Option<Outcome> {
     const MOST_POINTS: usize = 100;
+    while simulation.prepare().is_some() {}
     let (mut survey, mut frame, mut warnings) = (Survey::of(&*simulation), simulation.frame(), Vec::new());
     survey.see(&frame);
     while simulation.ending().is_none() {

@@ -14,10 +14,14 @@ pub(super) struct Hold {
 }
 
 impl Editor {
+    fn is_on_edge(&self, item: &Item, at: DVec2) -> bool {
+        item.edges().iter().any(|edge| edge.distance(at) <= REACH * self.point)
+    }
+
     /// The items at a point, the likeliest first: outlines before insides, and small before large.
     fn items_at(&self, at: DVec2) -> Vec<usize> {
         let rate = |(index, item): (usize, &Item)| {
-            let is_on_edge = item.edges().iter().any(|edge| edge.distance(at) <= REACH * self.point);
+            let is_on_edge = self.is_on_edge(item, at);
             // A floor would otherwise take every drag that is meant for the camera.
             let is_open_to_it = item.role != Role::Floor || Some(item.part) == self.draft.selected;
             let is_inside = is_open_to_it && item.is_filled() && polygon::contains(&item.outline(), at);
@@ -35,8 +39,7 @@ impl Editor {
             let handles = self.draft.items[item].handles.iter().map(|handle| handle.at.distance(at)).zip(0..);
             Some(Grip { item, handle: Some(nearest(handles, REACH * self.point)?) })
         };
-        let is_on_edge =
-            |&item: &usize| self.draft.items[item].edges().iter().any(|edge| edge.distance(at) <= REACH * self.point);
+        let is_on_edge = |&item: &usize| self.is_on_edge(&self.draft.items[item], at);
         // Of a door and the line across it, the selected one is meant.
         let rival_is_door = items.first().is_some_and(|&first| self.draft.items[first].role == Role::Door);
         let kept = selected.filter(|it| is_on_edge(it) && (!rival_is_door || self.draft.items[*it].role == Role::Line));

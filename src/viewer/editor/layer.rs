@@ -52,9 +52,14 @@ impl Context for Underlay<'_> {
     }
 }
 
+/// Of more, only every so many are drawn.
+const MOST_DOTS: usize = 20_000;
+
 fn outline(item: &Item, height: f64, canvas: &mut Canvas) {
     let primitive = if item.form == Form::Dots { Primitive::Points } else { Primitive::LineStrip };
-    canvas.point_size(7.0).begin(primitive).vertices(item.outline().iter().map(|corner| corner.extend(height)));
+    let corners = item.outline();
+    let every = if item.form == Form::Dots { corners.len().div_ceil(MOST_DOTS).max(1) } else { 1 };
+    canvas.point_size(7.0).begin(primitive).vertices(corners.iter().step_by(every).map(|corner| corner.extend(height)));
 }
 
 /// Along the north and the west of a box.
@@ -90,7 +95,8 @@ impl Outlines<'_> {
             }
             None => box_dimensions(Bounds::of(members.iter().flat_map(|it| it.outline())), height, gap, canvas),
         }
-        for at in item.handles.iter().map(|handle| handle.at.extend(height)).filter(|_| self.0.pen == Pen::Select) {
+        let handles = item.handles.iter().step_by(item.handles.len().div_ceil(MOST_DOTS).max(1));
+        for at in handles.map(|handle| handle.at.extend(height)).filter(|_| self.0.pen == Pen::Select) {
             canvas.color(theme::SELECTED).dot(at, 11.0);
             canvas.color(theme::ACCENT).dot(at, 7.0);
         }

@@ -46,7 +46,9 @@ impl Job {
                 own.frames.iter().zip(frames).for_each(|(own, count)| own.store(count, Relaxed));
                 !own.is_cancelled.load(Relaxed)
             })?;
-            take.filter(|_| !own.is_cancelled.load(Relaxed)).ok_or("cancelled")?.keep()
+            let take = take.filter(|_| !own.is_cancelled.load(Relaxed)).ok_or("cancelled")?;
+            let ending = take.cut_short.map_or(String::new(), |end| format!("; the run ends at {end} s"));
+            Ok(take.keep()? + &ending)
         };
         Self { shared, wanted: Some(wanted), thread: Some(std::thread::spawn(work)) }
     }

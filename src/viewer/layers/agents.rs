@@ -2,7 +2,8 @@
 
 use crate::draw::{Align, Anchor, Body, Color, Colouring, Context, Overlay, Palette, Pass, Primitive, Theme, theme};
 use crate::frame::AgentFrame;
-use crate::viewer::session::Side;
+use crate::sim::Realm;
+use crate::viewer::session::{HUGE_CROWD, Side};
 use crate::viewer::stage::Stage;
 use crate::viewer::timeline::Trails;
 use glam::{DVec3, dvec3};
@@ -19,6 +20,7 @@ pub(super) struct Agents<'a> {
     pub number: usize,
     /// Then the colour tells the run.
     pub is_overlaid: bool,
+    pub pixels_per_point: f64,
 }
 
 pub(in crate::viewer) fn run_color(number: usize) -> Color {
@@ -53,7 +55,8 @@ impl Agents<'_> {
     fn trails(&self, pass: &mut Pass) {
         let (mut canvas, now) = (pass.canvas.push(), self.side.shown.time);
         canvas.exact(true).depth_mask(false).line_width(1.6);
-        for agent in self.stage.visible(&self.side.shown) {
+        let walkers = self.side.moment.trails.people().filter_map(|id| self.side.shown.agent(id));
+        for agent in walkers.filter(self.stage.shows()) {
             let (mut line, color, mut last) =
                 (canvas.begin(Primitive::LineStrip), self.color(agent), (now, agent.position));
             for (time, place) in [last].into_iter().chain(self.side.moment.trails.of(agent.id).filter(|it| it.0 < now))
@@ -94,27 +97,27 @@ impl Context for Agents<'_> {
             } else {
                 self.color(agent)
             };
-            let stride = if walks { stride(agent, frame.time) } else { 0.0 };
+            let is_near = || agent.radius() * pass.view.points_per_metre(agent.position) > 2.0;
+            let stride = if walks && is_near() { stride(agent, frame.time) } else { 0.0 };
             Body { position: agent.position, facing: agent.facing, semi_axes: agent.semi_axes, color, stride }
         };
         if !self.side.about.is_crowd() {
             let colored: Vec<_> = frame.agents.iter().map(|agent| (agent, body(agent).color)).collect();
             super::flyers::draw(&colored, frame.time, pass.canvas);
+        } else if frame.agents.len() > HUGE_CROWD {
+            let seen = super::thinning::thinned(self.stage.visible(frame), pass.view, self.pixels_per_point);
+            pass.canvas.instances(seen.into_iter().map(body));
         } else {
             pass.canvas.instances(self.stage.visible(frame).map(body));
         }
 
         let ring = |pass: &mut Pass, agent: &AgentFrame, color| {
-            let radius = (agent.radius() * if self.side.about.is_airborne { 2.5 } else { 1.5 })
+            let radius = (agent.radius() * if self.side.about.realm == Realm::Flock { 2.5 } else { 1.5 })
                 .max(7.0 / pass.view.points_per_metre(agent.position));
             pass.canvas.depth_mask(false).line_width(1.5).color(color).circle(agent.position + DVec3::Z * 0.03, radius);
         };
-        frame
-            .agents
-            .iter()
-            .filter(|agent| agent.stuck)
-            .take(MOST_MARKED)
-            .for_each(|agent| ring(pass, agent, theme::WARNING));
+        let stuck = self.side.moment.stuck.iter().take(MOST_MARKED).filter_map(|stuck| frame.agent(stuck.id));
+        stuck.for_each(|agent| ring(pass, agent, theme::WARNING));
         let boxed = self.stage.boxed.iter().flat_map(|(ids, _)| ids).filter_map(|&id| frame.agent(id));
         boxed.take(MOST_MARKED).for_each(|agent| ring(pass, agent, theme::SELECTED.with_alpha(0.7)));
         pass.canvas.depth_test(false);

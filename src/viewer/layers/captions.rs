@@ -5,6 +5,8 @@ use super::legends::{Legends, MARGIN};
 use super::run_color;
 use crate::draw::{Color, Colouring, Context, Heat, MapLayer, Pass, Primitive, Watermark, theme};
 use crate::frame::Scale;
+use crate::sim::Realm;
+use crate::viewer::moment::Census;
 use crate::viewer::session::Side;
 use crate::viewer::stage::Stage;
 use glam::{dvec2, dvec3};
@@ -53,10 +55,7 @@ impl Captions<'_> {
 
     fn status(&self, pass: &mut Pass, side: &Side) {
         let (frame, decimals) = (&side.shown, if side.about.time_step < 0.0999 { 2 } else { 1 });
-        let [finished, stuck] = frame
-            .agents
-            .iter()
-            .fold([0, 0], |[a, b], agent| [a + usize::from(agent.finished), b + usize::from(agent.stuck)]);
+        let Census { finished, stuck, .. } = side.moment.census;
         let mut line = format!("step {}  ·  {}", frame.step, crate::frame::counted(frame.agents.len(), "agent"));
         for (count, word) in [(finished, "finished"), (stuck, "stuck")].into_iter().filter(|&(count, _)| count > 0) {
             line += &format!("  ·  {count} {word}");
@@ -122,9 +121,9 @@ impl Captions<'_> {
             let title = if heat == Heat::Current { "Density, persons/m²" } else { "Use, person·s/m²" };
             let title = title.replace(
                 "person",
-                if side.about.is_airborne {
+                if side.about.realm == Realm::Flock {
                     "boid"
-                } else if side.about.is_road {
+                } else if side.about.realm == Realm::Road {
                     "car"
                 } else {
                     "person"

@@ -7,6 +7,7 @@ mod ground;
 pub(super) mod heat_map;
 mod legends;
 mod marks;
+mod thinning;
 mod triggers;
 
 pub(super) use agents::run_color;
@@ -43,8 +44,8 @@ impl Session {
         let followed = stage.selected.filter(|_| stage.following).and_then(|id| sides[self.inspected].shown.agent(id));
         followed.into_iter().for_each(|agent| stage.keep_up_with(agent));
         if stage.display.colouring == Colouring::Speed {
-            let wanted = sides.iter().flat_map(|side| &side.shown.agents).map(|agent| agent.preferred.length_squared());
-            stage.top_speed = stage.top_speed.max((wanted.fold(0.25, f32::max).sqrt() * 2.0).ceil() / 2.0);
+            let wanted = sides.iter().map(|side| side.moment.census.top_wish);
+            stage.top_speed = stage.top_speed.max((wanted.fold(0.5, f32::max) * 2.0).ceil() / 2.0);
         }
         (0..views).map(|view| self.picture(view, pixels_per_point, sketch.as_mut())).collect()
     }
@@ -59,8 +60,10 @@ impl Session {
         let mut grid = ground::Grid { height: stage.floor(), strength: if sketch.is_some() { 1.8 } else { 1.0 } };
         let mut floor = ground::Floor { side, plans: if sketch.is_some() { &[] } else { &stage.staging.floor_plans } };
         let mut walls = ground::Walls { side, rival: self.sides.get(1).filter(|_| is_overlaid), height: stage.floor() };
-        let mut crowds: Vec<_> =
-            shown.iter().map(|&(number, side)| agents::Agents { stage, side, number, is_overlaid }).collect();
+        let mut crowds: Vec<_> = shown
+            .iter()
+            .map(|&(number, side)| agents::Agents { stage, side, number, is_overlaid, pixels_per_point })
+            .collect();
         let (mut overlays, mut marks) = (agents::Overlays(inspected), marks::Marks(stage));
         let mut captions = captions::Captions { stage, sides: &shown, is_editing: sketch.is_some() };
 

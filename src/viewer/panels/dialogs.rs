@@ -55,7 +55,9 @@ fn dialog(app: &mut App, title: &str, switch: fn(&mut Dialogs) -> &mut bool, con
 /// As file managers and shells give them: perhaps quoted, a `file:` address, or from the home folder.
 pub(super) fn typed_path(text: &str) -> Option<PathBuf> {
     let text = text.trim().trim_matches(['"', '\'']);
-    let text = text.strip_prefix("file://").map_or(text.to_owned(), |path| path.replace("%20", " "));
+    let address = text.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" });
+    let text =
+        address.map_or(text.into(), |path| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned());
     let from_home = text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
     from_home.or((!text.is_empty()).then(|| text.into()))
 }
@@ -148,4 +150,10 @@ fn notice(app: &mut App) {
                 );
             });
         });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pasted_address_is_a_path() {
+    assert_eq!(typed_path(" 'file:///a/mes%20sc%C3%A8nes.xml' "), Some("/a/mes scènes.xml".into()));
 }

@@ -4,9 +4,10 @@ use super::widgets::{command_button, heading, rendered};
 use crate::draw::{Display, Theme, theme};
 use crate::project::{BUNDLED, Bundled, Registry, Request};
 use crate::render::Picture;
+use crate::viewer::Cast;
 use crate::viewer::app::{App, FIRST_THUMBNAIL};
 use crate::viewer::keymap::Action;
-use crate::viewer::session::{Cast, Session};
+use crate::viewer::session::Session;
 use crate::viewer::style::Ink;
 use egui::{
     Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
@@ -37,7 +38,8 @@ fn thumbnail(scene: &Bundled, pixels_per_point: f64) -> Option<Picture> {
     while project.simulation.time() < scene.highlight && project.simulation.ending().is_none() {
         project.simulation.step();
     }
-    let mut session = Session::new(Cast { request: request(scene), project, rival: None }, None, 0, &registry, || {});
+    let mut session =
+        Session::new(Cast { request: request(scene), project, rival: None }.staged(0), None, &registry, || {});
     // Drawn at twice the size and shown at half, so that the figures keep their detail.
     session.stage.size = glam::DVec2::new(THUMBNAIL.x.into(), THUMBNAIL.y.into()) * 2.0;
     session.stage.display = Display { legend: false, status: false, grid: false, ..session.stage.display.clone() };
@@ -64,9 +66,7 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
     }
     app.gallery.ready = app.gallery.pictures.len();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let columns = (((ui.available_width() - 40.0 + GAP) / (THUMBNAIL.x + GAP)) as usize)
-            .clamp(1, 4)
-            .min(if BUNDLED.len() <= 6 { 3 } else { 4 });
+        let columns = (((ui.available_width() - 40.0 + GAP) / (THUMBNAIL.x + GAP)) as usize).clamp(1, 4);
         let width = columns as f32 * (THUMBNAIL.x + GAP) - GAP;
         ui.horizontal_top(|ui| {
             ui.add_space(((ui.available_width() - width) / 2.0).max(0.0).round());

@@ -6,7 +6,7 @@ use super::widgets::{choice, reading};
 use crate::frame::counted;
 use crate::geom::Bounds;
 use crate::input::{Drawing, Report};
-use crate::project::draft::{Item, Piece};
+use crate::project::draft::Piece;
 use crate::viewer::app::App;
 use crate::viewer::editor::Pen;
 use egui::{ScrollArea, Ui};
@@ -71,8 +71,7 @@ pub(super) fn walls(app: &mut App, ui: &mut Ui, choices: &mut Option<Choices>) -
 fn add(app: &mut App, piece: Piece) -> Answer {
     let (Some(editor), Some(session)) = (&mut app.editor, &mut app.session) else { return Ok(true) };
     editor.draft.add(piece, &editor.layer)?;
-    session.stage.bounds =
-        editor.draft.items.iter().map(Item::bounds).reduce(Bounds::union).unwrap_or(session.stage.bounds);
+    session.stage.bounds = editor.draft.bounds().unwrap_or(session.stage.bounds);
     session.stage.frame_scene();
     Ok(true)
 }

@@ -4,6 +4,7 @@ mod comparing;
 mod dialogs;
 mod elements;
 mod exporting;
+mod filter;
 mod form;
 mod gallery;
 mod history;
@@ -35,6 +36,7 @@ use super::keymap::Action;
 use super::settings::Drawer;
 use super::style::Ink;
 use crate::draw::theme;
+use crate::sim::Realm;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 fn frame(ui: &Ui, x: i8, y: i8) -> Frame {
@@ -89,7 +91,9 @@ fn around_the_view(app: &mut App, ui: &mut Ui) {
 
 fn drawer(app: &mut App, ui: &mut Ui) {
     let contents: fn(&mut App, &mut Ui) = match app.settings.drawer {
-        Drawer::Plots if app.session.as_ref().is_some_and(|it| it.active().about.is_road) => space_time::show,
+        Drawer::Plots if app.session.as_ref().is_some_and(|it| it.active().about.realm == Realm::Road) => {
+            space_time::show
+        }
         Drawer::Plots if app.allows(Action::Drawer(Drawer::Plots)) => plots::show,
         Drawer::Table => table::show,
         _ => return,

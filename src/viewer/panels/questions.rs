@@ -162,7 +162,7 @@ fn conflict(app: &mut App, ui: &mut Ui, paths: &[PathBuf], then: &Option<Leaving
     ui.heading("The file has changed");
     ui.add(
         Label::new(format!(
-            "Something else has changed {}, and there are edits here that are not saved.",
+            "Something else has changed {}, and there are edits here that are not saved. Loading it gives up all of them.",
             paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" and ")
         ))
         .wrap(),

@@ -3,6 +3,7 @@
 use super::widgets::{choice, command_row, heading, reading, swatch};
 use crate::draw::{Colouring, Heat, MapLayer, theme};
 use crate::frame::Command;
+use crate::sim::Realm;
 use crate::viewer::app::App;
 use crate::viewer::keymap::Action;
 use crate::viewer::session::Session;
@@ -66,7 +67,7 @@ fn facts(app: &mut App, ui: &mut Ui) {
     reading(ui, "Time step", &format!("{} s", crate::geom::rounded(side.about.time_step, 1e6)));
     reading(ui, "Seed", &side.about.seed.to_string()).on_hover_text("The same seed gives the same run");
     let tally = side.moment.tally;
-    if !side.about.is_airborne {
+    if side.about.realm != Realm::Flock {
         reading(ui, "Finished", &format!("{} of {}", tally.finished, tally.expected()));
     }
     if tally.held_outside > 0 {

@@ -1,7 +1,7 @@
 //! The parts of the scene's panel that take the pointer's tools up, and change a scene while it runs.
 
 use super::widgets::{command_button, command_row, heading};
-use crate::sim::Dial;
+use crate::sim::{Dial, Realm};
 use crate::viewer::app::App;
 use crate::viewer::keymap::Action;
 use crate::viewer::session::Session;
@@ -27,7 +27,7 @@ pub(super) fn tools(app: &mut App, ui: &mut Ui) {
 
 pub(super) fn dials(session: &mut Session, ui: &mut Ui) {
     if !session.dials.is_empty() {
-        heading(ui, if session.main().about.is_airborne { "Strength of the rules" } else { "Routes" });
+        heading(ui, if session.main().about.realm == Realm::Flock { "Strength of the rules" } else { "Routes" });
     }
     for (index, dial) in session.main().about.dials.clone().iter().enumerate() {
         slider(ui, dial, session.dials[index]).into_iter().for_each(|value| session.set_dial(index, value));

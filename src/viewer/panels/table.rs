@@ -1,7 +1,9 @@
 //! Every agent in a table that sorts and filters. With a box, it holds only those who were in that.
 
+use super::filter::{COLUMNS, tests};
 use crate::draw::theme;
 use crate::frame::{AgentFrame, Frame};
+
 use crate::sim::About;
 use crate::viewer::app::App;
 use crate::viewer::style::{Ink, exact};
@@ -13,26 +15,13 @@ const ROW: f32 = 19.0;
 /// Sorting takes at most this share of the time.
 const EFFORT: f64 = 0.1;
 
-type Column = (&'static str, fn(&AgentFrame) -> f64, usize);
-/// Each with its value and its decimals.
-const COLUMNS: [Column; 8] = [
-    ("id", |it| it.id.0.into(), 0),
-    ("state", |it| it.state.into(), 0),
-    ("class", |it| it.class.into(), 0),
-    ("speed", |it| it.velocity.length().into(), 2),
-    ("x", |it| it.position.x, 2),
-    ("y", |it| it.position.y, 2),
-    ("z", |it| it.position.z, 2),
-    ("stuck", |it| u8::from(it.stuck).into(), 0),
-];
-
 #[derive(Clone, Default, PartialEq)]
 struct Query {
     filter: String,
     column: usize,
     is_descending: bool,
-    /// How many are in the box.
-    boxed: Option<usize>,
+    /// How many are in the box, and its area, which together tell it from another.
+    boxed: Option<(usize, f64)>,
 }
 
 #[derive(Default)]
@@ -43,61 +32,10 @@ pub(super) struct Table {
     rows: Vec<usize>,
 }
 
-type Test<'a> = Box<dyn Fn(&AgentFrame) -> bool + 'a>;
-
-/// One word of a filter: a comparison such as `speed<0.2`, an id, `stuck`, or part of a state's name.
-fn test<'a>(word: &str, about: &About) -> Result<Test<'a>, String> {
-    let number = |text: &str| text.replace(',', ".").parse::<f64>().ok();
-    let in_state = |part: &str, wanted: bool| -> Test {
-        let matches: Vec<bool> = about.states.iter().map(|state| state.name.to_lowercase().contains(part)).collect();
-        Box::new(move |agent| matches.get(agent.state as usize) == Some(&wanted))
-    };
-    let Some(at) = word.find(['<', '>', '=', '!']) else {
-        return Ok(match number(word) {
-            Some(id) => Box::new(move |agent| f64::from(agent.id.0) == id),
-            None if word == "stuck" => Box::new(|agent| agent.stuck),
-            None => in_state(word, true),
-        });
-    };
-    let (name, rest) = word.split_at(at);
-    let (sign, value) = rest.split_at(rest.len() - rest.trim_start_matches(['<', '>', '=', '!']).len());
-    let &(_, read, decimals) =
-        COLUMNS.iter().find(|column| column.0 == name).ok_or(format!("There is no column {name:?}"))?;
-    let holds: fn(&f64, &f64) -> bool = match sign {
-        "<" => f64::lt,
-        "<=" => f64::le,
-        ">" => f64::gt,
-        ">=" => f64::ge,
-        "=" | "==" => f64::eq,
-        "!=" | "<>" => f64::ne,
-        _ => return Err(format!("{sign} is no comparison")),
-    };
-    match number(value) {
-        // What is compared is what is shown.
-        Some(value) => {
-            Ok(Box::new(move |agent| holds(&crate::geom::rounded(read(agent), 10f64.powi(decimals as i32)), &value)))
-        }
-        None if name == "state" => Ok(in_state(value, holds(&0.0, &0.0))),
-        None => Err(format!("{name}{sign} needs a number")),
-    }
-}
-
-fn tests<'a>(filter: &str, about: &About) -> Result<Vec<Test<'a>>, String> {
-    let words = filter.to_lowercase().split_whitespace().fold(Vec::<String>::new(), |mut words, word| {
-        let is_sign = |letter: char| "<>=!".contains(letter);
-        match words.last_mut().filter(|last| last.ends_with(is_sign) || word.starts_with(is_sign)) {
-            Some(last) => *last += word,
-            None => words.push(word.into()),
-        }
-        words
-    });
-    words.iter().map(|word| test(word, about)).collect()
-}
-
 pub(super) fn show(app: &mut App, ui: &mut Ui) {
     let (Some(session), table) = (&mut app.session, &mut app.dialogs.table) else { return };
     let (side, boxed) = (session.active(), session.stage.boxed.as_ref().map(|(ids, _)| ids));
-    table.query.boxed = boxed.map(|ids| ids.len());
+    table.query.boxed = session.stage.boxed.as_ref().map(|(ids, area)| (ids.len(), *area));
     let tests = tests(&table.query.filter, &side.about);
     let is_current = |(query, frame, _): &(Query, Arc<Frame>, Instant)| {
         *query == table.query && Arc::ptr_eq(frame, &side.moment.frame)
@@ -115,9 +53,11 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
             let passes = |agent: &AgentFrame| {
                 boxed.is_none_or(|ids| ids.contains(&agent.id)) && tests.iter().flatten().all(|test| test(agent))
             };
-            table.rows = (0..agents.len()).filter(|&row| passes(&agents[row])).collect();
             let sign = if table.query.is_descending { -1.0 } else { 1.0 };
-            table.rows.sort_by(|&a, &b| (sign * read(&agents[a])).total_cmp(&(sign * read(&agents[b]))));
+            let passing = agents.iter().enumerate().filter(|(_, agent)| passes(agent));
+            let mut keyed: Vec<(f64, usize)> = passing.map(|(row, agent)| (sign * read(agent), row)).collect();
+            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            table.rows = keyed.into_iter().map(|(_, row)| row).collect();
             let pause = began.elapsed().div_f64(EFFORT).max(Duration::from_millis(200));
             table.made = Some((table.query.clone(), Arc::clone(&side.moment.frame), Instant::now() + pause));
         }

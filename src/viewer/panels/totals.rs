@@ -3,13 +3,20 @@
 use super::widgets::{heading, reading};
 use crate::frame::AgentFrame;
 use crate::geom::rounded;
+use crate::measure::WAITING_SPEED;
 use crate::viewer::session::Session;
 use egui::Ui;
 use std::collections::BTreeMap;
 
 pub(super) fn show(session: &mut Session, ui: &mut Ui) {
     let (Some((ids, area)), side) = (&session.stage.boxed, session.active()) else { return };
-    let present: Vec<&AgentFrame> = ids.iter().filter_map(|&id| side.moment.frame.agent(id)).collect();
+    let mut boxed = ids.iter().peekable();
+    // Both are in order of id.
+    let is_boxed = |agent: &&AgentFrame| {
+        while boxed.next_if(|&&id| id < agent.id).is_some() {}
+        boxed.peek() == Some(&&agent.id)
+    };
+    let present: Vec<&AgentFrame> = side.moment.frame.agents.iter().filter(is_boxed).collect();
     let speeds = || present.iter().map(|agent| f64::from(agent.velocity.length()));
     heading(ui, "When boxed");
     reading(ui, "Agents", &ids.len().to_string());
@@ -19,8 +26,8 @@ pub(super) fn show(session: &mut Session, ui: &mut Ui) {
     reading(ui, "Present", &present.len().to_string());
     if !present.is_empty() {
         reading(ui, "Mean speed", &format!("{:.2} m/s", speeds().sum::<f64>() / present.len() as f64));
-        reading(ui, "Waiting", &speeds().filter(|&speed| speed < 0.2).count().to_string())
-            .on_hover_text("Slower than 0.2 m/s");
+        reading(ui, "Waiting", &speeds().filter(|&speed| speed < WAITING_SPEED).count().to_string())
+            .on_hover_text(format!("Slower than {WAITING_SPEED} m/s"));
         reading(ui, "Stuck", &present.iter().filter(|agent| agent.stuck).count().to_string());
     }
     heading(ui, "By state");

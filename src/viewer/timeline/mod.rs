@@ -180,7 +180,9 @@ impl Timeline {
         self.now.simulation.step();
         let step_ms = began.elapsed().as_secs_f64() * 1000.0;
         self.step_ms = if self.step_ms == 0.0 { step_ms } else { 0.9 * self.step_ms + 0.1 * step_ms };
-        let before = std::mem::replace(&mut self.frame, Arc::new(self.now.simulation.frame()));
+        let mut frame = self.before.take().and_then(Arc::into_inner).unwrap_or_default();
+        self.now.simulation.write_frame(&mut frame);
+        let before = std::mem::replace(&mut self.frame, Arc::new(frame));
         self.now.observe(&self.frame, false);
         if self.warnings.len() < 100 {
             self.warnings.extend(self.now.simulation.take_warnings());

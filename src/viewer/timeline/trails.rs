@@ -26,6 +26,11 @@ impl Trails {
         self.0.truncate(LENGTH);
     }
 
+    /// Those who have one, in order of id.
+    pub fn people(&self) -> impl Iterator<Item = AgentId> {
+        self.0.front().into_iter().flat_map(|(_, places)| places.iter().map(|&(id, _)| id))
+    }
+
     /// Times and places, the latest first.
     pub fn of(&self, id: AgentId) -> impl Iterator<Item = (f64, DVec3)> {
         self.0

@@ -23,6 +23,11 @@ use crate::input::Attr;
 pub(crate) trait VelComponent: Send + Sync {
     fn steer(&self, steering: &mut Steering) -> Intent;
 
+    /// Each component gets its own copy of this, which spares the stall of passing an intent on through memory.
+    fn steer_into(&self, steering: &mut Steering, intent: &mut Intent) {
+        *intent = self.steer(steering);
+    }
+
     /// Follows a call of [`Self::steer`] on a copy of the agent's memory.
     fn explain(&self, _steering: &mut Steering, _out: &mut Explanation) {}
 }

@@ -122,7 +122,7 @@ impl Field {
     fn draw(&self, me: Me, kept: usize, out: &mut Explanation) {
         let (origin, disc) =
             (out.origin, Shape::Circle { centre: DVec2::ZERO, radius: me.max_speed().into() }.outline());
-        let picked = self.walls + out.neighbour.rem_euclid(me.others().len().max(1) as isize) as usize;
+        let picked = self.walls + out.picked(me.others().len());
         out.layer(Overlay::Model)
             .color(theme::TEXT.with_alpha(0.35))
             .line_width(1.0)

@@ -209,7 +209,7 @@ impl<F: Force> Model for Forces<F> {
     fn explain(&self, batch: &Batch, out: &mut Explanation) {
         let (me, mut work, mut total, mut terms) = (batch.first(), F::Work::default(), [Pairs::default()], Vec::new());
         self.run(batch, &mut work, &mut total, Some(&mut terms));
-        let picked = Cause::Agent(out.neighbour.rem_euclid(me.others().len().max(1) as isize) as usize);
+        let picked = Cause::Agent(out.picked(me.others().len()));
         for &(cause, term) in &terms {
             let color = match cause {
                 Cause::Drive => theme::PERMITTED,

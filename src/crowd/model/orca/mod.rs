@@ -17,6 +17,9 @@ use crate::crowd::explanation::Explanation;
 use crate::crowd::traits::Traits;
 use crate::input::{Attr, Spec};
 use crate::spatial::lanes::*;
+use agents::Approach;
+
+const ROWS_TOGETHER: usize = 10;
 
 pub(super) const TAU: Attr =
     Attr::number("tau", "s", "How far ahead collisions with agents are avoided").or("2.5").at_least(1e-3);
@@ -68,13 +71,21 @@ fn advance<S: Simd>(simd: S, batch: &Batch, work: &mut Work, chosen: &mut [Pairs
 pub(super) fn constrain<S: Simd>(simd: S, group: &Group, dt: f32, problem: &mut Problem) {
     problem.limit = group.max_speed;
     walls::constrain(group, &mut problem.hard);
-    problem.soft.clear();
+    problem.soft.resize(group.others.len(), Planes::OPEN);
     let (velocity, radius) = (group.velocity.load(simd), load(simd, &group.radius));
     let rates = [splat(simd, 1.0) / load(simd, &group.model[0]), splat(simd, 1.0 / dt)];
-    for (row, other) in group.others.iter().enumerate() {
-        let reach = radius + load(simd, &other.radius);
-        let encounter = Encounter::new(other.offset.load(simd), velocity - other.velocity.load(simd), reach, rates);
-        problem.soft.push(encounter.planes(velocity, splat(simd, 0.5), group.present(simd, row)));
+    // Two short chains of dependent operations overlap better from row to row than one long one.
+    let mut approaches = [None; ROWS_TOGETHER];
+    let rows = group.others.chunks(ROWS_TOGETHER).zip(problem.soft.chunks_mut(ROWS_TOGETHER));
+    for ((others, planes), first) in rows.zip((0..).step_by(ROWS_TOGETHER)) {
+        for (approach, other) in approaches.iter_mut().zip(others) {
+            let (relative, reach) = (velocity - other.velocity.load(simd), radius + load(simd, &other.radius));
+            *approach = Some(Approach::new(other.offset.load(simd), relative, reach, rates));
+        }
+        for ((planes, approach), row) in planes.iter_mut().zip(&approaches).zip(first..) {
+            let Some(approach) = approach else { break };
+            *planes = approach.encounter().planes(velocity, splat(simd, 0.5), group.present(simd, row));
+        }
     }
 }
 

@@ -62,7 +62,7 @@ pub(in crate::crowd::model) fn draw(batch: &Batch, problem: &Problem, chosen: Ve
         out.note("Free velocities", "none", "It takes the velocity that intrudes least on its neighbours");
     }
     if count > 0 {
-        let row = out.neighbour.rem_euclid(count as isize) as usize;
+        let row = out.picked(count);
         cone(batch, row, out);
         chord(problem.soft[row].get(0), limit, &name(row), theme::FORBIDDEN, true, Overlay::Pair, out);
         out.layer(Overlay::Pair).color(theme::TARGET).dot(tip, 7.0);

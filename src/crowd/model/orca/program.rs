@@ -171,7 +171,8 @@ impl<S: Simd, const FURTHEST: bool> Search<S, FURTHEST> {
         for (index, row) in rows.iter().enumerate() {
             let (normal, offset) = row.load(simd);
             let broken = self.alive & normal.dot(self.best).simd_lt(offset);
-            if !broken.any_true() {
+            // The first rows cost less than a mispredicted branch.
+            if earlier.len() + index > 2 && !broken.any_true() {
                 continue;
             }
             let mut chord = Chord::new(normal, offset, self.limit);

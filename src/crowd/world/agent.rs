@@ -1,124 +1,16 @@
-//! The loaded plan, the state that changes, and the views of one agent that elements are given.
+//! The views of one agent that elements are given.
 
-use super::agents::{Agents, Aim, Mind, Motion};
-use super::behavior::{Goals, Ledger, Machine, State, Task, VelModifier};
-use super::doors::Doors;
-use super::memory::Memory;
-use super::model::{Manner, Model};
-use super::obstacles::Obstacles;
-use super::routing::Routing;
-use super::scene::{Ground, Profile, Site, Source};
-use super::step::{Integrator, Turnover};
-use super::traits::Traits;
+use super::{Plan, TrackedMesh, World};
+use crate::crowd::agents::{Aim, Mind, Motion};
+use crate::crowd::behavior::State;
+use crate::crowd::memory::Memory;
+use crate::crowd::scene::{Ground, Site};
+use crate::crowd::traits::Traits;
 use crate::geom::{Bounds, Segment, Shape};
-use crate::input::{Diagnostic, Spec};
-use crate::nav::{Mesh, Outline, PolygonId, STOREY, Spot, Tenure, Wall, Walls};
-use crate::sim::{About, Clock, Random, Stream};
-use crate::spatial::{Found, Strips};
+use crate::nav::{Outline, PolygonId, STOREY, Spot, Tenure, Wall};
+use crate::sim::Random;
+use crate::spatial::Found;
 use glam::DVec2;
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
-/// All that the files say. It never changes, so snapshots share it.
-pub(crate) struct Plan {
-    pub about: Arc<About>,
-    pub sub_steps: u32,
-    pub site: Site,
-    pub goals: Goals,
-    pub machine: Machine,
-    pub model: Box<dyn Model>,
-    pub model_spec: Spec,
-    pub manner: Manner,
-    pub integrator: Integrator,
-    /// How often sensing and moving are done in each tick.
-    pub parts: u32,
-    pub profiles: Vec<Profile>,
-    pub sources: Vec<Source>,
-    /// What the place does to everyone's preferred velocity, after all other modifiers.
-    pub rules: Vec<Box<dyn VelModifier>>,
-    pub tasks: Vec<Box<dyn Task>>,
-    pub variables: Vec<String>,
-    pub nudges: Stream,
-}
-
-impl Plan {
-    /// The Runge-Kutta stages, if there are any to take.
-    pub fn stages(&self) -> &[[f32; 2]] {
-        if self.manner.gives_accelerations { &self.integrator.stages } else { &[] }
-    }
-}
-
-/// A mesh, and the column in which agents are tracked on it.
-#[derive(Clone, Debug)]
-pub(crate) struct TrackedMesh {
-    pub column: usize,
-    pub mesh: Arc<Mesh>,
-}
-
-#[derive(Clone)]
-pub(crate) struct World {
-    pub plan: Arc<Plan>,
-    pub clock: Clock,
-    pub agents: Agents,
-    /// Follows everyone but those in `teleported`.
-    pub strips: Strips,
-    pub teleported: Vec<usize>,
-    /// Those that are there now.
-    pub walls: Walls,
-    pub obstacles: Obstacles,
-    pub doors: Doors,
-    /// Only if some element finds its way from the walls.
-    pub routing: Option<Routing>,
-    pub ledger: Ledger,
-    pub turnover: Turnover,
-    /// By state. Those who were removed count for the state that removed them.
-    pub populations: Vec<u32>,
-    /// What elements remember of the crowd as a whole.
-    pub memory: Memory,
-    /// External triggers, until the next tick.
-    pub raised: BTreeSet<String>,
-    /// The events that have fired in this step, and the doors that have moved.
-    pub happenings: Vec<Arc<str>>,
-    pub warnings: Vec<Diagnostic>,
-    /// The state or element and the kind of each warning given so far.
-    pub warned: BTreeSet<(u32, &'static str)>,
-}
-
-impl World {
-    #[inline]
-    pub fn agent(&self, slot: usize) -> Agent<'_> {
-        Agent { world: self, slot }
-    }
-
-    pub fn find(&self, id: u32) -> Option<Agent<'_>> {
-        self.agents.slot(id).map(|slot| self.agent(slot))
-    }
-
-    /// In order of id.
-    pub fn everyone(&self) -> impl Iterator<Item = Agent<'_>> + Clone {
-        self.agents.by_id.iter().map(|&slot| self.agent(slot as usize))
-    }
-
-    /// The traits of everyone present, and a sample of those to come.
-    pub fn kinds(&self) -> impl Iterator<Item = Traits> {
-        let coming = self.plan.sources.iter().flat_map(|source| source.samples(&self.plan.profiles));
-        self.agents.traits.iter().copied().chain(coming)
-    }
-
-    /// Everyone whose centre is in `area`, in no fixed order and perhaps twice.
-    pub fn agents_in(&self, area: Bounds) -> impl Iterator<Item = Agent<'_>> {
-        let slots = self.strips.slots_near(area).chain(self.teleported.iter().copied());
-        slots.map(|slot| self.agent(slot)).filter(move |agent| area.contains(agent.position()))
-    }
-
-    pub fn teleport(&mut self, slot: usize, position: DVec2) {
-        self.agents.motion[slot].position = position;
-        self.teleported.push(slot);
-        for (column, mesh) in self.agents.polygons.iter_mut().zip(&self.plan.site.meshes) {
-            column[slot] = mesh.highest_at(position);
-        }
-    }
-}
 
 /// One agent, to be read.
 #[derive(Clone, Copy)]
@@ -329,7 +221,7 @@ impl Actor<'_> {
     }
 
     pub fn traits_mut(&mut self) -> &mut Traits {
-        &mut self.world.agents.traits[self.slot]
+        self.world.traits_mut(self.slot)
     }
 
     pub fn mind_mut(&mut self) -> &mut Mind {

@@ -1,0 +1,6 @@
+flat in vec4 tint;
+out vec4 fragment;
+
+void main() {
+    fragment = tint;
+}

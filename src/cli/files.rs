@@ -1,0 +1,60 @@
+//! The names of files that commands write, and the checks on them.
+
+use super::output::{Failure, Outcome};
+use crate::measure::Column;
+use crate::record::{Tables, ending};
+use std::path::{Path, PathBuf};
+
+fn identity(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
+}
+
+pub(super) fn check_spared<'a, Output: AsRef<Path>>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    outputs: impl IntoIterator<Item = Output>,
+) -> Outcome {
+    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(identity).collect();
+    match outputs.into_iter().find(|output| identity(output.as_ref()).is_some_and(|it| inputs.contains(&it))) {
+        Some(output) => {
+            Err(Failure::Usage(format!("{} is an input, and the output would replace it", output.as_ref().display())))
+        }
+        None => Ok(()),
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub(super) struct TableFlags {
+    /// Write each line's and area's readings in each frame to this .csv file
+    #[arg(long, value_name = "OUT")]
+    measurements: Option<PathBuf>,
+    /// Write each person's travel and waiting time to this .csv file
+    #[arg(long, value_name = "OUT")]
+    journeys: Option<PathBuf>,
+}
+
+impl TableFlags {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.measurements.iter().chain(&self.journeys)
+    }
+
+    pub fn any(&self) -> bool {
+        self.paths().next().is_some()
+    }
+
+    /// Neither may replace one of the command's `others`.
+    pub fn check<'a>(&'a self, others: impl Iterator<Item = &'a PathBuf>) -> Outcome {
+        let mut taken: Vec<_> = others.map(|path| identity(path)).collect();
+        for path in self.paths() {
+            ending(path, &["csv"]).map_err(Failure::Usage)?;
+            if taken.contains(&identity(path)) {
+                return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
+            }
+            taken.push(identity(path));
+        }
+        Ok(())
+    }
+
+    pub fn start(&self, columns: &[Column], ids: Vec<String>) -> Result<Tables, String> {
+        Tables::start([&self.measurements, &self.journeys].map(Option::as_deref), columns, ids)
+    }
+}

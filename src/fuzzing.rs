@@ -1,0 +1,129 @@
+//! Feeds any bytes to each of the project's parsers, for the targets in `fuzz/`. No ordinary build holds this.
+//!
+//! Each function panics if the bytes are neither read soundly nor refused with a message.
+
+use crate::frame::AgentId;
+use crate::input::{Diagnostic, Document, Drawing, Files, Reel, Report, Severity, Source, Spelling, Splices, Tracks};
+use crate::input::{Vehicles, read_wkt};
+use crate::project::{Opened, Project, Registry, Request};
+use crate::sim::Focus;
+use crate::testing::{MENGE_FOLDER, in_memory};
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// Runs the target of this name.
+pub fn feed(target: &str, bytes: &[u8]) {
+    match target {
+        "project" | "dialect" => project_with("project.xml", bytes, Request::default()),
+        "roadmap" => project_with("roads.txt", bytes, Request::default()),
+        "mesh" => project_with("floor.nav", bytes, Request::default()),
+        "field" => project_with("field.txt", bytes, Request::default()),
+        "formation" => project_with("shape.txt", bytes, Request::default()),
+        "table" | "scb" => trajectories(bytes),
+        "dxf" | "wkt" => drawing(bytes),
+        "vehicles" => vehicles(bytes),
+        "arguments" => arguments(&String::from_utf8_lossy(bytes)),
+        "editing" => editing(bytes),
+        _ => panic!("there is no target {target}"),
+    }
+}
+
+fn check_refusal(is_refused: bool, diagnostics: &[Diagnostic]) {
+    assert_eq!(is_refused, diagnostics.iter().any(|problem| problem.severity == Severity::Error));
+    assert!(diagnostics.iter().all(|problem| !problem.render(false).is_empty()));
+}
+
+fn checked<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
+    let mut report = Report::default();
+    let value = read(&mut report);
+    check_refusal(value.is_none(), &report.into_diagnostics());
+    value
+}
+
+/// What loads must also run.
+fn project_with(replaced: &str, bytes: &[u8], request: Request) {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
+    let files = in_memory(&MENGE_FOLDER.map(|(name, own)| (name, if name == replaced { bytes } else { own })));
+    let request = Request { file: Some("project.xml".into()), with_view: true, ..request };
+    let Opened { project, diagnostics } = REGISTRY.open_from(&request, &files);
+    check_refusal(project.is_none(), &diagnostics);
+    if let Some(Project { mut simulation, .. }) = project.filter(|it| it.simulation.about().is_crowd()) {
+        (0..if replaced == "project.xml" { 2 } else { 7 }).for_each(|_| simulation.step());
+        assert!(simulation.frame().agents.iter().all(|agent| agent.position.is_finite() && agent.facing.is_finite()));
+        simulation.inspect(Focus { id: AgentId(0), neighbour: 0 });
+    }
+}
+
+fn on_disk(bytes: &[u8], read: impl FnOnce(&Path)) {
+    let file = tempfile::NamedTempFile::new().expect("there is a folder for temporary files");
+    std::fs::write(&file, bytes).expect("it has room");
+    read(file.path());
+}
+
+fn trajectories(bytes: &[u8]) {
+    on_disk(bytes, |path| {
+        for track in checked(|report| Tracks::open(&Files::Disk, path, None, report)).iter().flat_map(|it| &it.tracks) {
+            assert!(track.iter().all(|(_, place)| place.is_finite()) && track.is_sorted_by(|a, b| a.0 < b.0));
+        }
+        // Small pieces, so that a small file has several.
+        if let Some(reel) = checked(|report| Reel::open_in_pieces(path, 256, report)) {
+            reel.extent.frames.into_iter().flatten().for_each(|frame| _ = reel.read(frame));
+        }
+    });
+}
+
+fn drawing(bytes: &[u8]) {
+    _ = read_wkt(&String::from_utf8_lossy(bytes));
+    on_disk(bytes, |path| {
+        for figure in checked(|report| Drawing::open(path, report)).iter().flat_map(|it| &it.figures) {
+            assert!(figure.corners.len() > 1 && figure.corners.iter().all(|corner| corner.is_finite()));
+        }
+    });
+}
+
+fn vehicles(bytes: &[u8]) {
+    let mut records = Vehicles::new(bytes);
+    while let Ok(Some(record)) = records.read() {
+        assert!(record.map_or_else(|left_out| !left_out.reason.is_empty(), |vehicle| !vehicle.id.is_empty()));
+    }
+}
+
+/// One argument on each line. Those that are settings are also applied.
+fn arguments(text: &str) {
+    assert!(crate::cli::explain_arguments(text.lines()).is_none_or(|message| !message.is_empty()));
+    let settings: Vec<_> = text.lines().filter_map(|line| line.parse().ok()).collect();
+    if !settings.is_empty() {
+        project_with("", &[], Request { settings, ..Request::default() });
+    }
+}
+
+/// Every kind of edit can be made to a document that parses, and saving keeps its text.
+fn editing(bytes: &[u8]) {
+    let source = |bytes: &[u8]| Source::new("edited.xml".into(), bytes.into(), Files::Disk);
+    let Some(document) = checked(|report| Document::parse(source(bytes), report)) else { return };
+    let text = &document.source.text;
+    assert_eq!(source(&Spelling::of(bytes).write(text)).text, *text);
+    for node in document.nodes().take(6) {
+        let own = node.attrs().take(2).flat_map(|(name, _)| [node.setting(name, "<'=\">"), node.unsetting(name)]);
+        let beside = (node.id > 0).then(|| [node.removal(), node.insertion_after("<New/>")]);
+        for splice in
+            own.chain([node.setting("new", "1"), node.insertion_within("<New/>")]).chain(beside.into_iter().flatten())
+        {
+            let mut splices = Splices::default();
+            splices.push(splice);
+            let edited = splices.apply(text).0;
+            // The editor refuses an edit that would break the file.
+            checked(|report| Document::parse(source(edited.as_bytes()), report));
+        }
+    }
+}
+
+#[test]
+fn what_the_fuzzer_found_stays_mended() {
+    let findings = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/findings").read_dir().unwrap();
+    for path in findings.map(|entry| entry.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        println!("{name}");
+        feed(name.split('-').next().unwrap(), &std::fs::read(&path).unwrap());
+    }
+}

@@ -1,0 +1,70 @@
+//! Work that goes on beside the next step, so that a run need not wait for the disk.
+
+use std::io;
+use std::thread::{Builder, JoinHandle};
+
+/// Owns a value, which is either at hand or away with a thread. After a failure it is lost.
+pub(super) struct Errand<T> {
+    at_hand: Option<T>,
+    away: Option<JoinHandle<io::Result<T>>>,
+}
+
+impl<T: Send + 'static> Errand<T> {
+    pub fn new(value: T) -> Self {
+        Self { at_hand: Some(value), away: None }
+    }
+
+    /// Waits for any work to end, and tells of its failure.
+    pub fn get(&mut self) -> io::Result<&mut T> {
+        let value = self.take()?;
+        Ok(self.at_hand.insert(value))
+    }
+
+    /// The same, and gives the value up.
+    pub fn take(&mut self) -> io::Result<T> {
+        match self.away.take() {
+            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            None => self.at_hand.take().ok_or_else(|| io::Error::other("an earlier write failed")),
+        }
+    }
+
+    pub fn start(&mut self, work: fn(&mut T) -> io::Result<()>) -> io::Result<()> {
+        let mut value = self.take()?;
+        self.away = Some(Builder::new().spawn(move || work(&mut value).map(|()| value))?);
+        Ok(())
+    }
+}
+
+/// The value must be dropped before the program ends, or a draft would be left behind.
+impl<T> Drop for Errand<T> {
+    fn drop(&mut self) {
+        self.away.take().map(JoinHandle::join);
+    }
+}
+
+#[test]
+fn work_is_done_in_order_and_a_failure_is_told_next() {
+    let mut errand = Errand::new(vec![1]);
+    let count_on = |numbers: &mut Vec<usize>| {
+        numbers.push(numbers.len() + 1);
+        Ok(())
+    };
+    (0..3).for_each(|_| errand.start(count_on).unwrap());
+    assert_eq!(*errand.get().unwrap(), [1, 2, 3, 4]);
+    errand.start(|_| Err(io::ErrorKind::StorageFull.into())).unwrap();
+    assert_eq!(errand.get().unwrap_err().kind(), io::ErrorKind::StorageFull);
+    assert!(errand.take().is_err());
+}
+
+#[test]
+fn the_value_is_dropped_with_the_errand() {
+    let shared = std::sync::Arc::new(());
+    let mut errand = Errand::new(shared.clone());
+    let linger = |_: &mut _| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        Ok(())
+    };
+    errand.start(linger).unwrap();
+    drop(errand);
+    assert_eq!(std::sync::Arc::strong_count(&shared), 1);
+}

@@ -1,0 +1,30 @@
+//! The least that drawing a crowd could cost, to time a picture against.
+
+use super::gl::{Gl, Uniform};
+use super::specks::{Speck, Specks};
+use super::{Picture, Target};
+use glam::{DMat4, DVec3};
+
+/// One point of two pixels for each place, made ready beforehand.
+pub(crate) struct BarePoints {
+    painter: Specks,
+    points: Vec<Speck>,
+}
+
+impl BarePoints {
+    pub fn new(gl: &Gl, picture: &Picture, places: impl Iterator<Item = DVec3>) -> Result<Self, String> {
+        let origin = picture.view.camera.target;
+        let point = |place: DVec3| Speck { position: (place - origin).as_vec3().into(), pixels: 2.0, color: [255; 4] };
+        Ok(Self { painter: Specks::new(gl)?, points: places.map(point).collect() })
+    }
+
+    /// Uploads and draws them, seen as `picture` is, and nothing else.
+    pub fn render(&mut self, picture: &Picture, target: &mut Target) -> Result<(), String> {
+        let view = picture.view;
+        target.begin(picture.pixels(), picture.background)?;
+        let clip_from_local = view.clip_from_world * DMat4::from_translation(view.camera.target);
+        self.painter.draw(&self.points, &[("clip_from_local", Uniform::Matrix(clip_from_local.as_mat4()))]);
+        target.end();
+        Ok(())
+    }
+}

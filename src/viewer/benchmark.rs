@@ -1,0 +1,27 @@
+//! Times the drawing of a frame, beside as many bare GL points.
+
+use super::session::Session;
+use crate::render::{BarePoints, Headless, Renderer, Target};
+use std::time::Instant;
+
+const ROUNDS: usize = 21;
+
+/// The view as the session has it. The two alternate, and each is given as its median.
+pub(super) fn time_drawing(session: &mut Session, scale: f64, headless: &Headless) -> Result<String, String> {
+    let (mut renderer, mut target) = (Renderer::new(&headless.gl)?, Target::new(&headless.gl)?);
+    let picture = session.pictures(scale, None).swap_remove(0);
+    let (frame, mut times) = (std::sync::Arc::clone(&session.main().shown), [Vec::new(), Vec::new()]);
+    let mut bare = BarePoints::new(&headless.gl, &picture, frame.agents.iter().map(|agent| agent.position))?;
+    for round in 0..2 * ROUNDS {
+        let began = Instant::now();
+        match round % 2 {
+            0 => renderer.render(&session.pictures(scale, None)[0], &mut target)?,
+            _ => bare.render(&picture, &mut target)?,
+        }
+        target.finish();
+        times[round % 2].push(began.elapsed().as_secs_f64() * 1000.0);
+    }
+    let [own, points] = times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
+    let (count, name) = (frame.agents.len(), headless.renderer_name());
+    Ok(format!("A frame takes {own:.2} ms, and {count} bare points {points:.2} ms: {:.2}× on {name}.\n", own / points))
+}

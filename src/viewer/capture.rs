@@ -1,0 +1,71 @@
+//! Screenshots, and the saving of every frame.
+
+use super::app::App;
+use super::keymap::Action;
+use super::png;
+use crate::record::AtomicFile;
+use image::RgbaImage;
+use std::path::PathBuf;
+
+pub(super) struct Capture {
+    pub path: PathBuf,
+    /// How many views it is of; with none, it is of the whole window.
+    pub views: u64,
+}
+
+/// Saving every frame: the last file's number, and the step that it showed.
+#[derive(Default)]
+pub(super) struct Film {
+    pub number: u64,
+    pub step: Option<u64>,
+}
+
+impl Film {
+    pub fn file_name(number: u64) -> String {
+        format!("img{number:06}.png")
+    }
+}
+
+impl App {
+    /// The first file in the folder for screenshots that `name` gives for a number after `*number`, and that is free.
+    pub fn free_path(&self, number: &mut u64, name: impl Fn(u64) -> String) -> PathBuf {
+        let folder =
+            self.session.as_ref().and_then(|session| session.stage.staging.dump_folder.clone()).unwrap_or_default();
+        loop {
+            *number += 1;
+            let path = folder.join(name(*number));
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+
+    pub fn film_frame(&mut self) {
+        let Some(step) = self.session.as_ref().filter(|_| !self.in_gallery).map(|session| session.main().shown.step)
+        else {
+            return;
+        };
+        if let Some(mut film) = self.film.take_if(|film| film.step != Some(step)) {
+            self.captures
+                .push(Capture { path: self.free_path(&mut film.number, Film::file_name), views: self.views() });
+            self.film = Some(Film { step: Some(step), ..film });
+        }
+    }
+
+    pub fn save_capture(&mut self, Capture { path, .. }: &Capture, image: &RgbaImage) {
+        // If the folder cannot be made, writing fails and says why.
+        let _ = path.parent().map(std::fs::create_dir_all);
+        match png(image).and_then(|bytes| AtomicFile::write_whole(path, &bytes)) {
+            Ok(()) if self.film.is_some() => {}
+            Ok(()) => {
+                self.notify(format!("Saved {}", std::path::absolute(path).as_ref().unwrap_or(path).display()), false)
+            }
+            Err(message) => {
+                if self.film.is_some() {
+                    self.act(Action::Film);
+                }
+                self.notify(message, true);
+            }
+        }
+    }
+}

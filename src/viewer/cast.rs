@@ -1,0 +1,76 @@
+//! What a session starts from. Making it ready is slow for a large crowd, and can be done on any thread.
+
+use super::comparison::Comparison;
+use super::runner::Lane;
+use super::stage::Stage;
+use super::timeline::Timeline;
+use crate::input::{Diagnostic, Files};
+use crate::project::{Opened, Project, Registry, Request};
+use std::path::PathBuf;
+
+pub(crate) struct Cast {
+    pub request: Request,
+    pub project: Project,
+    pub rival: Option<(Comparison, Project)>,
+}
+
+/// A cast with the first frames and keyframes of its runs.
+pub(super) struct Staged {
+    pub name: String,
+    pub request: Request,
+    pub comparison: Option<Comparison>,
+    /// Those on the disk that it was read from.
+    pub files: Vec<PathBuf>,
+    pub titles: Vec<String>,
+    pub lanes: Vec<Lane>,
+    pub stage: Stage,
+}
+
+impl Cast {
+    /// `progress` is told how much of a solve is done, and says whether to go on.
+    pub fn open(
+        registry: &Registry,
+        request: &Request,
+        comparison: Option<Comparison>,
+        mut progress: impl FnMut(f64) -> bool,
+    ) -> (Option<Self>, Vec<Diagnostic>) {
+        let Opened { project, mut diagnostics } = registry.open(request);
+        let rival = comparison.filter(|_| project.is_some()).map(|comparison| {
+            let other = registry.open(&comparison.request(request));
+            let is_new = |problem: &Diagnostic| diagnostics.iter().all(|known| known.message != problem.message);
+            diagnostics.extend(other.diagnostics.into_iter().filter(is_new).collect::<Vec<_>>());
+            Some((comparison, other.project?))
+        });
+        let mut cast = project.filter(|_| !matches!(rival, Some(None))).map(|project| Self {
+            request: request.clone(),
+            project,
+            rival: rival.flatten(),
+        });
+        let mut prepare =
+            |project: &mut Project| std::iter::from_fn(|| project.simulation.prepare()).all(&mut progress);
+        cast.take_if(|cast| !(prepare(&mut cast.project) && cast.rival.iter_mut().all(|(_, rival)| prepare(rival))));
+        (cast, diagnostics)
+    }
+
+    /// `budget` is for the keyframes of each run.
+    pub(super) fn staged(self, budget: usize) -> Staged {
+        let inputs = self.project.inputs.iter().chain(self.rival.iter().flat_map(|(_, rival)| &rival.inputs));
+        let files = inputs.filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.clone()).collect();
+        let (Cast { request, project, rival }, mut titles) = (self, vec![String::new()]);
+        if let Some((comparison, other)) = &rival {
+            titles = comparison
+                .titles(
+                    [&project, other]
+                        .map(|it| (it.name.as_str(), it.simulation.about().model, it.simulation.about().seed)),
+                )
+                .into();
+        }
+        let (Project { name, simulation, staging, .. }, (comparison, other)) = (project, rival.unzip());
+        let other = other.zip(comparison.as_ref()).map(|(other, comparison)| (other.simulation, comparison.offset));
+        let runs = [(simulation, 0.0)].into_iter().chain(other);
+        let lanes: Vec<_> =
+            runs.map(|(simulation, offset)| Lane { timeline: Timeline::new(simulation, budget), offset }).collect();
+        let stage = Stage::new(&lanes.iter().map(|lane| &lane.timeline).collect::<Vec<_>>(), staging);
+        Staged { name, request, comparison, files, titles, lanes, stage }
+    }
+}

@@ -1,0 +1,74 @@
+//! Hands each key to the field, shape, context or command that it is meant for.
+
+use super::app::App;
+use super::editor::Editor;
+use super::keymap::{self, Action, Menu};
+use crate::draw::InputEvent;
+use egui::{Event, Key};
+
+impl App {
+    /// Takes its keys before any widget sees them, so that Space never presses a button.
+    pub fn read_keys(&mut self) {
+        // A field that has just lost the focus to Enter or Escape still owns that key.
+        let is_typing = self.context.text_edit_focused() | std::mem::take(&mut self.dialogs.typing);
+        for event in self.context.input(|input| input.events.clone()) {
+            if self.dialogs.path || self.dialogs.modal.is_some() || (!is_typing && self.type_dimension(&event)) {
+                continue;
+            }
+            let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            let scope =
+                if self.editing { Some(Menu::Draw) } else { self.allows(Action::Follow).then_some(Menu::Agent) };
+            let action = keymap::action_for(key, modifiers, scope);
+            let is_for_field = is_typing && !(key == Key::Escape && self.dialogs.help);
+            if is_for_field && !matches!(action, Some(Action::Save | Action::SaveAs | Action::Quit))
+                || (key == Key::Escape && self.escape())
+            {
+                continue;
+            }
+            let taken = !(modifiers.command || modifiers.alt) && self.offer(InputEvent::Key(key.name()));
+            if let Some(action) = action.filter(|_| !taken) {
+                self.context.input_mut(|input| {
+                    input.events.retain(|other| *other != event && !matches!(other, Event::Text(_)))
+                });
+                // As in Menge, the arrows step only a paused run; while playing they may be meant for a trigger.
+                if !matches!(action, Action::Step(_)) || self.session.as_ref().is_some_and(|session| !session.playing) {
+                    self.act(action);
+                }
+            }
+        }
+    }
+
+    /// While a shape is being drawn, keys give its dimensions. Returns whether the event was one of those.
+    fn type_dimension(&mut self, event: &Event) -> bool {
+        let Some(editor) = self.editor.as_mut().filter(|editor| editor.is_drawing()) else { return false };
+        match event {
+            Event::Text(text) => {
+                editor.typed.extend(text.chars().filter(|&it| it.is_ascii_digit() || ".,xX*×;".contains(it)))
+            }
+            Event::Key { key: Key::Backspace, pressed: true, .. } => _ = editor.typed.pop(),
+            Event::Key { key: Key::Enter, pressed: true, .. } => self.edit(Editor::enter),
+            // The keys of those letters must not also be commands.
+            Event::Key { key, modifiers, .. }
+                if !modifiers.command
+                    && (*key == Key::X || key.symbol_or_name().starts_with(|it: char| !it.is_alphabetic())) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// Closes or puts down the last thing taken up, and returns whether there was any.
+    fn escape(&mut self) -> bool {
+        if std::mem::take(&mut self.dialogs.help) | std::mem::take(&mut self.dialogs.problems) {
+            return true;
+        } else if self.editing {
+            self.edit(Editor::escape);
+            return true;
+        }
+        self.session.as_mut().map(|session| &mut session.stage).is_some_and(|stage| {
+            stage.trace.clear();
+            stage.tool.take().is_some()
+                || stage.ruler.take().is_some()
+                || (stage.selected.is_none() && stage.boxed.take().is_some())
+        })
+    }
+}

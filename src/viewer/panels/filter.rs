@@ -1,0 +1,68 @@
+//! The table's columns, and the words that filter its rows.
+
+use crate::frame::AgentFrame;
+use crate::sim::About;
+
+pub(super) type Column = (&'static str, fn(&AgentFrame) -> f64, usize);
+/// Each with its value and its decimals.
+pub(super) const COLUMNS: [Column; 8] = [
+    ("id", |it| it.id.0.into(), 0),
+    ("state", |it| it.state.into(), 0),
+    ("class", |it| it.class.into(), 0),
+    ("speed", |it| it.velocity.length().into(), 2),
+    ("x", |it| it.position.x, 2),
+    ("y", |it| it.position.y, 2),
+    ("z", |it| it.position.z, 2),
+    ("stuck", |it| u8::from(it.stuck).into(), 0),
+];
+
+pub(super) type Test<'a> = Box<dyn Fn(&AgentFrame) -> bool + 'a>;
+
+/// One word of a filter: a comparison such as `speed<0.2`, an id, `stuck`, or part of a state's name.
+fn test<'a>(word: &str, about: &About) -> Result<Test<'a>, String> {
+    let number = |text: &str| text.replace(',', ".").parse::<f64>().ok();
+    let in_state = |part: &str, wanted: bool| -> Test {
+        let matches: Vec<bool> = about.states.iter().map(|state| state.name.to_lowercase().contains(part)).collect();
+        Box::new(move |agent| matches.get(agent.state as usize) == Some(&wanted))
+    };
+    let Some(at) = word.find(['<', '>', '=', '!']) else {
+        return Ok(match number(word) {
+            Some(id) => Box::new(move |agent| f64::from(agent.id.0) == id),
+            None if word == "stuck" => Box::new(|agent| agent.stuck),
+            None => in_state(word, true),
+        });
+    };
+    let (name, rest) = word.split_at(at);
+    let (sign, value) = rest.split_at(rest.len() - rest.trim_start_matches(['<', '>', '=', '!']).len());
+    let &(_, read, decimals) =
+        COLUMNS.iter().find(|column| column.0 == name).ok_or(format!("There is no column {name:?}"))?;
+    let holds: fn(&f64, &f64) -> bool = match sign {
+        "<" => f64::lt,
+        "<=" => f64::le,
+        ">" => f64::gt,
+        ">=" => f64::ge,
+        "=" | "==" => f64::eq,
+        "!=" | "<>" => f64::ne,
+        _ => return Err(format!("{sign} is no comparison")),
+    };
+    match number(value) {
+        // What is compared is what is shown.
+        Some(value) => {
+            Ok(Box::new(move |agent| holds(&crate::geom::rounded(read(agent), 10f64.powi(decimals as i32)), &value)))
+        }
+        None if name == "state" => Ok(in_state(value, holds(&0.0, &0.0))),
+        None => Err(format!("{name}{sign} needs a number")),
+    }
+}
+
+pub(super) fn tests<'a>(filter: &str, about: &About) -> Result<Vec<Test<'a>>, String> {
+    let words = filter.to_lowercase().split_whitespace().fold(Vec::<String>::new(), |mut words, word| {
+        let is_sign = |letter: char| "<>=!".contains(letter);
+        match words.last_mut().filter(|last| last.ends_with(is_sign) || word.starts_with(is_sign)) {
+            Some(last) => *last += word,
+            None => words.push(word.into()),
+        }
+        words
+    });
+    words.iter().map(|word| test(word, about)).collect()
+}
