@@ -5,7 +5,7 @@ use super::options::{FILE_HELP, Options};
 use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
 use super::progress::{interruption, progress_bar, solving_bar};
 use crate::frame::Stuck;
-use crate::input::{Diagnostic, Files, Severity};
+use crate::input::{Diagnostic, Severity};
 use crate::measure::Survey;
 use crate::project::Registry;
 use crate::record::{Output, Recorder, ScbVersion};
@@ -48,11 +48,9 @@ impl Run {
         let version = self.scb_version.unwrap_or(project.scb_version);
         let mut outputs = outputs(version)?;
         if outputs.is_empty() {
-            outputs.extend(project.output.map(|path| Output::or_scb(&path, version)));
+            outputs.extend(project.output.as_deref().map(|path| Output::or_scb(path, version)));
         }
-        let inputs =
-            project.inputs.iter().filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.as_path());
-        check_spared(inputs, outputs.iter().map(|output| &output.path).chain(self.tables.paths()))?;
+        check_spared(project.files_on_disk(), outputs.iter().map(|output| &output.path).chain(self.tables.paths()))?;
         to_the_end(project.simulation, &outputs, &self.tables, self.json)
     }
 }

@@ -20,7 +20,7 @@ use crate::draw::Staging;
 use crate::input::{Diagnostic, Files, Setting};
 use crate::record::ScbVersion;
 use crate::sim::Simulation;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// What to open. Each value that is given outranks the project's own.
@@ -55,6 +55,13 @@ pub(crate) struct Project {
     /// The trajectory file that it asks for.
     pub output: Option<PathBuf>,
     pub scb_version: ScbVersion,
+}
+
+impl Project {
+    /// Its inputs, but for those that are bundled.
+    pub fn files_on_disk(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.as_path())
+    }
 }
 
 pub(crate) struct Opened {

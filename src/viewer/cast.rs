@@ -4,7 +4,7 @@ use super::comparison::Comparison;
 use super::runner::Lane;
 use super::stage::Stage;
 use super::timeline::Timeline;
-use crate::input::{Diagnostic, Files};
+use crate::input::Diagnostic;
 use crate::project::{Opened, Project, Registry, Request};
 use std::path::PathBuf;
 
@@ -54,8 +54,8 @@ impl Cast {
 
     /// `budget` is for the keyframes of each run.
     pub(super) fn staged(self, budget: usize) -> Staged {
-        let inputs = self.project.inputs.iter().chain(self.rival.iter().flat_map(|(_, rival)| &rival.inputs));
-        let files = inputs.filter(|(files, _)| matches!(files, Files::Disk)).map(|(_, path)| path.clone()).collect();
+        let rival_files = self.rival.iter().flat_map(|(_, rival)| rival.files_on_disk());
+        let files = self.project.files_on_disk().chain(rival_files).map(PathBuf::from).collect();
         let (Cast { request, project, rival }, mut titles) = (self, vec![String::new()]);
         if let Some((comparison, other)) = &rival {
             titles = comparison

@@ -180,9 +180,10 @@ impl Router {
 
     /// Plans anew if the goal has moved far, or the walls have changed where the corridor runs.
     fn keep_current(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
-        let (map, goal_at) = (&agent.world.routing().atlas(agent).charts.map, to.shape.centroid());
+        let atlas = agent.world.routing().atlas(agent);
+        let (map, goal_at) = (&atlas.charts.map, to.shape.centroid());
         let has_moved = goal_at.distance(trip.goal_at) > (0.1 * goal_at.distance(agent.position())).max(0.3);
-        let heeds_others = trip.classes != agent.world.routing().atlas(agent).classes;
+        let heeds_others = trip.classes != atlas.classes;
         let is_outdated = !trip.is_detour && !Arc::ptr_eq(map, &trip.map);
         if has_moved || heeds_others || (is_outdated && !map.keeps(&trip.map, trip.path.ahead())) {
             return self.restart(trip, agent, to);
