@@ -10,18 +10,22 @@ pub struct Segment {
 }
 
 impl Segment {
+    #[inline]
     pub fn new(start: DVec2, end: DVec2) -> Self {
         Self { start, end }
     }
 
+    #[inline]
     pub fn vector(self) -> DVec2 {
         self.end - self.start
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.vector().length()
     }
 
+    #[inline]
     pub fn at(self, fraction: f64) -> DVec2 {
         self.start + self.vector() * fraction
     }
@@ -30,15 +34,18 @@ impl Segment {
         Self::new(self.end, self.start)
     }
 
+    #[inline]
     pub fn bounds(self) -> Bounds {
         Bounds { min: self.start.min(self.end), max: self.start.max(self.end) }
     }
 
     /// Returns the point's signed distance from the line, times the segment's length. It is positive on the left.
+    #[inline]
     pub fn side(self, point: DVec2) -> f64 {
         self.vector().perp_dot(point - self.start)
     }
 
+    #[inline]
     pub fn nearest(self, point: DVec2) -> DVec2 {
         let squared = self.vector().length_squared();
         if squared == 0.0 {
@@ -47,6 +54,7 @@ impl Segment {
         self.at(((point - self.start).dot(self.vector()) / squared).clamp(0.0, 1.0))
     }
 
+    #[inline]
     pub fn distance(self, point: DVec2) -> f64 {
         self.nearest(point).distance(point)
     }
@@ -58,6 +66,7 @@ impl Segment {
     }
 
     /// Returns whether each segment has the other's ends strictly on opposite sides.
+    #[inline]
     pub fn crosses(self, other: Self) -> bool {
         self.side(other.start) * self.side(other.end) < 0.0 && other.side(self.start) * other.side(self.end) < 0.0
     }

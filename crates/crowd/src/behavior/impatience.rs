@@ -1,9 +1,9 @@
 //! This module decides what a blocked agent tries in place of its preferred velocity.
 
-use super::Agent;
+use super::{Agent, InState};
 use crate::agents::Intent;
 use glam::Vec2;
-use throng_core::geom::unit_at;
+use throng_core::geom::{Bounds, unit_at};
 use throng_core::sim::Draws;
 
 /// An agent can count as stuck after this many seconds without progress.
@@ -15,6 +15,9 @@ pub(crate) const NUDGE_AFTER: f32 = 3.0;
 /// An agent acts on its impatience for this many seconds at a time.
 const MANOEUVRE: f32 = 1.5;
 
+/// An agent sees whether its target is taken from this many radii away.
+const TARGET_IN_SIGHT: f64 = 15.0;
+
 /// Returns the intent that the model is given, which a nudge or an impatience response may have changed.
 pub(crate) fn nudged(agent: Agent, intent: Intent) -> Intent {
     let (turn, pace) = match ImpatienceResponse::acting(agent) {
@@ -22,10 +25,26 @@ pub(crate) fn nudged(agent: Agent, intent: Intent) -> Intent {
         Some(ImpatienceResponse::Waits) => (Vec2::X, 0.0),
         Some(ImpatienceResponse::GoesLeft) => (Vec2::Y, 1.0),
         Some(ImpatienceResponse::GoesRight) => (Vec2::NEG_Y, 1.0),
-        None if agent.motion().blocked < NUDGE_AFTER => return intent,
+        None if agent.motion().blocked < NUDGE_AFTER || is_target_taken(agent, intent) => return intent,
         None => (nudge(agent), 1.0),
     };
     Intent { direction: intent.direction.rotate(turn), speed: intent.speed * pace, ..intent }
+}
+
+/// Says whether someone who has finished stands on the agent's target. No side offers a way in then, so a nudge would
+/// only send the agent round in circles.
+fn is_target_taken(agent: Agent, intent: Intent) -> bool {
+    let radius = agent.radius();
+    if f64::from(intent.distance) > TARGET_IN_SIGHT * radius {
+        return false;
+    }
+    let target = agent.position() + (intent.direction * intent.distance).as_dvec2();
+    agent.world.agents_in(Bounds::at(target).grown(2.0 * radius)).any(|other| {
+        other.slot != agent.slot
+            && other.layer() == agent.layer()
+            && other.state().is_final
+            && other.position().distance(target) < radius + other.radius().min(radius)
+    })
 }
 
 /// An impatience response is what an agent does when its patience runs out. Each agent keeps one for life.

@@ -404,8 +404,10 @@ impl Pick for Routed {
             best.1
         };
         // A goal behind a shut door is the last choice.
-        cheapest(&|to| Some(self.router.search(agent.narrow(), to, None)?.cost))
-            .or_else(|| cheapest(&|to| Some(through_shut_doors(agent.narrow(), to)?.0.cost)))
-            .ok_or(Hindrance::NoRoute)
+        let for_body = |radius: f64| {
+            cheapest(&|to| Some(self.router.search(agent.narrow(), radius, to, None)?.cost))
+                .or_else(|| cheapest(&|to| Some(through_shut_doors(agent.narrow(), radius, to)?.0.cost)))
+        };
+        for_body(agent.radius()).or_else(|| for_body(agent.sideways_radius()?)).ok_or(Hindrance::NoRoute)
     }
 }

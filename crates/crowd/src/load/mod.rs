@@ -100,6 +100,7 @@ fn assemble<'a>(
     let starts = || agents.motion.iter().map(|motion| motion.position);
 
     site.meshes = meshes;
+    site.sideways_share = config.sideways_share.into();
     let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
     let spots = starts().zip(layers).map(|(point, layer)| Spot { point, layer });
     let needs_entries = routing_config.is_some() || !site.doors.is_empty();

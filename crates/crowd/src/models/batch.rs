@@ -102,6 +102,29 @@ impl<'a> Batch<'a> {
         agent.intent_among(self.intents)
     }
 
+    /// Returns the intents, as they were before any nudge, of the agents in these slots.
+    #[inline(always)]
+    pub fn intents_of<S: Simd>(&self, simd: S, slots: Wholes) -> Intents<S> {
+        let mut fields = [[0.0; 4]; LANES];
+        for (fields, slot) in fields.iter_mut().zip(slots) {
+            let Intent { direction, speed, distance, .. } = self.intents[slot as usize];
+            *fields = [direction.x, direction.y, speed, distance];
+        }
+        let [x, y, speed, distance] = gather(simd, fields.each_ref(), 0);
+        Intents { direction: Wide { x, y }, speed, distance }
+    }
+
+    /// Returns the intents of each lane's neighbour in this row.
+    #[inline(always)]
+    pub fn neighbour_intents<S: Simd>(&self, simd: S, group: &Group, row: usize) -> Intents<S> {
+        let strips = self.world.agents.strips();
+        let mut slots = group.neighbours.rows[row];
+        for slot in &mut slots {
+            *slot = strips.slot(*slot as usize) as u32;
+        }
+        self.intents_of(simd, slots)
+    }
+
     /// Returns what [`Model::prepare`] has left under this key.
     pub fn prepared<T: Any>(&self, key: Key) -> Option<&'a T> {
         self.world.memory.get(key)
@@ -115,6 +138,13 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// This holds one [`Intent`] in each lane.
+pub(crate) struct Intents<S: Simd> {
+    pub direction: Wide<S>,
+    pub speed: f32x8<S>,
+    pub distance: f32x8<S>,
+}
+
 /// A row holds each lane's n-th nearest neighbour. Past a lane's count, the values mean nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Others {
@@ -124,7 +154,7 @@ pub(crate) struct Others {
     pub radius: Floats,
 }
 
-/// This holds each lane's progress, as in [`Motion`](crate::agents::Motion), and its preferred velocity
+/// This holds each lane's progress, as in [`Motion`](crate::agents::Motion), its patience, and its preferred velocity
 /// before any nudge.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
@@ -132,6 +162,8 @@ pub(crate) struct Progress {
     pub speed: Floats,
     pub progress: Floats,
     pub blocked: Floats,
+    /// The patience is set only in lanes that are nudged, or act on their impatience.
+    pub patience: Floats,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -172,6 +204,14 @@ impl Group {
     #[inline(always)]
     pub fn preferred<S: Simd>(&self, simd: S) -> Wide<S> {
         self.direction.load(simd) * load(simd, &self.speed)
+    }
+
+    /// Returns the lanes whose nearest neighbour is within this fraction of the summed radii.
+    #[inline(always)]
+    pub fn touches_nearest<S: Simd>(&self, simd: S, share: f32) -> mask32x8<S> {
+        let Some(nearest) = self.others.first() else { return mask32x8::splat(simd, false) };
+        let reach = (load(simd, &self.radius) + load(simd, &nearest.radius)) * share;
+        self.present(simd, 0) & nearest.offset.load(simd).length_squared().simd_lt(reach * reach)
     }
 
     /// Returns the lanes that have a neighbour in this row.

@@ -2,10 +2,11 @@
 //! heading, and the gap ahead sets the speed.
 
 use super::per_agent::show_choice;
-use super::{Batch, Group, Model, ModelConfig, Scratch};
+use super::{AgentView, Batch, Group, Model, ModelConfig, Scratch};
 use crate::agents::AgentParams;
 use crate::behavior::Factory;
 use crate::explanation::Explanation;
+use glam::Vec2;
 use throng_core::draw::{Overlay, Primitive, theme};
 use throng_core::input::{Attr, Spec, attributes};
 use throng_core::spatial::lanes::*;
@@ -43,10 +44,33 @@ struct CollisionFree {
     walls: [f32; 2],
 }
 
+/// Returns each lane's gap to the nearest body that it would meet along its heading.
+#[inline(always)]
+pub(super) fn gap_ahead<S: Simd>(simd: S, group: &Group, heading: Wide<S>) -> f32x8<S> {
+    let mut gap = splat(simd, f32::MAX);
+    for (row, other) in group.others.iter().enumerate() {
+        let offset = other.offset.load(simd);
+        let reach = load(simd, &group.radius) + load(simd, &other.radius);
+        let ahead =
+            group.present(simd, row) & heading.dot(offset).simd_ge(0.0) & heading.cross(offset).abs().simd_le(reach);
+        gap = ahead.select(gap.min(offset.length() - reach), gap);
+    }
+    gap
+}
+
+pub(super) fn show_gap(me: AgentView, heading: Vec2, gap: f32, out: &mut Explanation) {
+    let side = heading.perp() * me.radius();
+    let length = heading * (gap.clamp(0.0, 3.0) + me.radius());
+    let corridor = [side, -side, length - side, length + side].map(|corner| out.at(corner));
+    out.layer(Overlay::Model).color(theme::PERMITTED.with_alpha(0.25)).begin(Primitive::Quads).vertices(corridor);
+    let text = if gap < f32::MAX { format!("{gap:.2} m") } else { "open".into() };
+    out.note("Gap ahead", text, "Along the green corridor");
+}
+
 impl CollisionFree {
     /// Returns each lane's heading, and the gap ahead along it.
     #[inline(always)]
-    fn look<S: Simd>(&self, simd: S, group: &Group) -> (Wide<S>, f32x8<S>) {
+    fn look<S: Simd>(&self, simd: S, batch: &Batch, group: &Group) -> (Wide<S>, f32x8<S>) {
         let mut sum = group.direction;
         let radius = load(simd, &group.radius);
         if !group.near_walls.is_empty() {
@@ -63,25 +87,25 @@ impl CollisionFree {
             let offset = other.offset.load(simd);
             let distance = offset.length();
             let push = exp((radius + load(simd, &other.radius) - distance) * (1.0 / self.agents[1])) * self.agents[0];
-            sum = (sum - offset * (push / distance)).when(group.present(simd, row), sum);
+            let mut push = offset * (push / distance);
+            let is_still = other.velocity.load(simd).length_squared().simd_eq(0.0) & group.present(simd, row);
+            if is_still.any_true() {
+                // Those who mean to stand only turn an agent aside. If they also drove it back, two of them would close
+                // a gap of more than a metre.
+                let wish = group.direction.load(simd);
+                let stands = is_still & batch.neighbour_intents(simd, group, row).speed.simd_eq(0.0);
+                push = (push - wish * push.dot(wish).max(splat(simd, 0.0))).when(stands, push);
+            }
+            sum = (sum - push).when(group.present(simd, row), sum);
         }
         let heading = sum.unit_or(group.facing.load(simd));
-        let mut gap = splat(simd, f32::MAX);
-        for (row, other) in group.others.iter().enumerate() {
-            let offset = other.offset.load(simd);
-            let reach = radius + load(simd, &other.radius);
-            let ahead = group.present(simd, row)
-                & heading.dot(offset).simd_ge(0.0)
-                & heading.cross(offset).abs().simd_le(reach);
-            gap = ahead.select(gap.min(offset.length() - reach), gap);
-        }
-        (heading, gap)
+        (heading, gap_ahead(simd, group, heading))
     }
 
     #[inline(always)]
     fn advance_all<S: Simd>(&self, simd: S, batch: &Batch, chosen: &mut [Pairs]) {
         for (group, chosen) in batch.groups.iter().zip(chosen) {
-            let (heading, gap) = self.look(simd, group);
+            let (heading, gap) = self.look(simd, batch, group);
             *chosen = (heading
                 * (gap.max(splat(simd, 0.0)) / load(simd, &group.model[0])).min(load(simd, &group.speed)))
             .store();
@@ -107,18 +131,10 @@ impl Model for CollisionFree {
         let me = batch.first();
         let mut chosen = [Pairs::default()];
         let (heading, gap) = dispatch!(batch.level, simd => {
-            let (heading, gap) = self.look(simd, me.group);
+            let (heading, gap) = self.look(simd, batch, me.group);
             (heading.store().get(0), gap.to_array()[0])
         });
-        let side = heading.perp() * me.radius();
-        let length = heading * (gap.clamp(0.0, 3.0) + me.radius());
-        let corridor = [side, -side, length - side, length + side].map(|corner| out.at(corner));
-        out.layer(Overlay::Model).color(theme::PERMITTED.with_alpha(0.25)).begin(Primitive::Quads).vertices(corridor);
-        out.note(
-            "Gap ahead",
-            if gap < f32::MAX { format!("{gap:.2} m") } else { "open".into() },
-            "Along the green corridor",
-        );
+        show_gap(me, heading, gap, out);
         self.advance(batch, &mut Scratch::default(), &mut chosen);
         show_choice(chosen[0].get(0), out);
     }

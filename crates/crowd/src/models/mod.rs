@@ -2,6 +2,7 @@
 //! velocity.
 
 mod aggregate;
+mod anticipation;
 mod batch;
 mod cellular;
 mod collision_free;
@@ -50,6 +51,7 @@ pub(super) const MODELS: &[Factory<dyn Model>] = &[
     force::POWER_LAW,
     force::REYNOLDS,
     collision_free::COLLISION_FREE,
+    anticipation::ANTICIPATION,
     aggregate::AGGREGATE,
     cellular::CELLULAR,
     vision::VISION,
@@ -76,9 +78,13 @@ pub(crate) struct ModelConfig {
     pub separation: Option<f32>,
     /// If this is true, [`Model::apply_kinematics`] is called.
     pub has_kinematics: bool,
+    /// If this is true, a slow agent goes on facing its way while it shuffles aside.
+    pub sidesteps: bool,
     pub coloured_by_speed: bool,
     /// A profile that asks for any neighbours at all gets at least this many.
     pub least_neighbours: u32,
+    /// A body can turn sideways, and then needs this share of its radius. Routes count on that only as a last resort.
+    pub sideways_share: f32,
     /// This is true if the model was fitted to measured crowds, so that its users expect realistic times.
     pub is_calibrated: bool,
 }
@@ -90,8 +96,10 @@ impl ModelConfig {
         largest_step: f64::INFINITY,
         separation: None,
         has_kinematics: false,
+        sidesteps: false,
         coloured_by_speed: false,
         least_neighbours: 0,
+        sideways_share: 1.0,
         is_calibrated: false,
     };
     pub const FIRST_ORDER: Self = Self { limit: Limit::Never, ..Self::LIMITED };

@@ -12,18 +12,46 @@ use throng_core::spatial::lanes::*;
 
 pub(super) const PLE: Factory<dyn Model> = Factory {
     spec: Spec::typed("PLE", "ple", "The least effort among ORCA's permitted velocities", &[]).per_agent(&[
-        orca::TAU,
-        orca::WALL_TAU,
+        orca::TAU.or("1"),
+        orca::WALL_TAU.or("0.3"),
         Attr::number("hold", "s", "How long a velocity is reckoned to be kept").or("0.5").at_least(1e-3),
+        Attr::number("detour", "", "How far it aims past slow and oncoming people; 0 is the published method")
+            .or("0.15")
+            .within(0.0, 10.0),
     ]),
     read: |_, _| Some(Box::new(Ple)),
 };
+/// These are the positions of the attributes that each agent has for itself.
 const HOLD: usize = 2;
+const DETOUR: usize = 3;
+
+/// People who would delay an agent count within this many metres.
+const DELAY_RANGE: f32 = 5.0;
+/// Someone dead ahead is passed on the right, as if the sine of their bearing were this much greater.
+const KEEP_RIGHT: f32 = 0.2;
+/// The detour fades out within this many metres of the waypoint.
+const LAST_STRETCH: f32 = 3.0;
 
 /// This many metres stand in for the distance to a waypoint when there is none.
 const FAR: f32 = 1e4;
 
 struct Ple;
+
+/// Returns the preferred direction, turned away from those who would delay the agent.
+/// The published method reckons that the rest of the way is free, and so chooses as ORCA does unless the waypoint is
+/// near. It avoids crowds on a roadmap, which most scenes lack.
+fn cheapest_direction(me: AgentView) -> Vec2 {
+    let wish = me.direction();
+    let ahead = me.others().filter(|other| (0.0..me.distance()).contains(&other.offset.dot(wish)));
+    let pushes = ahead.map(|other| {
+        let bearing = other.offset.normalize();
+        let delay = (1.0 - other.velocity.dot(wish) / me.speed()).max(0.0);
+        let nearness = (1.0 - other.offset.length() / DELAY_RANGE).max(0.0);
+        delay * nearness * wish.dot(bearing) * (wish.perp_dot(bearing) + KEEP_RIGHT)
+    });
+    let rightwards = (me.value(DETOUR) * pushes.sum::<f32>()).clamp(-1.0, 1.0);
+    (wish - wish.perp() * rightwards * (me.distance() / LAST_STRETCH).min(1.0)).normalize()
+}
 
 struct Effort {
     waypoint: DVec2,
@@ -33,8 +61,10 @@ struct Effort {
 
 impl Effort {
     fn of(me: AgentView) -> Self {
-        let waypoint = (me.direction() * me.distance().min(FAR)).as_dvec2();
-        Self { waypoint, speed: me.speed().into(), hold: me.value(HOLD).max(me.batch.dt).into() }
+        let waypoint = (cheapest_direction(me) * me.distance().min(FAR)).as_dvec2();
+        // No velocity is held past the waypoint. Slowing down for it would only add to the time that costs energy.
+        let hold = me.value(HOLD).min(me.distance() / me.speed()).max(me.batch.dt);
+        Self { waypoint, speed: me.speed().into(), hold: hold.into() }
     }
 
     /// Returns the effort of a velocity in units of √(e_s·e_w), where e_s/e_w is the square of the preferred speed.

@@ -68,17 +68,17 @@ impl Threats {
         let threatens = time > 0.0 && drift.abs() < least;
         if threatens {
             self.soonest = self.soonest.min(time);
-            self.right = if drift >= 0.0 { self.right.min(drift - least) } else { self.right };
-            self.left = if drift <= 0.0 { self.left.max(drift + least) } else { self.left };
+            // A turn must clear the points on both sides of the course. Otherwise the two turns would be equal for any
+            // body that lies across it, and two who meet could both pick the same side.
+            self.right = self.right.min(drift - least);
+            self.left = self.left.max(drift + least);
         }
         threatens
     }
 
     fn turn(&self, goal_drift: f32) -> f32 {
-        // A side with no threat of its own offers no turn.
-        let turns = [self.right, self.left].into_iter().filter(|&turn| turn != 0.0);
         let nearest_to =
-            |rate: f32| turns.clone().min_by(|a, b| (a - rate).abs().total_cmp(&(b - rate).abs())).unwrap_or(0.0);
+            |rate: f32| if (self.right - rate).abs() <= (self.left - rate).abs() { self.right } else { self.left };
         match goal_drift {
             _ if goal_drift.abs() < GOAL_AHEAD => nearest_to(0.0),
             _ if (self.right..=self.left).contains(&goal_drift) => nearest_to(goal_drift),

@@ -154,5 +154,5 @@ pub(crate) fn explain_trip(router: &Router, trip: &Trip, agent: Agent, out: &mut
         legs = &legs[legs.iter().position(|leg| map.stretch(leg.stretch()).contains(corner)).unwrap_or(0)..];
         lifted(site, corner, map.stretch(legs[0].stretch()).layer)
     };
-    out.path(&path.line(map, position, router.wall_clearance(trip, agent)).into_iter().map(raise).collect::<Vec<_>>());
+    out.path(&path.line(map, position, router.wall_clearance(agent)).into_iter().map(raise).collect::<Vec<_>>());
 }

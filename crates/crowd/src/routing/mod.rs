@@ -268,10 +268,10 @@ impl Routing {
         self.version += 1;
     }
 
-    /// Returns the navigation mesh for the agent's radius, rounded up to a centimetre.
-    pub fn mesh(&self, agent: Agent) -> Arc<Mesh> {
+    /// Returns the navigation mesh for a body of this radius, rounded up to a centimetre.
+    pub fn mesh(&self, agent: Agent, radius: f64) -> Arc<Mesh> {
         let static_maps = &self.map_set(agent).static_maps;
-        let centimetres = (agent.radius() * 100.0 - 1e-3).ceil();
+        let centimetres = (radius * 100.0 - 1e-3).ceil();
         let make = || Mesh::automatic(&static_maps.spaces, &agent.site().layers, self.lattice, centimetres / 100.0);
         static_maps.meshes.get(centimetres as u32, make)
     }

@@ -179,10 +179,10 @@ impl Router {
         Prices { congestion_costs, weight: self.weight, sight: self.sight }
     }
 
-    fn live_tree(&self, agent: Agent, goal: u32, to: Destination, prices: Prices) -> Arc<Tree> {
+    fn live_tree(&self, agent: Agent, radius: f64, goal: u32, to: Destination, prices: Prices) -> Arc<Tree> {
         let routing = agent.world.routing();
         let map_set = agent.world.routing().map_set(agent);
-        let class = map_set.static_maps.map.radius_class(agent.radius());
+        let class = map_set.static_maps.map.radius_class(radius);
         let key = super::TreeKey {
             goal,
             radius_class_bits: class.to_bits(),
@@ -202,19 +202,18 @@ impl Router {
         let congestion_costs = map_set.congestion_costs(self.cost(agent));
         map_set.static_maps.map.may_improve(
             path,
-            &self.live_tree(agent, goal, to, self.prices(&congestion_costs)),
+            &self.live_tree(agent, agent.radius(), goal, to, self.prices(&congestion_costs)),
             self.prices(&congestion_costs),
             share,
         )
     }
 
-    /// Returns the cheapest path under the present congestion.
+    /// Returns the cheapest path for a body of this radius under the present congestion.
     /// `old` is an earlier path to the same place, on the same map.
-    pub fn search(&self, agent: Agent, to: Destination, old: Option<&Path>) -> Option<Path> {
+    pub fn search(&self, agent: Agent, radius: f64, to: Destination, old: Option<&Path>) -> Option<Path> {
         let routing = agent.world.routing();
         let map_set = routing.map_set(agent);
         let cost = self.cost(agent);
-        let radius = agent.radius();
         let map = &*map_set.static_maps.map;
         let congestion_costs = map_set.congestion_costs(cost);
         let (start, stretch) = place_on_map(agent, map)?;
@@ -226,7 +225,7 @@ impl Router {
                 let tree = map_set.static_maps.trees.get((goal, class.to_bits()), || grow(class, blind, true));
                 (tree, if self.weight == 0.0 { Guide::Priced } else { Guide::Empty })
             }
-            Some((goal, _)) => (self.live_tree(agent, goal, to, prices), Guide::Priced),
+            Some((goal, _)) => (self.live_tree(agent, radius, goal, to, prices), Guide::Priced),
             None => {
                 let in_sight = to.shape.distance(start.point) < self.sight;
                 (Arc::new(grow(radius, if in_sight { prices } else { blind }, false)), Guide::Local(old))
@@ -237,15 +236,14 @@ impl Router {
 }
 
 /// Returns the shortest path through shut doors, with its map, for an agent that has no open route.
-pub(crate) fn through_shut_doors(agent: Agent<'_>, to: Destination) -> Option<(Path, &Arc<CorridorMap>)> {
+pub(crate) fn through_shut_doors(agent: Agent<'_>, radius: f64, to: Destination) -> Option<(Path, &Arc<CorridorMap>)> {
     let map = agent.world.routing().map_set(agent).static_maps.unbarred.as_ref()?;
-    Some((shortest(agent, map, to)?, map))
+    Some((shortest(agent, radius, map, to)?, map))
 }
 
 /// Returns the shortest path on the given map, from a search that is not shared.
-pub(super) fn shortest(agent: Agent, map: &CorridorMap, to: Destination) -> Option<Path> {
+pub(super) fn shortest(agent: Agent, radius: f64, map: &CorridorMap, to: Destination) -> Option<Path> {
     let (start, stretch) = place_on_map(agent, map)?;
-    let radius = agent.radius();
     let prices = Prices::NONE;
     let tree = &Tree::new(map, &to.spots(agent.world.routing().area), radius, prices, false);
     map.search(Query { start: start.point, stretch, radius, prices, tree, guide: Guide::Local(None) })

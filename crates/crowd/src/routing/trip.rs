@@ -6,7 +6,7 @@ use crate::agents::{Hindrance, Intent};
 use crate::nav::{CorridorMap, Heading, Leg, Path, WallClearance, WallKind};
 use glam::DVec2;
 use std::sync::Arc;
-use throng_core::geom::Segment;
+use throng_core::geom::{Bounds, Segment};
 use throng_core::sim::Clock;
 
 /// An agent checks its corridor at least once in the first of these periods, in seconds. The second applies if it is
@@ -18,10 +18,12 @@ const PASSED: f64 = 0.4;
 const STRAYED: f64 = 0.7;
 /// An agent switches to another route only if that costs less than this fraction of the present one.
 const WORTH_SWITCHING: f64 = 0.95;
-/// Agents begin to keep lanes at the first density, and keep them fully at the second, in persons per square metre.
-const CROWDED: [f64; 2] = [0.3, 0.9];
-/// A lane lies at most this many metres from the wall.
-const WIDEST_LANE: f64 = 8.0;
+/// An agent keeps its lane fully when this many others are within [`COMPANY_RANGE`], and in proportion with fewer.
+const COMPANY: usize = 3;
+/// Others count as an agent's company within this many metres.
+const COMPANY_RANGE: f64 = 2.5;
+/// In company, an agent gives up this share of the gap that it likes to keep from walls.
+const GAP_GIVEN_UP: f64 = 0.75;
 /// The multiples of the golden ratio have evenly spread fractional parts, which staggers the agents' checks and plans.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
@@ -44,8 +46,8 @@ pub(crate) struct Trip {
     /// This is true if the agent's only route leads through a shut door.
     pub is_barred: bool,
     pub(super) bottleneck: Option<Leg>,
-    /// The agent keeps this many metres from walls, to leave room for those beside it.
-    lane: f32,
+    /// If the only route has a gap narrower than the shoulders, it was planned for this radius, in metres.
+    sideways_radius: Option<f32>,
     /// The trip's map holds the walls of these obstacle classes.
     classes: u32,
     pub(super) map: Arc<CorridorMap>,
@@ -75,35 +77,47 @@ fn passes_limited_door(agent: Agent, to: DVec2) -> bool {
     limited.any(|opening| opening.line_on(agent.layer()).is_some_and(|line| line.crosses(way)))
 }
 
+/// Returns how far an agent is in company, from 0 to 1.
+fn company(agent: Agent) -> f64 {
+    let is_near = |other: &Agent| {
+        other.slot != agent.slot
+            && other.layer() == agent.layer()
+            && other.position().distance_squared(agent.position()) < COMPANY_RANGE * COMPANY_RANGE
+    };
+    let near = agent.world.agents_in(Bounds::at(agent.position()).grown(COMPANY_RANGE)).filter(is_near);
+    near.take(COMPANY).count() as f64 / COMPANY as f64
+}
+
+impl Trip {
+    /// Returns the radius for which the trip is planned, in metres.
+    fn radius(&self, agent: Agent) -> f64 {
+        self.sideways_radius.map_or(agent.radius(), f64::from)
+    }
+}
+
 impl Router {
-    pub(super) fn wall_clearance(&self, trip: &Trip, agent: Agent) -> WallClearance {
+    /// Returns how the agent keeps off the walls. Alone it takes the shortest line, and in company it keeps its lane.
+    pub(super) fn wall_clearance(&self, agent: Agent) -> WallClearance {
+        let company = if self.keep_lane > 0.0 { company(agent) } else { 0.0 };
         WallClearance {
             radius: agent.radius(),
-            preferred: (agent.radius() + self.gap).max(trip.lane.into()),
+            preferred: agent.radius() + self.gap * (1.0 - GAP_GIVEN_UP * company),
             side: self.side,
+            keep_lane: self.keep_lane * company,
         }
     }
 
-    /// Returns the metres that an agent keeps from the wall at a bend. If all took the shortest line, a crowd would
-    /// pass every corner in single file. So the denser it is, the more each agent keeps its place between wall and
-    /// middle.
-    fn lane(&self, trip: &Trip, agent: Agent, Heading { bottleneck, disc: (centre, clearance), .. }: Heading) -> f64 {
-        let reach = f64::from(agent.motion().reach);
-        let [sparse, dense] = CROWDED;
-        let density = f64::from(agent.params().max_neighbors) / (std::f64::consts::PI * reach * reach);
-        let crowding = if reach > 0.0 { ((density - sparse) / (dense - sparse)).clamp(0.0, 1.0) } else { 0.0 };
-        let place = (1.0 - agent.position().distance(centre) / clearance).max(0.0);
-        self.keep_lane
-            * crowding
-            * place
-            * trip.map.stretch(bottleneck.stretch()).clearances[bottleneck.end()].min(WIDEST_LANE)
+    /// Plans a trip. It leads through gaps that can only be passed sideways if there is no other route.
+    pub fn plan_trip(&self, agent: Agent, to: Destination) -> Option<Trip> {
+        self.plan_for_body(agent, agent.radius(), to)
+            .or_else(|| self.plan_for_body(agent, agent.sideways_radius()?, to))
     }
 
-    pub fn plan_trip(&self, agent: Agent, to: Destination) -> Option<Trip> {
+    fn plan_for_body(&self, agent: Agent, radius: f64, to: Destination) -> Option<Trip> {
         let routing = agent.world.routing();
         let own_map = &routing.map_set(agent).static_maps.map;
-        let open = self.with_slider_values(agent).search(agent, to, None).map(|path| (path, own_map));
-        let (path, map) = open.or_else(|| through_shut_doors(agent, to))?;
+        let open = self.with_slider_values(agent).search(agent, radius, to, None).map(|path| (path, own_map));
+        let (path, map) = open.or_else(|| through_shut_doors(agent, radius, to))?;
         Some(Trip {
             path,
             map: Arc::clone(map),
@@ -116,7 +130,7 @@ impl Router {
             is_detour: !Arc::ptr_eq(map, own_map),
             is_barred: !Arc::ptr_eq(map, own_map),
             bottleneck: None,
-            lane: 0.0,
+            sideways_radius: (radius < agent.radius()).then_some(radius as f32),
             classes: agent.world.routing().map_set(agent).classes,
             goal_at: to.shape.centroid(),
             planned_at: agent.world.clock.now(),
@@ -183,7 +197,7 @@ impl Router {
             && is_clear(agent, target)
             && !passes_limited_door(agent, target);
         if heading.is_none() && !trip.is_direct {
-            let detour = trip.is_detour.then(|| shortest(agent, &trip.map, to)).flatten();
+            let detour = trip.is_detour.then(|| shortest(agent, trip.radius(agent), &trip.map, to)).flatten();
             match detour {
                 Some(path) => trip.path = path,
                 None => self.restart(trip, agent, to)?,
@@ -195,15 +209,13 @@ impl Router {
         let [aim, corners @ ..] = heading.filter(|_| !trip.is_direct).map_or_else(|| [fallback(); 4], |it| it.aims);
         trip.line = Segment::new(position, aim);
         trip.corners = corners;
-        trip.lane =
-            heading.filter(|_| self.keep_lane > 0.0).map_or(0.0, |heading| self.lane(trip, agent, heading) as f32);
         trip.bottleneck = heading.map(|heading| heading.bottleneck);
         trip.is_obstructed = bypass::is_obstructed(agent, aim);
         Some(())
     }
 
     pub(super) fn heading(&self, trip: &mut Trip, agent: Agent) -> Option<Heading> {
-        let wall_clearance = self.wall_clearance(trip, agent);
+        let wall_clearance = self.wall_clearance(agent);
         let Trip { path, map, .. } = trip;
         path.heading(map, agent.spot(), wall_clearance).or_else(|| {
             let (spot, _) = place_on_map(agent, map).filter(|&(spot, _)| spot != agent.spot())?;
@@ -243,12 +255,21 @@ impl Router {
         let phase = f64::from(agent.id().0) * GOLDEN;
         let is_due =
             |period: f64| period > 0.0 && (now / period + phase).floor() > (trip.planned_at / period + phase).floor();
+        let radius = trip.radius(agent);
+        // An agent that has left a row of seats takes the aisles, although other rows might be shorter.
+        if trip.sideways_radius.is_some()
+            && let Some(wider) = self.plan_for_body(agent, agent.radius(), to)
+        {
+            *trip = Trip { next_checks: trip.next_checks, ..wider };
+            return true;
+        }
         if (trip.is_obstructed || trip.is_detour) && is_due(1.0) {
             trip.planned_at = now;
-            let round = map_set.bypass.map.as_ref().and_then(|map| Some((map, shortest(agent, map, to)?)));
+            let round = map_set.bypass.map.as_ref().and_then(|map| Some((map, shortest(agent, radius, map, to)?)));
             let is_needed = |path: &Path| {
                 trip.is_obstructed
-                    || shortest(agent, &map_set.static_maps.map, to).is_some_and(|free| path.cost > free.cost + 0.02)
+                    || shortest(agent, radius, &map_set.static_maps.map, to)
+                        .is_some_and(|free| path.cost > free.cost + 0.02)
             };
             if let Some((map, path)) = round.filter(|(_, path)| is_needed(path)) {
                 trip.map = Arc::clone(map);
@@ -264,7 +285,7 @@ impl Router {
         }
         trip.planned_at = now;
         let is_worth_a_search = self.period > 0.0 && self.may_improve(agent, to, &mut trip.path, WORTH_SWITCHING);
-        let Some(new) = is_worth_a_search.then(|| self.search(agent, to, Some(&trip.path))).flatten() else {
+        let Some(new) = is_worth_a_search.then(|| self.search(agent, radius, to, Some(&trip.path))).flatten() else {
             return false;
         };
         if new.legs == trip.path.ahead() {

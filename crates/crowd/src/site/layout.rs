@@ -25,6 +25,8 @@ pub(crate) struct Site {
     /// Agents are tracked on these meshes, which are indexed by column.
     pub meshes: Vec<Arc<Mesh>>,
     pub floors: Option<TrackedMesh>,
+    /// A body that turns sideways needs this share of its radius. It is 1 under a model whose bodies cannot turn.
+    pub sideways_share: f64,
 }
 
 /// These settings say how neighbours and walls are searched for.
@@ -73,6 +75,7 @@ impl Site {
             elevation,
             meshes: Vec::new(),
             floors,
+            sideways_share: 1.0,
         }
     }
 

@@ -54,21 +54,13 @@ fn finite<S: Simd>(vector: Wide<S>) -> Wide<S> {
     vector.when(vector.length_squared().simd_lt(f32::MAX), Wide::zero(vector.x.simd))
 }
 
-/// Returns the lanes whose nearest neighbour is within this fraction of the summed radii.
-#[inline(always)]
-fn within<S: Simd>(simd: S, group: &Group, share: f32) -> mask32x8<S> {
-    let Some(nearest) = group.others.first() else { return mask32x8::splat(simd, false) };
-    let reach = (load(simd, &group.radius) + load(simd, &nearest.radius)) * share;
-    group.present(simd, 0) & nearest.offset.load(simd).length_squared().simd_lt(reach * reach)
-}
-
 #[inline(always)]
 fn most_acceleration<S: Simd>(simd: S, batch: &Batch, group: &Group) -> f32x8<S> {
     let most = load(simd, &group.max_accel);
     let any = splat(simd, f32::INFINITY);
     match batch.config.limit {
         Limit::Always => most,
-        Limit::UnlessTouching => (within(simd, group, 1.0) & most.simd_gt(0.0)).select(any, most),
+        Limit::UnlessTouching => (group.touches_nearest(simd, 1.0) & most.simd_gt(0.0)).select(any, most),
         Limit::Never => any,
     }
 }
@@ -129,7 +121,7 @@ fn advance_with<S: Simd>(simd: S, batch: &Batch, decided: Decided, moved: &mut [
         if !batch.config.has_kinematics {
             for (group, own) in groups.iter().zip(&mut moves) {
                 let most = (load(simd, &group.max_turn) * (batch.dt * PI / 180.0)).min(splat(simd, PI));
-                own.facing = turn(simd, group, own.velocity.load(simd), load(simd, &group.pref_speed), most).store();
+                own.facing = turn(simd, group, own.velocity.load(simd), batch.config.sidesteps, most).store();
             }
         }
         for (group, own) in groups.iter().zip(&moves) {
@@ -153,7 +145,7 @@ fn restrain<S: Simd>(simd: S, batch: &Batch, group: &Group, decided: Decided, ow
             }
         }
     }
-    for lane in set_lanes(within(simd, group, DEEP)) {
+    for lane in set_lanes(group.touches_nearest(simd, DEEP)) {
         mean_velocity.set(lane, mean_velocity.get(lane) + parting(AgentView { batch, group, lane }));
     }
     if !group.near_walls.is_empty() {
@@ -195,13 +187,15 @@ fn write<S: Simd>(simd: S, batch: &Batch, group: &Group, own: &Move, moved: &mut
 /// Returns the new facings.
 /// An agent turns towards its velocity and, when it is slow, partly towards its preferred direction.
 #[inline(always)]
-fn turn<S: Simd>(simd: S, group: &Group, velocity: Wide<S>, pref_speed: f32x8<S>, most: f32x8<S>) -> Wide<S> {
+fn turn<S: Simd>(simd: S, group: &Group, velocity: Wide<S>, sidesteps: bool, most: f32x8<S>) -> Wide<S> {
+    let pref_speed = load(simd, &group.pref_speed);
     let facing = group.facing.load(simd);
-    let wish = group.direction.load(simd);
+    let wish = if sidesteps { &group.progress.direction } else { &group.direction }.load(simd);
     let one = splat(simd, 1.0);
     let speed = velocity.length();
     let brisk = (speed * 3.0).simd_ge(pref_speed);
-    let share = brisk.select(one, (speed * 3.0 / pref_speed).sqrt());
+    let briskness = speed * 3.0 / pref_speed;
+    let share = brisk.select(one, if sidesteps { briskness * briskness * briskness } else { briskness.sqrt() });
     let aim = velocity * (share / speed.max(splat(simd, 1e-12))) + wish * (one - share);
     let length = aim.length();
     let turns = length.simd_gt(1e-4) & (brisk | wish.length_squared().simd_gt(0.0));

@@ -181,6 +181,7 @@ fn describe<S: Simd>(simd: S, around: &Surroundings, ranks: &Range<usize>, group
         [_, _, group.model[4], group.model[5]] = stored(gather(simd, params, offset_of!(AgentParams, model) + 8));
     }
     for lane in set_lanes(progress::impatient_lanes(headway[1], patience)) {
+        group.progress.patience[lane] = params[lane].patience;
         let slot = group.slots[lane] as usize;
         let intent = nudged(around.world.agent(slot), around.intents[slot]);
         group.direction.set(lane, intent.direction);

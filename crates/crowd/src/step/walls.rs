@@ -8,7 +8,7 @@ use throng_core::spatial::METRES_PER_UNIT;
 use throng_core::spatial::lanes::*;
 
 /// At most this many neighbours get the rough test for whether a wall hides them.
-const ROUGH_ROWS: usize = 12;
+const ROUGH_ROWS: usize = 16;
 /// This margin, in metres, covers single-precision rounding across a group.
 const SLACK: f32 = 0.02;
 

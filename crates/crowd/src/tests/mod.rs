@@ -8,6 +8,7 @@ mod exits;
 mod floors;
 mod guarantees;
 mod layering;
+mod models;
 mod obstacles;
 mod queues;
 mod repeatable;

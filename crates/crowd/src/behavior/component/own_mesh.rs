@@ -34,6 +34,19 @@ fn place_on_map(agent: Agent, mesh: &Mesh) -> Option<(PolygonId, DVec2)> {
     [0.0, 3.0 * agent.radius(), 1e9].into_iter().find_map(|range| mesh.nearest(agent.spot(), range, in_sight))
 }
 
+fn plan_for_body(agent: Agent, radius: f64, goal: Shape) -> Option<Path> {
+    let routing = agent.world.routing();
+    let mesh = routing.mesh(agent.narrow(), radius);
+    let start = place_on_map(agent, &mesh)?;
+    let way_to = |point: DVec2| {
+        let spot = Spot { point: point.clamp(routing.area.min, routing.area.max), layer: agent.goal_layer() };
+        let end = mesh.nearest(spot, 1.5 * agent.radius(), |_| true)?;
+        Some((mesh.portals(start, end)?, end.1))
+    };
+    let (portals, end) = [goal.centroid(), target(agent)].into_iter().find_map(way_to)?;
+    Some(Path { mesh, planned_for: (routing.version, goal.centroid()), polygon: start.0, portals, end })
+}
+
 impl Planner for FollowOwnMesh {
     type Path = Path;
 
@@ -42,16 +55,8 @@ impl Planner for FollowOwnMesh {
     }
 
     fn plan(&self, agent: Agent, goal: Shape) -> Result<Path, Hindrance> {
-        let routing = agent.world.routing();
-        let mesh = routing.mesh(agent.narrow());
-        let start = place_on_map(agent, &mesh).ok_or(Hindrance::NoRoute)?;
-        let way_to = |point: DVec2| {
-            let spot = Spot { point: point.clamp(routing.area.min, routing.area.max), layer: agent.goal_layer() };
-            let end = mesh.nearest(spot, 1.5 * agent.radius(), |_| true)?;
-            Some((mesh.portals(start, end)?, end.1))
-        };
-        let (portals, end) = [goal.centroid(), target(agent)].into_iter().find_map(way_to).ok_or(Hindrance::NoRoute)?;
-        Ok(Path { mesh, planned_for: (routing.version, goal.centroid()), polygon: start.0, portals, end })
+        let sideways = || plan_for_body(agent, agent.sideways_radius()?, goal);
+        plan_for_body(agent, agent.radius(), goal).or_else(sideways).ok_or(Hindrance::NoRoute)
     }
 
     fn follow(&self, path: &mut Path, agent: Agent, goal: Shape) -> Option<Intent> {

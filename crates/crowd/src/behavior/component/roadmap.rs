@@ -33,6 +33,10 @@ pub(super) const ROADMAP: Factory<dyn VelComponent> = Factory {
     },
 };
 
+/// A body that slides along walls has passed a waypoint within this many radii of it, so that a crowd need not file
+/// through the point.
+const NEAR_ENOUGH: f64 = 4.0;
+
 struct FollowRoadmap {
     roadmap: Arc<Roadmap>,
     key: Key,
@@ -122,7 +126,10 @@ impl Planner for FollowRoadmap {
             return None;
         }
         let link = |index: usize| Segment::new(position, waypoints.get(index).copied().unwrap_or(target));
-        let mut open = has_room(agent, link(*next), true) || (*squeezing && !agent.is_walled_off(link(*next)));
+        // A body that can turn sideways slides round a jamb. Going back for a clear view would block those behind it.
+        let slides = agent.sideways_radius().is_some();
+        let mut open =
+            has_room(agent, link(*next), true) || ((*squeezing || slides) && !agent.is_walled_off(link(*next)));
         while *next < waypoints.len() && has_room(agent, link(*next + 1), true) {
             *next += 1;
             open = true;
@@ -136,7 +143,8 @@ impl Planner for FollowRoadmap {
         *last_good = position;
         let on_waypoint = *next < waypoints.len()
             && link(*next).length() <= agent.radius().max(f64::from(speed) * agent.world.clock.dt);
-        if on_waypoint && !agent.is_walled_off(link(*next + 1)) {
+        let is_near = slides && *next < waypoints.len() && link(*next).length() <= NEAR_ENOUGH * agent.radius();
+        if (on_waypoint || is_near) && !agent.is_walled_off(link(*next + 1)) {
             *next += 1;
             *squeezing = true;
         } else if on_waypoint && link(*next).length() <= ARRIVED {

@@ -23,6 +23,10 @@ attributes! {
             Attr::number("agent_interp_width", "m", "The width over which both ends are smoothed")
                 .or("0.12")
                 .at_least(0.0),
+        side_bias: f32 =
+            Attr::number("side_bias", "", "The share of an oncoming agent's repulsion that also acts to the right")
+                .or("0")
+                .within(-10.0, 10.0),
         speed_color: bool = Attr::flag("speed_color", "Whether the viewer starts by colouring agents by speed").or("0"),
         _nu_agent: () = Attr::ignored("nu_agent"),
         hard_contact: bool = HARD_CONTACT,
@@ -46,7 +50,12 @@ pub(in crate::models) const GCF: Factory<dyn Model> = Factory {
                 .at_least(0.0)
                 .alias("perp_growth"),
         ])
-        .own_defaults(&[("max_agent_force", "10"), ("agent_interp_width", "0.05"), ("hard_contact", "1")]),
+        .own_defaults(&[
+            ("max_agent_force", "10"),
+            ("agent_interp_width", "0.05"),
+            ("hard_contact", "1"),
+            ("side_bias", "1"),
+        ]),
     read: |attrs, _| {
         let attrs = GcfAttrs::from(attrs);
         let GcfAttrs {
@@ -60,7 +69,10 @@ pub(in crate::models) const GCF: Factory<dyn Model> = Factory {
         // With a narrower width, the response would have to fall towards contact.
         let width = if width < 1.0 / (3.0 * most) { 0.5 / most } else { width }.min(range / 2.0);
         let config = ModelConfig { coloured_by_speed: attrs.speed_color, ..limited(attrs.hard_contact, 0.01) };
-        Some(Box::new(Forces(Gcf { reaction_time, strength, range, peak: 3.0 * most, width }, config)))
+        Some(Box::new(Forces(
+            Gcf { reaction_time, strength, range, peak: 3.0 * most, width, side_bias: attrs.side_bias },
+            config,
+        )))
     },
 };
 
@@ -71,6 +83,7 @@ struct Gcf {
     range: f32,
     peak: f32,
     width: f32,
+    side_bias: f32,
 }
 
 fn semi_axes(values: &[f32], speed: f32) -> Vec2 {
@@ -124,6 +137,8 @@ impl Force for Gcf {
     fn accelerate<S: Simd>(&self, simd: S, batch: &Batch, group: &Group, _: &mut (), sum: &mut Sum<S>) -> Wide<S> {
         sum.add_driving_force(simd, group, self.reaction_time);
         let facing = group.facing.load(simd);
+        let wish = group.direction.load(simd);
+        let zero = splat(simd, 0.0);
         let mut axes = Pairs::default();
         (0..LANES).for_each(|lane| {
             axes.set(lane, semi_axes(&batch.agent(group, lane).params().model, group.velocity.get(lane).length()))
@@ -145,7 +160,10 @@ impl Force for Gcf {
                 load(simd, &group.speed) * self.strength + pair.relative.dot(pair.towards).max(splat(simd, 0.0));
             let size =
                 (facing.dot(pair.towards) * 0.45 + 0.55) * self.response(pair.distance - touching) * urgency * urgency;
-            sum.add(Cause::Agent(row), -pair.towards * size, pair.present);
+            // A force along the line of centres gives two who meet head-on no reason to step aside.
+            let opposition = (-wish.dot(its_facing.load(simd))).max(zero) * wish.dot(pair.towards).max(zero);
+            let away = -pair.towards - wish.perp() * (opposition * self.side_bias);
+            sum.add(Cause::Agent(row), away * size, pair.present);
         }
         sum.walls(batch, group, |me, wall| {
             let bearing = Vec2::new(me.facing().dot(-wall.away()), me.facing().perp_dot(wall.away()));
@@ -196,9 +214,9 @@ mod tests {
 
     #[test]
     fn the_force_is_the_published_one() {
-        let at_rest = probe("gcf", "", "").agent((0., 0.), (0., 0.), (1.34, 0.)).walker((1.36, 0.), (0., 0.));
+        let at_rest = probe("gcf", "<GCF/>", "").agent((0., 0.), (0., 0.), (1.34, 0.)).walker((1.36, 0.), (0., 0.));
         assert_near(at_rest.answer(), (2.68 - 0.1616, 0.0), 1e-3);
-        let head_on = probe("gcf", "", "").agent((0., 0.), (1., 0.), (1.34, 0.)).walker((1.92, 0.), (-1., 0.));
+        let head_on = probe("gcf", "<GCF/>", "").agent((0., 0.), (1., 0.), (1.34, 0.)).walker((1.92, 0.), (-1., 0.));
         assert_near(head_on.answer(), (0.68 - 11.54, 0.0), 5e-3);
     }
 

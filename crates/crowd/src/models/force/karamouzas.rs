@@ -89,6 +89,18 @@ struct Karamouzas {
 #[derive(Default)]
 struct Collisions(Vec<(Floats, Pairs)>);
 
+/// Lets an acceleration exceed `max_accel` only to take speed away, for the lanes that touch a neighbour. Its
+/// forces grow without bound on contact, and would throw bodies apart.
+#[inline(always)]
+fn without_rebound<S: Simd>(simd: S, batch: &Batch, group: &Group, wanted: Wide<S>) -> Wide<S> {
+    let limited = wanted.capped(load(simd, &group.max_accel));
+    let excess = wanted - limited;
+    let velocity = group.velocity.load(simd) + limited * splat(simd, batch.dt);
+    let braking = -velocity.dot(excess) / (excess.length_squared() * batch.dt).max(splat(simd, 1e-12));
+    let braked = limited + excess * braking.max(splat(simd, 0.0)).min(splat(simd, 1.0));
+    braked.when(group.touches_nearest(simd, 1.0), wanted)
+}
+
 impl Force for Karamouzas {
     type Work = Collisions;
 
@@ -165,8 +177,11 @@ impl Force for Karamouzas {
             sum.add(Cause::Agent(row), term, counts);
             evasion = (evasion + term).when(counts, evasion);
         }
-        let exempt = intruded & mask32x8::splat(simd, batch.config.limit == Limit::UnlessTouching);
-        steering + evasion.when(exempt, evasion.capped(load(simd, &group.max_accel)))
+        let capped = evasion.capped(load(simd, &group.max_accel));
+        if batch.config.limit == Limit::UnlessTouching {
+            return without_rebound(simd, batch, group, steering + evasion.when(intruded, capped));
+        }
+        steering + capped
     }
 
     fn wall_range(&self, params: &AgentParams) -> f32 {

@@ -37,6 +37,9 @@ pub(in crate::models) const ZANLUNGO: Factory<dyn Model> = Factory {
     },
 };
 
+/// Under hard contact, a body leaves an overlap at up to this multiple of its depth per second.
+const PARTING_RATE: f32 = 3.0;
+
 struct Zanlungo {
     agent_scale: f32,
     wall_scale: f32,
@@ -61,6 +64,20 @@ fn anticipated<S: Simd>(simd: S, batch: &Batch, group: &Group, row: usize, pair:
         relative.set(me.lane, relative.get(me.lane) + change * right.abs().sqrt());
     }
     relative.load(simd)
+}
+
+/// Returns the largest acceleration that a neighbour may cause. On contact the model's force would reverse the relative
+/// velocity within one step and add to it, which Menge hides with `max_accel`. Under hard contact each of the two
+/// instead takes away half of that velocity, and parts from an overlap gently.
+#[inline(always)]
+fn most_in_contact<S: Simd>(batch: &Batch, pair: &Pair<S>, relative: Wide<S>) -> f32x8<S> {
+    let simd = pair.reach.simd;
+    if batch.config.limit != Limit::UnlessTouching {
+        return splat(simd, f32::INFINITY);
+    }
+    let closing = relative.dot(pair.towards).max(splat(simd, 0.0));
+    let overlap = (pair.reach - pair.distance).max(splat(simd, 0.0));
+    (closing * 0.5 + overlap * PARTING_RATE) * (1.0 / batch.dt)
 }
 
 impl Force for Zanlungo {
@@ -108,15 +125,12 @@ impl Force for Zanlungo {
             let size =
                 exp((pair.reach - apart.length()) * (1.0 / self.range)) * relative.length() * load(simd, &shares)
                     / (time * mass);
+            let size = (size * self.agent_scale).min(most_in_contact(batch, &pair, relative));
             // Neighbours that will have passed by the time of interaction are dropped.
             // Rounding must not drop the one that sets that time.
             let nearing = (pair.offset.dot(relative) * 1.001).simd_ge(relative.length_squared() * time)
                 | (pair.distance.simd_lt(pair.reach) & pair.offset.dot(relative).simd_gt(0.0));
-            sum.add(
-                Cause::Agent(row),
-                away.load(simd) * (size * self.agent_scale),
-                pair.present & nearing & time.simd_lt(f32::INFINITY),
-            );
+            sum.add(Cause::Agent(row), away.load(simd) * size, pair.present & nearing & time.simd_lt(f32::INFINITY));
         }
         sum.walls(batch, group, |me, wall| match times[me.lane] {
             f32::INFINITY => Vec2::ZERO,
@@ -124,7 +138,11 @@ impl Force for Zanlungo {
                 let apart = me.velocity() * time - wall.nearest_to(me.velocity() * time);
                 let size = self.wall_scale * me.velocity().length() / time
                     * bounded_exp((me.radius() - apart.length()) / self.range);
-                apart.normalize_or(wall.away()) * size / me.value(0)
+                let is_hard = batch.config.limit == Limit::UnlessTouching;
+                let overlap = (me.radius() - wall.nearest.length()).max(0.0);
+                let change = (overlap * PARTING_RATE - me.velocity().dot(wall.away())).max(0.0);
+                let most = if is_hard { change / batch.dt } else { f32::INFINITY };
+                apart.normalize_or(wall.away()) * (size / me.value(0)).min(most)
             }
         });
         sum.total()

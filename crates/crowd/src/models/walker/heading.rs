@@ -1,26 +1,24 @@
 //! This module decides which way a walker turns. Every influence is a push to the left or the right of its preferred
 //! direction.
 
-use super::{Seen, WalkerAttrs};
-use crate::models::AgentView;
-use glam::Vec2;
+use super::perception::{Neighbour, Own};
+use super::{WalkerAttrs, clamp, only, positive, ramp};
+use throng_core::spatial::lanes::*;
 
 /// A walker turns away from a neighbour when the gap between their bodies is less than this many metres.
 const ELBOW_ROOM: f32 = 0.25;
-/// A walker turns away from a slow crowd within this many metres.
-const CROWD_RANGE: f32 = 2.0;
 /// A walker evades a collision from this many seconds before it.
-const HORIZON: f32 = 3.0;
+const HORIZON: f32 = 2.5;
 /// A walker evades a collision with this many metres to spare.
-const SPARE: f32 = 0.28;
+const SPARE: f32 = 0.2;
+/// Turning to a new heading takes about this many seconds.
+pub(super) const TURN_TIME: f32 = 0.25;
+/// A turn starts from the velocity above this many metres per second, and from the facing below.
+const SHUFFLE: f32 = 0.1;
 /// Those who meet head-on pass on the right, as if they were this many metres to that side.
-const KEEP_RIGHT: f32 = 0.08;
+const KEEP_RIGHT: f32 = 0.07;
 /// This is the tangent of the sharpest turn from the preferred direction.
 const SHARPEST: f32 = 3.0;
-/// Turning to a new heading takes about this many seconds.
-const TURN_TIME: f32 = 0.16;
-/// A heading is bent along a wall when the gap to it is less than this many metres.
-pub(super) const WALL_APPROACH: f32 = 0.15;
 /// A walker's turns fade out within this many metres of its target.
 const LAST_STEP: f32 = 0.5;
 /// A walker overtakes with full strength from this speed on, in metres per second.
@@ -31,79 +29,73 @@ pub(super) struct Steering {
     evasion: f32,
     overtaking: f32,
     spreading: f32,
-    wall_strength: f32,
+    segregation: f32,
+    pub wall_strength: f32,
     pub wall_range: f32,
 }
 
-/// Returns a weight that falls linearly from 1, at or below 0, to 0 at `range`.
-fn within(value: f32, range: f32) -> f32 {
-    (1.0 - value / range).clamp(0.0, 1.0)
-}
-
 impl Steering {
-    pub(super) fn read(attrs: WalkerAttrs) -> Self {
-        let WalkerAttrs { spacing, evasion, overtaking, spreading, wall_strength, wall_range, .. } = attrs;
-        Self { spacing, evasion, overtaking, spreading, wall_strength, wall_range }
+    pub fn read(attrs: WalkerAttrs) -> Self {
+        Self {
+            spacing: attrs.spacing,
+            evasion: attrs.evasion,
+            overtaking: attrs.overtaking,
+            spreading: attrs.spreading,
+            segregation: attrs.segregation,
+            wall_strength: attrs.wall_strength,
+            wall_range: attrs.wall_range,
+        }
     }
 
-    /// Returns the heading as a unit vector, and the fraction of the preferred speed that walls allow along it.
-    pub fn heading(&self, me: AgentView, seen: &[Seen]) -> (Vec2, f32) {
-        let wish = me.direction();
-        let to_go = me.distance();
-        let walls = me.walls().iter().filter(|wall| wall.is_closest());
-        let from_walls = walls
-            .clone()
-            .map(|it| within(it.nearest.length() - me.radius(), self.wall_range) * wish.perp_dot(it.away()));
-        let leftwards =
-            self.wall_strength * from_walls.sum::<f32>() - seen.iter().map(|it| self.push(me, it, to_go)).sum::<f32>();
-        let mut heading =
-            (wish + wish.perp() * leftwards.clamp(-SHARPEST, SHARPEST) * (to_go / LAST_STEP).min(1.0)).normalize();
-        if me.facing().dot(wish) > 0.2 && to_go > LAST_STEP {
-            heading = me.facing().lerp(heading, (me.batch.dt / TURN_TIME).min(1.0)).normalize();
-        }
-        for (gap, away) in
-            walls.map(|wall| (wall.nearest.length() - me.radius(), wall.away())).filter(|&(gap, _)| gap < to_go)
-        {
-            heading += away * (-heading.dot(away) - gap.max(0.0) / WALL_APPROACH).max(0.0);
-        }
-        (heading.normalize_or_zero(), (2.0 * heading.length()).min(1.0))
-    }
+    /// Returns the heading as a unit vector. Walls turn it to the left by `from_walls`.
+    #[inline(always)]
+    pub fn heading<S: Simd>(&self, own: &Own<S>, neighbours: &[Neighbour<S>], from_walls: f32x8<S>) -> Wide<S> {
+        let one = splat(own.simd, 1.0);
+        let per_speed = one / own.speed.max(splat(own.simd, 1e-3));
+        // Overtaking fades at low speed, because there is nothing to gain in a slow file.
+        let briskness = (own.velocity.length_squared() * (1.0 / (BRISK * BRISK))).min(one);
+        let per_headway = per_speed / own.time_gap;
+        let has_far_to_go = ramp(own.to_go, [1.0, 2.0]);
+        let mut leftwards = from_walls;
+        for other in neighbours {
+            let ahead = own.direction.dot(other.bearing);
+            let left = own.direction.cross(other.bearing);
+            let closeness = ramp(other.gap(), [ELBOW_ROOM, 0.0]);
+            let from_body = closeness * closeness * left * (one + ahead) * (0.5 * self.spacing);
 
-    /// Returns how strongly one neighbour turns the walker to the right.
-    fn push(&self, me: AgentView, other: &Seen, to_go: f32) -> f32 {
-        let ahead = me.direction().dot(other.direction());
-        let left = me.direction().perp_dot(other.direction());
-        let closeness = within(other.gap(), ELBOW_ROOM);
-        let mut push = self.spacing * closeness * closeness * left * (1.0 + ahead) / 2.0;
-        if ahead <= 0.0 || other.gap() >= to_go {
-            return push;
-        }
-        push += self.evasion * threat(me, other);
-        if other.fellowship > 0.0 {
-            let slowness = within(other.velocity.dot(me.direction()), me.speed());
-            push +=
-                self.spreading * slowness * within(other.distance, CROWD_RANGE) * left * (to_go - 1.0).clamp(0.0, 1.0);
-            // Overtaking fades at low speed, because there is nothing to gain in a slow file.
-            let briskness = (me.velocity().length() / BRISK).min(1.0);
+            let slowness = clamp(one - other.velocity.dot(own.direction) * per_speed, 0.0, 1.0);
+            let is_aligned = other.alignment.simd_gt(0.0);
+            let aversion = is_aligned.select(splat(own.simd, self.spreading), splat(own.simd, self.segregation));
+            let from_crowd = aversion * slowness * other.weight * left * has_far_to_go;
+
             let aside = left * other.distance / other.reach;
-            let hindrance = within(other.gap(), me.value(0) * me.speed()) * within(aside.abs(), 1.2);
-            push += self.overtaking * briskness * briskness * hindrance * (4.0 * aside).clamp(-1.0, 1.0);
-        }
-        push
-    }
-}
+            let hindrance = clamp(one - other.gap() * per_headway * 0.5, 0.0, 1.0) * ramp(aside.abs(), [1.2, 0.0]);
+            let from_leader = only(is_aligned, briskness * hindrance * clamp(aside * 4.0, -1.0, 1.0) * self.overtaking);
 
-/// Returns how near and how soon a neighbour would pass, from -1 on the right to 1 on the left. One that goes the same
-/// way is expected to walk at its preferred velocity, so nobody tries to pass those who are only held up.
-fn threat(me: AgentView, other: &Seen) -> f32 {
-    let relative = me.wish() - other.velocity.lerp(other.wish, other.fellowship);
-    let closing = other.offset.dot(relative);
-    if closing <= 0.0 || relative.length_squared() < 1e-4 {
-        return 0.0;
+            let is_in_view = ahead.simd_gt(0.0) & other.gap().simd_lt(own.to_go);
+            leftwards -= from_body + only(is_in_view, from_crowd + from_leader + self.threat(own, other));
+        }
+        let turn = clamp(leftwards, -SHARPEST, SHARPEST) * ramp(own.to_go, [0.0, LAST_STEP]);
+        let wanted = (own.direction + own.direction.perp() * turn).unit_or(own.direction);
+        let share = splat(own.simd, own.dt / (own.dt + TURN_TIME));
+        let before = (own.velocity + own.facing * splat(own.simd, SHUFFLE)).unit_or(own.facing);
+        let is_under_way = before.dot(own.direction).simd_gt(0.2) & own.to_go.simd_gt(LAST_STEP);
+        (before + (wanted - before) * share).unit_or(wanted).when(is_under_way, wanted)
     }
-    let miss = other.offset - relative * (closing / relative.length_squared());
-    let side = me.direction().perp_dot(miss) + KEEP_RIGHT * (1.0 - other.fellowship) + 1e-3;
-    within(miss.length(), other.reach + SPARE).sqrt()
-        * within(other.gap() * other.distance / closing, HORIZON)
-        * (side / 0.05).clamp(-1.0, 1.0)
+
+    /// Returns the push to the right from a coming collision, by how near and how soon the neighbour would pass.
+    /// One that goes the same way is expected at its preferred velocity, so nobody evades those who are only held up.
+    #[inline(always)]
+    fn threat<S: Simd>(&self, own: &Own<S>, other: &Neighbour<S>) -> f32x8<S> {
+        let one = splat(own.simd, 1.0);
+        let expected = other.velocity + (other.direction * other.speed - other.velocity) * other.alignment;
+        let relative = own.direction * own.speed - expected;
+        let closing = other.bearing.dot(relative);
+        let miss = (other.bearing - relative * (closing / relative.length_squared())) * other.distance;
+        let room = other.reach + SPARE;
+        let nearness = positive(one - miss.length_squared() / (room * room));
+        let soonness = ramp(other.gap() / closing, [HORIZON, 0.0]);
+        let side = own.direction.cross(miss) + (one - other.alignment) * KEEP_RIGHT + 1e-3;
+        only(closing.simd_gt(0.01), nearness * soonness * clamp(side * 10.0, -1.0, 1.0) * self.evasion)
+    }
 }

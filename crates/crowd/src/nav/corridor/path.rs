@@ -14,6 +14,8 @@ pub(super) const COARSE_TURN: f64 = 0.5;
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// An agent does not queue for a bottleneck that is more than this many metres away.
 const QUEUE_LENGTH: f64 = 10.0;
+/// A lane is kept in passages of up to this many metres in width, and in the same measure in wider ones.
+const WIDEST_PASSAGE: f64 = 12.0;
 /// A heading holds this many points.
 const AIMS: usize = 4;
 /// A heading takes a further point only if the line to that point starts within this many metres.
@@ -45,6 +47,8 @@ pub(crate) struct WallClearance {
     pub preferred: f64,
     /// The side runs from -1, along the left wall, to 1, along the right wall.
     pub side: f64,
+    /// The body keeps this share of its place across the passage, so that a crowd stays wide round a bend.
+    pub keep_lane: f64,
 }
 
 /// A heading says where an agent on a path goes next.
@@ -103,11 +107,54 @@ impl Path {
         Some(disc)
     }
 
-    /// Returns the gates still to be passed, ending with a point, and the leg into the narrowest place close ahead.
+    /// Returns the clearance at the narrowest place close ahead, and the leg into it.
+    fn bottleneck(&self, map: &CorridorMap, from: DVec2) -> (f64, Leg) {
+        let mut narrowest = (f64::MAX, self.legs[self.at]);
+        for &leg in self.ahead() {
+            let [first, last] = [0, 1].map(|next| map.first_sections[leg.stretch() as usize + next] as usize);
+            if first == last {
+                continue;
+            }
+            let Section { centre, clearance, .. } = map.sections[if leg.end() == 1 { last - 1 } else { first }];
+            let squared = centre.distance_squared(from);
+            if (1e-3..narrowest.0 - 0.01).contains(&clearance) && squared < (QUEUE_LENGTH + clearance).powi(2) {
+                narrowest = (clearance, leg);
+            }
+            if self.is_beyond_steering(centre, clearance, from) {
+                break;
+            }
+        }
+        narrowest
+    }
+
+    /// Says whether nothing past a section could change the direction at `from` by much.
+    fn is_beyond_steering(&self, centre: DVec2, clearance: f64, from: DVec2) -> bool {
+        let squared = centre.distance_squared(from);
+        squared > QUEUE_LENGTH.max(6.0 * clearance).powi(2) && centre.distance_squared(self.end) > squared
+    }
+
+    /// Returns the metres that a body leaves to its right and to its left, for those beside it. If all took the
+    /// shortest line, a crowd would pass every corner in single file. So each divides the width of the bottleneck as
+    /// it divides that of the passage where it is.
+    fn lane(&self, map: &CorridorMap, from: DVec2, keep_lane: f64) -> [f64; 2] {
+        let leg = self.legs[self.at];
+        let stretch = map.stretch(leg.stretch());
+        if keep_lane == 0.0 || map.entries[leg.stretch() as usize].role != Role::Axis {
+            return [0.0; 2];
+        }
+        let share = stretch.retract(from);
+        let offset = from - stretch.at(share);
+        let onwards = stretch.ends[leg.end()] - stretch.ends[1 - leg.end()];
+        let leftwards = (offset.length() / stretch.clearance_at(share)).min(1.0).copysign(onwards.perp_dot(offset));
+        let half_width = keep_lane * self.bottleneck(map, from).0.min(WIDEST_PASSAGE / 2.0);
+        [half_width * (1.0 + leftwards), half_width * (1.0 - leftwards)]
+    }
+
+    /// Returns the gates still to be passed, ending with a point.
     /// Unless `whole` is set, the gates are coarse, and end where nothing beyond could change the direction much.
-    fn gates(&self, map: &CorridorMap, from: DVec2, wall_clearance: WallClearance, whole: bool) -> (Vec<Segment>, Leg) {
+    fn gates(&self, map: &CorridorMap, from: DVec2, wall_clearance: WallClearance, whole: bool) -> Vec<Segment> {
         let mut gates = Vec::<Segment>::with_capacity(48);
-        let mut bottleneck = (f64::MAX, self.legs[self.at]);
+        let lane = self.lane(map, from, wall_clearance.keep_lane);
         // The margin is widened because a chord between two gates cuts inside the circle round a corner.
         let turn = if whole { FINE_TURN } else { COARSE_TURN };
         let margin = wall_clearance.preferred.max(wall_clearance.radius) * (1.0 + turn * turn / 8.0);
@@ -122,7 +169,7 @@ impl Path {
                 |at: usize| if leg.end() == 1 { sections[at] } else { sections[sections.len() - 1 - at].reversed() };
             // In the very corner of a room, a section has no direction.
             for section in (0..sections.len()).map(section).filter(|section| section.clearance > 1e-3) {
-                let gate = section.gate(margin, wall_clearance.side, [from, self.end]);
+                let gate = section.gate(margin, lane, wall_clearance.side, [from, self.end]);
                 let is_new = match gates.last() {
                     Some(last) => last.start.distance_squared(gate.start) + last.end.distance_squared(gate.end) > 1e-10,
                     None => section.leftwards().perp_dot(from - gate.at(0.5)) > 1e-9,
@@ -133,35 +180,29 @@ impl Path {
             }
             let Some(&gate) = gates.last().filter(|_| first < last) else { continue };
             let Section { centre, clearance, .. } = section(sections.len() - 1);
-            let squared = centre.distance_squared(from);
-            if clearance < bottleneck.0 - 0.01 && squared < (QUEUE_LENGTH + clearance).powi(2) {
-                bottleneck = (clearance, leg);
-            }
-            if !whole
-                && squared > QUEUE_LENGTH.max(6.0 * clearance).powi(2)
-                && centre.distance_squared(self.end) > squared
-            {
+            if !whole && self.is_beyond_steering(centre, clearance, from) {
                 gates.push(Segment::new(gate.nearest(from), gate.nearest(from)));
-                return (gates, bottleneck.1);
+                return gates;
             }
         }
         while gates.last().is_some_and(|gate| gate.side(self.end) >= 0.0) {
             gates.pop();
         }
         gates.push(Segment::new(self.end, self.end));
-        (gates, bottleneck.1)
+        gates
     }
 
     /// Returns the corners of the shortest line from `from` to the path's end that keeps its clearance from the walls.
     pub fn line(&self, map: &CorridorMap, from: DVec2, wall_clearance: WallClearance) -> Vec<DVec2> {
-        corners(from, &self.gates(map, from, wall_clearance, true).0).collect()
+        corners(from, &self.gates(map, from, wall_clearance, true)).collect()
     }
 
     /// Returns the heading that follows the shortest line as an indicative route, or `None` outside the corridor. The
     /// first aim is where the line leaves the disc, round the agent's retraction, in which the body can move freely.
     pub fn heading(&mut self, map: &CorridorMap, spot: Spot, wall_clearance: WallClearance) -> Option<Heading> {
         let disc @ (centre, clearance) = self.advance(map, spot)?;
-        let (gates, bottleneck) = self.gates(map, spot.point, wall_clearance, false);
+        let gates = self.gates(map, spot.point, wall_clearance, false);
+        let (_, bottleneck) = self.bottleneck(map, spot.point);
         let room = (clearance - wall_clearance.preferred).max(0.0);
         let mut aim = spot.point;
         let mut walked = 0.0;

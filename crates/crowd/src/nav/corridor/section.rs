@@ -45,15 +45,27 @@ impl Section {
     }
 
     /// Returns the part of the section that keeps `margin` from the walls, shifted to one `side`.
+    /// It also leaves the widths in `lane` to its right and to its left, as far as there is room for both.
     /// An end stays nearer to its wall if a point of `near` is, so that the gate does not push that point aside.
     #[inline]
-    pub fn gate(&self, margin: f64, side: f64, near: [DVec2; 2]) -> Segment {
-        let [right, left] = self.spokes.map(|spoke| {
-            let foot = self.centre + spoke.as_dvec2() * self.clearance;
+    pub fn gate(&self, margin: f64, lane: [f64; 2], side: f64, near: [DVec2; 2]) -> Segment {
+        let [to_right, to_left] = [0, 1].map(|hand| {
+            let foot = self.centre + self.spokes[hand].as_dvec2() * self.clearance;
             let nearest = near[0].distance_squared(foot).min(near[1].distance_squared(foot));
-            let margin = if nearest < margin * margin { nearest.sqrt() } else { margin };
-            self.centre + spoke.as_dvec2() * (self.clearance - margin).max(0.001 * self.clearance)
+            let limited = |margin: f64| if nearest < margin * margin { nearest.sqrt() } else { margin };
+            [limited(margin).min(0.999 * self.clearance), limited(lane[hand])]
         });
+        // Each end is given as its distance from the centre, and lies on the other spoke if that is negative.
+        let from_centre = |[margin, lane]: [f64; 2], [other_margin, _]: [f64; 2]| {
+            let furthest = self.clearance - other_margin - 0.001 * self.clearance;
+            (self.clearance - margin.max(lane)).max(-furthest)
+        };
+        let end = |hand: usize, distance: f64| {
+            self.centre + self.spokes[if distance >= 0.0 { hand } else { 1 - hand }].as_dvec2() * distance.abs()
+        };
+        let [right, left] = [from_centre(to_right, to_left), from_centre(to_left, to_right)];
+        let shortfall = (0.001 * self.clearance - right - left).max(0.0) / 2.0;
+        let [right, left] = [end(0, right + shortfall), end(1, left + shortfall)];
         // In the open there is no side to keep to.
         let shift = (left - right) * (side * (2.0 - self.clearance / 4.0).clamp(0.0, 0.999));
         if side > 0.0 { Segment::new(right, left - shift) } else { Segment::new(right - shift, left) }

@@ -32,7 +32,7 @@ impl CorridorMap {
 
     pub(in crate::nav) fn shortest(&self, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
         let path = self.plan(ends, radius, Prices::NONE, Guide::Local(None))?;
-        Some(path.line(self, ends[0].point, WallClearance { radius, preferred: radius, side: 0.0 }))
+        Some(path.line(self, ends[0].point, WallClearance { radius, preferred: radius, side: 0.0, keep_lane: 0.0 }))
     }
 }
 
@@ -113,7 +113,7 @@ fn lines_keep_their_clearance_and_every_guide_finds_much_the_same() {
             if ends.iter().any(|end| clearance(&edges, end.point) < radius) {
                 continue;
             }
-            let wall_clearance = WallClearance { radius, preferred: radius, side: 0.0 };
+            let wall_clearance = WallClearance { radius, preferred: radius, side: 0.0, keep_lane: 0.0 };
             let lines = [Guide::Priced, Guide::Empty, Guide::Local(None)].map(|guide| {
                 Some(map.plan(ends, radius, Prices::NONE, guide)?.line(&map, ends[0].point, wall_clearance))
             });
@@ -139,7 +139,8 @@ fn in_a_wide_hall_the_nearer_door_is_taken() {
     let map = build(&room(20.0, wall.to_vec()));
     for (y, guide) in [(-3.0, Guide::Priced), (3.0, Guide::Priced), (-3.0, Guide::Local(None)), (3.0, Guide::Empty)] {
         let path = map.plan([ground(-2.0, y), ground(10.0, 0.0)], 0.2, Prices::NONE, guide).unwrap();
-        let line = path.line(&map, dvec2(-2.0, y), WallClearance { radius: 0.2, preferred: 0.2, side: 0.0 });
+        let line =
+            path.line(&map, dvec2(-2.0, y), WallClearance { radius: 0.2, preferred: 0.2, side: 0.0, keep_lane: 0.0 });
         assert!(line[0].y * y > 0.0, "from {y}: {line:?}");
     }
 }
