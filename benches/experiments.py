@@ -1,180 +1,184 @@
-"""Scenes that repeat measured experiments, and plain ones for which published figures exist."""
+"""The measured runs, each with a scene that repeats it. docs/validation.md lists the data and gives the method."""
 
-import json
-import re
-import subprocess
-import tempfile
+import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from speed import Point, listed
+import numpy as np
+from layouts import Box, group, leave_by, project, wall
+from speed import Point
+from tracks import Tracks
 
-Box = tuple[float, float, float, float]
-Summary = dict[str, Any]
-
-
-def box(corners: Box) -> str:
-    return 'min_x="{}" min_y="{}" max_x="{}" max_y="{}"'.format(*corners)
-
-
-def line(ends: Box) -> str:
-    return 'from_x="{}" from_y="{}" to_x="{}" to_y="{}"'.format(*ends)
+# A figure may be off by this share of the real one or, if that is more, by this much in its own unit.
+TOLERANCES = {"flow": (0.10, 0.0), "speed": (0.10, 0.05), "density": (0.15, 0.05)}
+# The speed on the oval is steady long before the two minutes of a recording are over.
+OVAL_SECONDS = 60
 
 
-def wall(corners: list[Point], closed: bool = False) -> str:
-    return f'<Obstacle closed="{int(closed)}">{listed("Vertex", corners)}</Obstacle>'
-
-
-def group(state: str, generator: str) -> str:
-    return f'<AgentGroup><ProfileSelector type="const" name="person"/><StateSelector type="const" name="{state}"/>{generator}</AgentGroup>'
-
-
-def project(duration: float, scene: str, walls: str, behavior: str) -> str:
-    """The profile is empty, so each model runs as it comes, and no design capacity limits it."""
-    return f"""<Project duration="{duration}" flows="free"><Experiment><AgentProfile name="person"><Common/></AgentProfile>
-        {scene}<ObstacleSet type="explicit">{walls}</ObstacleSet></Experiment><BFSM>{behavior}</BFSM></Project>"""
-
-
-def leave_by(exits: list[Box], component: str = "route") -> str:
-    """State `To0` leads to the first exit, and so on. Nobody looks for another way, as nobody in a laboratory may."""
-    steering = f'type="{component}"' + (' delay_weight="0"' if component == "route" else "")
-    goals = "".join(f'<Goal type="AABB" id="{index}" {box(corners)}/>' for index, corners in enumerate(exits))
-    states = "".join(
-        f"""<State name="To{index}"><GoalSelector type="explicit" goal_set="0" goal="{index}"/><VelComponent {steering}/></State>
-        <Transition from="To{index}" to="Out"><Condition type="goal_reached"/></Transition>"""
-        for index in range(len(exits))
-    )
-    return f'<GoalSet id="0">{goals}</GoalSet>{states}<State name="Out" remove="1"/>'
-
-
-def throng_json(throng: Path, *arguments: object) -> Summary:
-    done = subprocess.run([str(throng), *map(str, arguments), "--json"], capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise RuntimeError(done.stderr)
-    summary: Summary = json.loads(done.stdout)
-    return summary
-
-
-def simulate(throng: Path, text: str, *arguments: object) -> Summary:
-    with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "scene.xml").write_text(text)
-        return throng_json(throng, "run", Path(folder) / "scene.xml", "--threads", 1, *arguments)
+def tolerance(figure: str, real: float) -> float:
+    share, least = TOLERANCES[figure]
+    return max(share * real, least)
 
 
 @dataclass(frozen=True)
-class Experiment:
-    """The line, the area and the frames are those of the data's description."""
-
-    folder: str
+class Recording:
     file: str
     fps: int
-    unit: str
+    metres_per_unit: float
+    # The participants' free speed in m/s has this mean and standard deviation. It is all that differs between scenes.
+    free_speed: tuple[float, float]
+
+    def tracks(self, data: Path) -> Tracks:
+        rows = np.loadtxt(data / self.file, usecols=range(4), encoding="latin-1")
+        return Tracks.of(rows[:, 0], (rows[:, 1] - rows[:, 1].min()) / self.fps, rows[:, 2:] * self.metres_per_unit, 1 / self.fps)
+
+    def scene(self, real: Tracks, states: list[int], walls: str, behavior: str, duration: float) -> str:
+        """Each agent enters where and when a real person appeared, in the state `To0`, `To1` and so on."""
+        agents = dict.fromkeys(sorted(states), "")
+        for row, state in zip(real.ends[0], states, strict=True):
+            later = f' enters_at="{real.times[row]:.3f}"' if real.times[row] else ""
+            agents[state] += '<Agent p_x="{:.3f}" p_y="{:.3f}"{}/>'.format(*real.points[row], later)
+        groups = "".join(group(f"To{state}", f'<Generator type="explicit">{own}</Generator>') for state, own in agents.items())
+        speed = '<Property name="pref_speed" dist="n" mean="{}" stddev="{}"/>'.format(*self.free_speed)
+        return project(round(duration), groups, walls, behavior, speed)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """People pass a line and an area on their way to an exit."""
+
+    experiment: str
+    name: str
+    recording: Recording
+    walls: list[list[Point]]
+    exits: list[Box]
     line: Box
     area: Box
-    frames: tuple[int, int]
-    exits: tuple[Box, ...]
-    # The width of an opening at the end of the corridor, which the outline lacks.
-    opening: float = 0.0
 
-    def tracks(self, data: Path) -> Path:
-        return data / self.folder / self.file
+    def exits_taken(self, real: Tracks) -> list[int]:
+        """For each person, the exit that lies in the direction in which they walked."""
+        first, last = real.ends
+        centres = np.array(self.exits).reshape(-1, 2, 2).mean(axis=1)
+        return [int(np.argmax((centres - start) @ (end - start))) for start, end in zip(real.points[first], real.points[last], strict=True)]
 
-    def flags(self, data: Path) -> list[object]:
-        """For `throng measure`."""
-        places = [f"--line={','.join(map(str, self.line))}", f"--area={','.join(map(str, self.area))}"]
-        return [*places, "--walkable", data / self.folder / "geometry.wkt"]
+    def time_limit(self, real: Tracks) -> float:
+        return float(3 * real.times.max() + 30)
 
-    def measured(self, throng: Path, data: Path, *more: object) -> Summary:
-        frames = f"--frames={self.frames[0]}:{self.frames[1]}"
-        return throng_json(throng, "measure", self.tracks(data), "--fps", self.fps, "--unit", self.unit, frames, *self.flags(data), *more)
+    def scene(self, real: Tracks) -> str:
+        walls = "".join(wall(corners, closed=corners[0] == corners[-1]) for corners in self.walls)
+        return self.recording.scene(real, self.exits_taken(real), walls, leave_by(self.exits), self.time_limit(real))
 
-    def walls(self, data: Path) -> str:
-        rings = re.findall(r"\(([^()]+)\)", (data / self.folder / "geometry.wkt").read_text())
-        outlines = [[(float(x), float(y)) for x, y in map(str.split, ring.split(","))] for ring in rings]
-        jambs = [[(0.0, -4.0), (0.9 - self.opening / 2, -4.0)], [(0.9 + self.opening / 2, -4.0), (1.8, -4.0)]]
-        # An outline with holes is only the edge of the recorded ground.
-        solid = "".join(wall(outline, closed=True) for outline in outlines[1:] or outlines)
-        return solid + "".join(wall(jamb) for jamb in jambs if self.opening)
+    def figures(self, tracks: Tracks) -> dict[str, float]:
+        return tracks.steady_figures(self.line, self.area)
 
-    def scene(self, data: Path, component: str = "route") -> str:
-        """Each agent enters where and when a real person appeared, and leaves on the side where that one vanished."""
-        scale, first, last = {"m": 1.0, "cm": 0.01}[self.unit], dict[str, tuple[float, float, float]](), dict[str, float]()
-        for row in self.tracks(data).read_text().splitlines():
-            if row.strip() and not row.startswith("#"):
-                person, frame, east, north = row.split()[:4]
-                first.setdefault(person, (int(frame) / self.fps, float(east) * scale, float(north) * scale))
-                last[person] = float(east) * scale
-        agents = ["" for _ in self.exits]
-        for person, (time, x, y) in first.items():
-            later = f' enters_at="{time}"' if time else ""
-            agents[int(len(self.exits) > 1 and last[person] < x)] += f'<Agent p_x="{x:.3f}" p_y="{y:.3f}"{later}/>'
-        groups = "".join(group(f"To{index}", f'<Generator type="explicit">{own}</Generator>') for index, own in enumerate(agents))
-        window = f'start="{self.frames[0] / self.fps}" end="{self.frames[1] / self.fps}"'
-        gauges = f'<Line name="line" {line(self.line)}/><Area name="area" {box(self.area)} {window}/>'
-        # A beeline passes the opening only if its goal is no wider.
-        middle, half = (self.line[0] + self.line[2]) / 2, abs(self.line[2] - self.line[0]) / 2 - 0.15
-        exits = [(middle - half, y, middle + half, top) for _, y, _, top in self.exits] if component == "goal" else list(self.exits)
-        return project(3 * self.frames[1] / self.fps + 30, groups + gauges, self.walls(data), leave_by(exits, component))
+    def is_sound(self, tracks: Tracks) -> bool:
+        return tracks.is_complete
 
 
-def one_way(name: str, frames: tuple[int, int], opening: float = 0.0) -> Experiment:
-    exits = ((-1, -6.5, 2.8, -6),)
-    return Experiment("corridor-uni-180", f"uo-{name}.txt", 16, "cm", (0, 0, 1.8, 0), (0, -2, 1.8, 0), frames, exits, opening)
+@dataclass(frozen=True)
+class Oval:
+    """People walk anticlockwise in single file, on a track that is 0.8 m wide."""
+
+    experiment: str
+    name: str
+    recording: Recording
+    centre: Point = (-2.98, 3.01)
+    straight: float = 2.3
+    radius: float = 1.65
+
+    def ring(self, outwards: float, count: int) -> list[Point]:
+        x, y = self.centre
+        radius = self.radius + outwards
+        angles = (np.arange(count) + 0.5) * math.tau / count
+        return [(x + radius * math.cos(it), y + radius * math.sin(it) + math.copysign(self.straight / 2, math.sin(it))) for it in angles]
+
+    def scene(self, real: Tracks) -> str:
+        marks = self.ring(0, 8)
+        bearings = np.arctan2(*np.subtract(marks, self.centre).T[::-1])
+        starts = np.arctan2(*(real.points[real.ends[0]] - self.centre).T[::-1])
+        states = [int(np.argmin((bearings - start - 0.7) % math.tau)) for start in starts]
+        goals = "".join(f'<Goal type="point" id="{index}" x="{x:.3f}" y="{y:.3f}"/>' for index, (x, y) in enumerate(marks))
+        laps = "".join(
+            f"""<State name="To{index}"><GoalSelector type="explicit" goal_set="0" goal="{index}"/><VelComponent type="route" delay_weight="0"/></State>
+            <Transition from="To{index}" to="To{(index + 1) % len(marks)}"><Condition type="goal_reached" distance="1"/></Transition>"""
+            for index in range(len(marks))
+        )
+        walls = wall(self.ring(-0.4, 32), closed=True) + wall(self.ring(0.4, 32)[::-1], closed=True)
+        return self.recording.scene(real, states, walls, f'<GoalSet id="0">{goals}</GoalSet>{laps}', OVAL_SECONDS)
+
+    def figures(self, tracks: Tracks) -> dict[str, float]:
+        return {"speed": tracks.laps_per_second(self.centre) * (2 * self.straight + math.tau * self.radius)}
+
+    def is_sound(self, _: Tracks) -> bool:
+        return True
 
 
-BOTTLENECKS = {
-    "0.5 m gate": Experiment(
-        "bottleneck-050", "040_c_56_h-.txt", 25, "m", (-0.4, 0, 0.4, 0), (-0.4, 0.5, 0.4, 1.3), (292, 1263), ((-3.5, -2.5, 3.5, -1.8),)
-    ),
-    "3 m opening": Experiment(
-        "bottleneck-300", "ao-300.txt", 16, "m", (-0.6, 0, 2.4, 0), (-0.6, -0.53, 2.4, 0.53), (146, 611), ((-2.25, 5.75, 4, 6.25),)
-    ),
-}
-ONE_WAY = [
-    one_way("050-180-180", (211, 800)),
-    one_way("100-180-180", (200, 790)),
-    one_way("145-180-180", (300, 1097)),
-    one_way("180-180-180", (400, 1284)),
-    one_way("180-180-120", (300, 1099), 1.2),
-    one_way("180-180-070", (500, 1399), 0.7),
+Run = Passage | Oval
+
+
+def hermes(file: str, free_speed: float) -> Recording:
+    return Recording(file, 16, 0.01, (free_speed, 0.18))
+
+
+def block(west: float, south: float, east: float, north: float) -> list[Point]:
+    return [(west, south), (east, south), (east, north), (west, north), (west, south)]
+
+
+def corridor_walls(width: float) -> list[list[Point]]:
+    return [[(-1.5, 4), (0, 4), (0, -4), (-1.5, -4)], [(width + 1.5, 4), (width, 4), (width, -4), (width + 1.5, -4)]]
+
+
+def one_way(name: str, file: str, free_speed: float, width: float = 1.8, opening: float = 0) -> Passage:
+    jamb = (width - opening) / 2
+    jambs: list[list[Point]] = [[(0, -4), (jamb, -4)], [(width - jamb, -4), (width, -4)]] if opening else []
+    experiment = "Narrowed exit" if opening else "One-way corridor"
+    exits: list[Box] = [(-1, -6.5, width + 1, -6)]
+    return Passage(experiment, name, hermes(file, free_speed), corridor_walls(width) + jambs, exits, (0, 0, width, 0), (0, -2, width, 0))
+
+
+def corner(inflow: int) -> Passage:
+    recording = hermes(f"corner-240/eo-240-{inflow:03}-240_combined_MB.txt", 1.55)
+    walls: list[list[Point]] = [[(0, 7), (0, 0), (7, 0)], [(-2.4, 7), (-2.4, -2.4), (7, -2.4)]]
+    return Passage("Corner", f"entrance of {inflow / 100} m", recording, walls, [(-2.4, 6, 0, 6.5)], (-2.4, 2, 0, 2), (1, -2.4, 3, 0))
+
+
+def two_way(inflow: int) -> Passage:
+    recording = hermes(f"corridor-bi-360/bot-360-{inflow:03}-{inflow:03}.txt", 1.55)
+    exits: list[Box] = [(-1, -8.5, 4.6, -8), (-1, 8, 4.6, 8.5)]
+    name = f"3.6 m, entrances of {inflow / 100} m"
+    return Passage("Two-way corridor", name, recording, corridor_walls(3.6), exits, (0, 0, 3.6, 0), (0, -1, 3.6, 1))
+
+
+def gate() -> Passage:
+    east: list[Point] = [(0.25, -1.1), (0.7, -1.1), (0.7, -0.3), (3.05, -0.3), (3.05, 9), (2.8, 9), (2.8, 0), (0.4, 0), (0.25, -0.15), (0.25, -1.1)]
+    recording = Recording("bottleneck-050/040_c_56_h-.txt", 25, 1, (1.34, 0.18))
+    walls = [[(-x, y) for x, y in reversed(east)], east]
+    return Passage("Bottleneck", "gate of 0.5 m", recording, walls, [(-3.5, -2.5, 3.5, -2)], (-1, -0.5, 1, -0.5), (-1, 0.5, 1, 2))
+
+
+def opening() -> Passage:
+    recording = Recording("bottleneck-300/ao-300.txt", 16, 1, (1.55, 0.18))
+    walls = [block(-12, -0.53, -0.6, 0.53), block(2.4, -0.53, 14, 0.53)]
+    return Passage("Bottleneck", "opening of 3 m", recording, walls, [(-2.25, 5.75, 4, 6.25)], (-0.6, 0, 2.4, 0), (-0.6, -0.53, 2.4, 0.53))
+
+
+def wide_two_way() -> Passage:
+    recording = Recording("corridor-bi-400/bi_corr_400_b_03.txt", 25, 0.01, (1.34, 0.18))
+    walls = [block(-5, -1, 5, 0), block(-5, 4.1, 5, 5)]
+    return Passage("Two-way corridor", "4 m", recording, walls, [(6.5, -1, 7, 5), (-7.5, -1, -7, 5)], (0, 0, 0, 4.1), (-2, 0, 2, 4))
+
+
+RUNS: list[Run] = [
+    gate(),
+    opening(),
+    *(one_way(f"entrance of {cm / 100} m", f"corridor-uni-180/uo-{cm:03}-180-180.txt", 1.42) for cm in (50, 100, 145, 180)),
+    one_way("0.7 of 1.8 m", "corridor-uni-180/uo-180-180-070.txt", 1.42, opening=0.7),
+    one_way("0.95 of 1.8 m", "corridor-exits/uo-180-180-095.txt", 1.42, opening=0.95),
+    one_way("1.2 of 1.8 m", "corridor-uni-180/uo-180-180-120.txt", 1.42, opening=1.2),
+    one_way("1.6 of 2.4 m", "corridor-exits/uo-240-240-160.txt", 1.55, width=2.4, opening=1.6),
+    *map(corner, (60, 100, 150, 240)),
+    *map(two_way, (50, 160)),
+    wide_two_way(),
+    *(Oval("Single file", f"{count} people", Recording(f"single-file-oval/croma_female_{count:02}_1.txt", 25, 1, (1.12, 0.06))) for count in (4, 16, 24)),
 ]
-TWO_WAY = Experiment(
-    "corridor-bi-400", "bi_corr_400_b_03.txt", 25, "cm", (0, 0, 0, 4), (-2, 0, 2, 4), (802, 2592), ((4.5, -1, 6, 5), (-7, -1, -5.5, 5))
-)
-
-
-def single_file_speed(per_metre: float) -> float:
-    """Seyfried and others (2005): a person at v m/s needs 0.36 + 1.06 v metres."""
-    return (1 / per_metre - 0.36) / 1.06
-
-
-def corridor(width: float, per_metre: float, seconds: float = 20) -> str:
-    """A straight corridor that is filled evenly. It is measured where neither end of the crowd is felt in time."""
-    behind = seconds * min(1.5, 2.0 * max(width, 0.5) / per_metre) + 2
-    length = behind + 16 + 0.5 * seconds
-    count = round(length * per_metre)
-    if width < 1:
-        people = f'<Generator type="rect_grid" anchor_x="0" anchor_y="{width / 2}" offset_x="{1 / per_metre}" offset_y="0" count_x="{count}" count_y="1" displace_dist="u" displace_min="0" displace_max="0.02"/>'
-    else:
-        people = f'<Generator type="fill" count="{count}" {box((0, 0, length, width))}/>'
-    area = f'<Area name="area" {box((behind, 0, behind + 16, width))} start="{seconds / 2}"/>'
-    walls = "".join(wall([(-1, y), (length + 2 * seconds, y)]) for y in (0, width))
-    return project(seconds, group("On", people) + area, walls, '<State name="On"><VelComponent type="const_dir" x="1" y="0"/></State>')
-
-
-def door(width: float, depth: float = 0.2, component: str = "route") -> str:
-    """A room of 8 m by 8 m empties through one door."""
-    half, beyond = width / 2, depth + 3
-    room = [(depth, half), (0, half), (0, 4), (-8, 4), (-8, -4), (0, -4), (0, -half), (depth, -half)]
-    people = f'<Generator type="fill" count="{round(40 + 50 * width)}" {box((-8, -4, 0, 4))}/>'
-    way_out = (beyond, -4, beyond + 1, 4) if component == "route" else (depth + 0.5, -half, depth + 1.5, half)
-    scene = group("To0", people) + f'<Line name="line" {line((0, -half, 0, half))}/>'
-    return project(300, scene, wall(room), leave_by([way_out], component))
-
-
-def bend(width: float) -> str:
-    """A crowd walks a corridor that turns through a right angle."""
-    walls = wall([(0, 8), (0, 0), (-25, 0), (-25, -width), (width, -width), (width, 8)])
-    people = f'<Generator type="fill" count="{round(35 * width)}" {box((-25, -width, -5, 0))}/>'
-    return project(200, group("To0", people) + f'<Line name="line" {line((0, 2, width, 2))}/>', walls, leave_by([(0, 6, width, 7)]))
+EXPERIMENTS = list(dict.fromkeys(run.experiment for run in RUNS))

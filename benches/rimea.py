@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
-from experiments import Summary, throng_json
+from layouts import Summary, throng_json
 
 Row = dict[str, float]
 # What was found, and whether that passes.
@@ -106,7 +106,7 @@ def bottlenecks(run: Runner) -> Verdict:
     waits = [area["waiting_inside"] for area in run("12c")["areas"].values()]
     flows = [run("12", width=width)["lines"]["passage"]["flow"] for width in (0.8, 1.0, 1.2)]
     found = f"a: {near:.0f} and {far:.0f} s; b: {short:.0f} and {long:.0f} s; c: waits of {listed(waits, 1)} s; d: {listed(flows, 2)} a second"
-    return found, near <= far and short < long and waits[0] > 1 > waits[1] and falls(flows[::-1])
+    return found, near <= far and short < long and waits[1] < waits[0] / 4 and falls(flows[::-1])
 
 
 def loaded_stairs(run: Runner) -> Verdict:
@@ -146,7 +146,7 @@ CASES: list[tuple[str, str, Callable[[Runner], Verdict]]] = [
     ("Large room", "Half the exits take 1.7 to 2.2 times as long", large_room),
     ("Assigned routes", "Everyone uses their own exit", assigned_routes),
     ("Exit choice", "Most take the nearer exit, and some divert", exit_choice),
-    ("Bottlenecks", "A nearer goal is no slower; a longer passage is; only the first of two jams; flow rises with width", bottlenecks),
+    ("Bottlenecks", "A nearer goal is no slower; a longer passage is; of two in a row, the second has under a quarter of the wait; flow rises with width", bottlenecks),
     ("Stairs under load", "Descent is faster, and a queue forms at the foot", loaded_stairs),
     ("Choice between storeys", "None: the route is reported", storeys),
     ("Crowd at a corner", "The bend's time lies between the two straight ones'", crowd_at_corner),

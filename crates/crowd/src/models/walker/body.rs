@@ -3,7 +3,7 @@
 
 use super::heading::{Steering, TURN_TIME};
 use super::perception::{Neighbour, Own};
-use super::{only, positive};
+use super::{only, positive, ramp};
 use crate::models::Group;
 use glam::Vec2;
 use throng_core::spatial::lanes::*;
@@ -104,6 +104,7 @@ pub(super) fn jostling<S: Simd>(own: &Own<S>, neighbours: &[Neighbour<S>]) -> Wi
     let one = splat(own.simd, 1.0);
     let stands = own.direction.length_squared().simd_eq(0.0);
     let mut sum = Wide::zero(own.simd);
+    let mut from_behind = splat(own.simd, 0.0);
     for other in neighbours {
         let touches = other.gap().simd_lt(0.0);
         if !touches.any_true() {
@@ -112,8 +113,11 @@ pub(super) fn jostling<S: Simd>(own: &Own<S>, neighbours: &[Neighbour<S>]) -> Wi
         let follows = other.alignment.simd_gt(0.0) & !other.leads & other.bearing.dot(own.direction).simd_lt(-0.3);
         let push = other.bearing * only(touches, other.gap() * follows.select(one * 0.5, one) * BODY_STIFFNESS);
         sum = sum + push - other.direction * only(stands, push.dot(other.direction));
+        from_behind += only(follows, push.dot(own.direction));
     }
-    sum
+    // Followers push half as hard as leaders. Someone who waits backs into them no further than their full push allows,
+    // or else a packed crowd would drift backwards as a whole.
+    sum + own.direction * (positive(-sum.dot(own.direction)).min(from_behind) * ramp(own.blocked, WAITING_TIMES))
 }
 
 /// Removes from a velocity whatever would carry the body's core into a neighbour's or into a wall.
