@@ -36,7 +36,9 @@ mod viewer;
 pub use cli::run;
 pub use throng_engine::{AgentFrame, AgentId, Frame, PluginError, Registry, glam, plugin};
 pub use throng_engine::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};
-pub use throng_engine::{AreaResults, BusiestPeriod, LineResults, MeasurementResults, Scale, TimeStatistics};
+pub use throng_engine::{
+    AreaResults, BusiestPeriod, ExitResults, LineResults, MeasurementResults, Scale, TimeStatistics,
+};
 pub use throng_engine::{Avoidance, CommandError, Destination, Diagnostic, Drive, NewAgent, Severity};
 pub use throng_engine::{Context, Input, InputEvent, Pass, Selection};
 pub use throng_engine::{CrowdSummary, EndReason, Flows, RemainingAgents, StuckAgent, Summary};

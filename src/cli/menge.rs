@@ -108,7 +108,7 @@ impl Direct {
 }
 
 fn without_window(project: Project, output: Option<Output>) -> Outcome {
-    run::to_the_end(project.simulation, output.as_slice(), &Default::default(), false)
+    run::to_the_end(project.simulation, output.as_slice(), &Default::default(), None, false)
 }
 
 impl MengeFlags {

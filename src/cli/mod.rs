@@ -3,8 +3,10 @@
 mod check;
 mod compare;
 mod describe;
+mod evacuation;
 mod files;
 mod hints;
+mod import;
 mod measure;
 mod menge;
 mod options;
@@ -46,6 +48,8 @@ enum Command {
     /// Render a picture or a clip, with no need for a display
     #[cfg(feature = "viewer")]
     Shot(Box<shot::Shot>),
+    /// Write a project that links to an IFC, DXF or WKT plan
+    Import(import::ImportCommand),
     /// Report every problem in a project without running it
     Check(check::Check),
     /// Run one scene under several models, and compare how they do
@@ -80,6 +84,7 @@ pub fn run(mut registry: Registry) -> ExitCode {
         Some(Command::Run(run)) => run.execute(&registry),
         #[cfg(feature = "viewer")]
         Some(Command::Shot(shot)) => shot.execute(&registry),
+        Some(Command::Import(import)) => import.execute(),
         Some(Command::Check(check)) => check.execute(&registry),
         Some(Command::Compare(compare)) => compare.execute(&registry),
         Some(Command::Sweep(sweep)) => sweep.execute(&registry, &arguments.plugins),

@@ -18,11 +18,14 @@ pub(super) struct ReportCommand {
     /// Also write this CSV file with a row for each run
     #[arg(long, value_name = "OUT")]
     runs: Option<PathBuf>,
+    /// Also write this CSV file with every figure of the evacuation report
+    #[arg(long, value_name = "OUT")]
+    evacuation: Option<PathBuf>,
 }
 
 impl ReportCommand {
     pub fn execute(self, registry: &Registry, plugins: &[PathBuf]) -> Outcome {
-        let files = files(&self.outputs, self.runs.as_deref())?;
+        let files = files(&self.outputs, self.runs.as_deref(), self.evacuation.as_deref())?;
         let mut sweeps = self.folders.iter().map(|path| Sweep::open(path)).collect::<Result<Vec<_>, _>>()?;
         if let Some(other) = sweeps.iter().position(|sweep| !sweep.is_like(&sweeps[0])) {
             let [first, other] = [0, other].map(|index| self.folders[index].display());
@@ -39,25 +42,37 @@ impl ReportCommand {
         if let Some(path) = sweeps.iter().find_map(Sweep::changed_input) {
             remark(&format!("warning: {} has changed since these runs were made", path.display()));
         }
-        publish(&Report::gather(sweeps.swap_remove(0), &folders)?, &files)
+        let report = Report::gather(sweeps.swap_remove(0), &folders)?;
+        if self.evacuation.is_some() && report.evacuation().is_none() {
+            return Err(Failure::Failed(NO_EXITS.into()));
+        }
+        publish(&report, &files)
     }
 }
+
+pub(super) const NO_EXITS: &str = "the scene has no <Exit>, so there is no evacuation to report on";
 
 type Speller = fn(&Report) -> String;
 
 /// Each output with the function that writes its text.
-pub(super) fn files(outputs: &[PathBuf], runs: Option<&Path>) -> Result<Vec<(PathBuf, Speller)>, Failure> {
+pub(super) fn files(
+    outputs: &[PathBuf],
+    runs: Option<&Path>,
+    evacuation: Option<&Path>,
+) -> Result<Vec<(PathBuf, Speller)>, Failure> {
     let speller = |path: &PathBuf| match ending(path, &["html", "htm", "csv"])? {
         "csv" => Ok::<_, Failure>((path.clone(), Report::csv as Speller)),
         _ => Ok((path.clone(), Report::page as Speller)),
     };
     let mut files: Vec<(PathBuf, Speller)> = outputs.iter().map(speller).collect::<Result<_, _>>()?;
-    if let Some(runs) = runs {
+    let evacuation_csv: Speller = |report| report.evacuation().map(|it| it.csv()).unwrap_or_default();
+    for (path, speller) in [(runs, Report::runs_csv as Speller), (evacuation, evacuation_csv)] {
+        let Some(path) = path else { continue };
         let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        if outputs.iter().any(|output| place(output) == place(runs)) {
-            return Err(Failure::Usage(format!("{} is named twice: give each file its own name", runs.display())));
+        if files.iter().any(|(other, _)| place(other) == place(path)) {
+            return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
         }
-        files.push((runs.to_owned(), Report::runs_csv));
+        files.push((path.to_owned(), speller));
     }
     Ok(files)
 }

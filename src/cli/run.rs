@@ -1,5 +1,6 @@
 //! `throng run`.
 
+use super::evacuation::RunReport;
 use super::files::{TableFlags, check_recording};
 use super::options::{FILE_HELP, Options};
 use super::output::{Failure, Outcome, print, remark, reported, show, wrote};
@@ -12,7 +13,7 @@ use throng_core::input::{Diagnostic, Severity};
 use throng_core::sim::{Clock, Simulation, SimulationKind};
 use throng_engine::measure::Survey;
 use throng_engine::project::Registry;
-use throng_engine::run::{RunLoop, TabulatedSurvey};
+use throng_engine::run::{Observer, RunLoop, TabulatedSurvey};
 use throng_engine::study::Summary;
 use throng_formats::record::{Output, Recorder, ScbVersion};
 
@@ -29,6 +30,9 @@ pub(super) struct Run {
     /// What an .scb file holds [default: 2.1]
     #[arg(long, alias = "scbVersion", value_name = "VERSION", value_parser = super::options::choice::<ScbVersion>())]
     scb_version: Option<ScbVersion>,
+    /// Write the evacuation report to this .html page, or its figures to this .csv file; may be repeated
+    #[arg(long = "report", value_name = "OUT")]
+    reports: Vec<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -44,14 +48,19 @@ impl Run {
             |version| self.outputs.iter().map(|path| Output::new(path, version)).collect::<Result<Vec<_>, _>>();
         outputs(ScbVersion::default())?;
         self.tables.check(self.outputs.iter().chain([&self.file]))?;
-        let project = reported(registry.open(&self.options.request(Some(self.file))?))?;
+        let request = self.options.request(Some(self.file))?;
+        let opened = registry.open(&request);
+        let warnings = opened.diagnostics.clone();
+        let project = reported(opened)?;
         let version = self.scb_version.unwrap_or(project.scb_version);
         let mut outputs = outputs(version)?;
         if outputs.is_empty() {
             outputs.extend(project.output.as_deref().map(|path| Output::or_scb(path, version)));
         }
         check_recording(&project, &outputs, &self.tables)?;
-        to_the_end(project.simulation, &outputs, &self.tables, self.json)
+        let others = outputs.iter().map(|output| &output.path).chain(self.tables.paths()).map(PathBuf::as_path);
+        let report = RunReport::start(self.reports, others, (&project, &warnings), &request)?;
+        to_the_end(project.simulation, &outputs, &self.tables, report, self.json)
     }
 }
 
@@ -59,6 +68,7 @@ pub(super) fn to_the_end(
     mut simulation: Box<dyn Simulation>,
     outputs: &[Output],
     tables: &TableFlags,
+    mut report: Option<RunReport>,
     json: bool,
 ) -> Outcome {
     let interrupted = interruption();
@@ -97,7 +107,9 @@ pub(super) fn to_the_end(
     let written = rayon::scope(|_| {
         let mut measurement = survey.as_mut().map(|survey| TabulatedSurvey { survey, tables: &mut tables });
         let mut progress = RunProgress(&bar);
-        run.try_run_until(&mut [&mut recorder, &mut measurement, &mut progress], |_| interrupted.load(Relaxed))?;
+        let mut observers: Vec<&mut dyn Observer<_>> = vec![&mut recorder, &mut measurement, &mut progress];
+        observers.extend(report.as_mut().map(|report| &mut report.monitor as &mut dyn Observer<_>));
+        run.try_run_until(&mut observers, |_| interrupted.load(Relaxed))?;
         if let Some(survey) = &mut survey {
             tables.write(&survey.finish())?;
         }
@@ -105,10 +117,14 @@ pub(super) fn to_the_end(
     });
     let step_ms = run.step_ms();
     bar.finish_and_clear();
-    let written = written?;
+    let mut written = written?;
 
     let mut summary = Summary::so_far(&*simulation, survey.as_ref().map(|survey| survey.findings_of(&*simulation)));
     summary.step_ms = Some(step_ms);
+    if let Some(report) = report.filter(|_| !summary.partial) {
+        written.extend(report.paths.iter().cloned());
+        report.write(&*simulation, &summary)?;
+    }
     if summary.partial {
         let files = if written.is_empty() { "" } else { " The output is complete up to there." };
         remark(&format!("Interrupted at {} s.{files}", simulation.time()));

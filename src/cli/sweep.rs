@@ -10,7 +10,7 @@ use throng_engine::project::{Registry, Request};
 use throng_engine::study::{Factor, Report, Scheduler, Shard, Sweep};
 
 const DEFAULT_SEEDS: u32 = 10;
-const REPORTS: [&str; 2] = ["report.html", "report.csv"];
+const REPORTS: [&str; 3] = ["report.html", "report.csv", "evacuation.csv"];
 
 #[derive(clap::Args)]
 pub(super) struct SweepCommand {
@@ -22,6 +22,9 @@ pub(super) struct SweepCommand {
     /// How many seeds to run each case with, counting up from the project's [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     seeds: Option<u32>,
+    /// Add seeds until the 95th percentile of the clearance time is steady to within this many percent
+    #[arg(long, value_name = "PERCENT", conflicts_with_all = ["shard", "commands"], value_parser = percentage)]
+    converge: Option<f64>,
     /// The folder for the results [default: the scene's name with -sweep]
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
@@ -35,11 +38,16 @@ pub(super) struct SweepCommand {
     options: Options,
 }
 
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').replace(',', ".").parse().ok().filter(|it| (0.01..=100.0).contains(it));
+    percent.ok_or("it must be a number from 0.01 to 100")
+}
+
 impl SweepCommand {
     pub fn execute(self, registry: &Registry, plugins: &[PathBuf]) -> Outcome {
         let request = self.options.request(None)?;
         let is_resumed = Sweep::is_in(&self.file);
-        let (sweep, folder, _running) = if is_resumed {
+        let (mut sweep, folder, _running) = if is_resumed {
             if request != Request::default()
                 || !self.factors.is_empty()
                 || self.seeds.is_some()
@@ -65,8 +73,11 @@ impl SweepCommand {
             }
             (sweep, folder, running)
         };
-        let (count, pending) = sweep.pending(&folder, self.shard.unwrap_or(Shard::ALL));
-        if is_resumed && let Some(warning) = sweep.check_current(&folder, plugins, pending.is_empty())? {
+        let (count, mut pending) = sweep.pending(&folder, self.shard.unwrap_or(Shard::ALL));
+        if is_resumed
+            && let Some(warning) =
+                sweep.check_current(&folder, plugins, pending.is_empty() && self.converge.is_none())?
+        {
             remark(&format!("warning: {warning}"));
         }
         if let Some(scheduler) = self.commands {
@@ -75,14 +86,28 @@ impl SweepCommand {
         if pending.len() < count {
             remark(&format!("{} of {} are done already.", count - pending.len(), counted(count, "run")));
         }
-        let bar = indicatif::ProgressBar::new(pending.len() as u64);
-        let done = sweep.run(registry, &folder, &pending, || bar.inc(1));
-        bar.finish_and_clear();
-        done?;
+        loop {
+            let bar = indicatif::ProgressBar::new(pending.len() as u64);
+            let done = sweep.run(registry, &folder, &pending, || bar.inc(1));
+            bar.finish_and_clear();
+            done?;
+            match self.converge {
+                Some(percent) if sweep.extend_to_converge(&folder, percent / 100.0)? => {
+                    remark(&format!(
+                        "The 95th percentile has not converged, so the sweep goes on to {} seeds.",
+                        sweep.seeds
+                    ));
+                    pending = sweep.pending(&folder, Shard::ALL).1;
+                }
+                _ => break,
+            }
+        }
         if self.shard.is_some() {
             return Ok(());
         }
-        let files = files(&REPORTS.map(|name| folder.join(name)), None)?;
-        publish(&Report::gather(sweep, &[folder])?, &files)
+        let [page, cases, evacuation] = REPORTS.map(|name| folder.join(name));
+        let report = Report::gather(sweep, &[folder])?;
+        let evacuation = report.evacuation().map(|_| evacuation.as_path());
+        publish(&report, &files(&[page, cases], None, evacuation)?)
     }
 }

@@ -5,6 +5,7 @@ mod buildings;
 mod command_line;
 mod compare;
 mod defaults;
+mod evacuation;
 mod figures;
 mod fixtures;
 mod flocks;

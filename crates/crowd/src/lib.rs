@@ -26,6 +26,7 @@ mod step;
 mod load;
 
 mod drawing;
+mod egress;
 mod inspect;
 pub mod plugin;
 mod simulation;

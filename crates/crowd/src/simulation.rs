@@ -52,6 +52,8 @@ impl Simulation for Crowd {
     fn step(&mut self) {
         self.world.fired_events.clear();
         self.departed.clear();
+        self.retire_departed();
+        self.world.departures.clear();
         for tick in 0..=self.plan().sub_steps {
             self.tick(tick > 0);
         }
@@ -74,6 +76,7 @@ impl Simulation for Crowd {
     fn write_frame(&self, frame: &mut Frame) {
         frame.step = self.steps;
         frame.time = self.time();
+        frame.departures.clone_from(&self.world.departures);
         let slots = self.world.agents.by_id.par_iter().with_min_len(4096);
         slots.map(|&slot| self.agent_frame(slot as usize)).collect_into_vec(&mut frame.agents);
         if !self.departed.is_empty() {
@@ -208,6 +211,10 @@ impl Inspectable for Crowd {
 }
 
 impl Capabilities for Crowd {
+    fn egress(&self) -> Option<throng_core::sim::Egress> {
+        self.world.site.exits().next().map(|_| crate::egress::describe(self))
+    }
+
     fn poses(&self) -> Option<&dyn Poses> {
         self.departed.is_empty().then_some(self)
     }

@@ -17,7 +17,7 @@ pub mod study;
 
 pub use api::{Element, Error, Event, Group, Options, Scene, Simulation, Snapshot};
 pub use glam;
-pub use measure::{AreaResults, BusiestPeriod, LineResults, MeasurementResults, TimeStatistics};
+pub use measure::{AreaResults, BusiestPeriod, ExitResults, LineResults, MeasurementResults, TimeStatistics};
 pub use project::{PluginError, Registry};
 pub use study::{CrowdSummary, EndReason, RemainingAgents, StuckAgent, Summary};
 pub use throng_core::draw::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};

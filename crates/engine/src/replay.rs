@@ -299,7 +299,11 @@ impl Seekable for Replay {
             let semi_axes = Vec2::splat(RADIUS);
             AgentFrame { id, position, velocity, facing, semi_axes, state, class, ..AgentFrame::default() }
         };
-        self.frame =
-            Arc::new(Frame { step, time: Clock::seconds(step, time_step), agents: now.iter().map(agent).collect() });
+        self.frame = Arc::new(Frame {
+            step,
+            time: Clock::seconds(step, time_step),
+            agents: now.iter().map(agent).collect(),
+            departures: Vec::new(),
+        });
     }
 }

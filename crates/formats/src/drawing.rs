@@ -4,7 +4,54 @@ use crate::{dxf, wkt};
 use glam::DVec2;
 use std::path::Path;
 use throng_core::geom::{Bounds, Region};
-use throng_core::input::{Files, Report, Source};
+use throng_core::input::{Files, Place, Report, Source};
+
+/// A plan is between these numbers of metres long, unless its declared unit is wrong.
+const PLAUSIBLE_SIZE: std::ops::RangeInclusive<f64> = 2.0..=3000.0;
+
+/// A selection says what to take from a plan.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// With no layers named, all that the drawing shows are taken.
+    pub layers: Vec<String>,
+    /// This unit replaces the one that the file declares.
+    pub metres_per_unit: Option<f64>,
+}
+
+impl Selection {
+    /// Reads the name of a unit, or its size in metres.
+    pub fn unit_named(text: &str) -> Result<f64, String> {
+        let size = crate::Quantity::Length.size_of(text).or_else(|| text.trim().replace(',', ".").parse().ok());
+        size.filter(|size| (1e-9..=1e6).contains(size)).ok_or_else(|| {
+            format!("{text:?} is no unit of length; write m, cm, mm, ft or in, or the metres in one unit")
+        })
+    }
+
+    /// Returns the metres in one unit of a plan that is `size` units across, or reports why they are in doubt.
+    pub(crate) fn unit_for(
+        &self,
+        declared: Option<f64>,
+        size: DVec2,
+        path: &Path,
+        named_at: Option<Place>,
+        report: &mut Report,
+    ) -> Option<f64> {
+        let message = match (self.metres_per_unit, declared) {
+            (Some(unit), _) => return Some(unit),
+            (None, Some(unit)) if PLAUSIBLE_SIZE.contains(&(size.max_element() * unit)) => return Some(unit),
+            (None, Some(unit)) => {
+                let metres = (size * unit).map(|side| throng_core::geom::rounded(side, 1e3));
+                format!("by its own unit, {} would be {} m by {} m", path.display(), metres.x, metres.y)
+            }
+            (None, None) => format!("{} names no unit", path.display()),
+        };
+        let how = if named_at.is_some() { "unit=\"…\" here, or --unit when you import it" } else { "--unit" };
+        report
+            .error(named_at, message)
+            .hint(format!("it is {:.1} by {:.1} units; give the real unit with {how}", size.x, size.y));
+        None
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -27,12 +74,38 @@ impl Drawing {
 
     /// Reads a WKT or DXF file, telling the format by its content.
     pub fn open(files: &Files, path: &Path, report: &mut Report) -> Option<Self> {
-        let source = Source::open(files, path, None, report)?;
-        let drawing =
-            if dxf::begins(&source.text) { Ok(dxf::read(&source, report)?) } else { wkt::read_walls(&source.text) };
+        Self::read(files, path, &Selection::default(), None, report)
+    }
+
+    /// Reads some layers of a file, and converts them to metres. `named_at` is where a scene refers to the file.
+    pub fn open_in_metres(
+        files: &Files,
+        path: &Path,
+        selection: &Selection,
+        named_at: Option<Place>,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let drawing = Self::read(files, path, selection, named_at, report)?;
+        let unit = selection.unit_for(drawing.metres_per_unit, drawing.bounds().size(), path, named_at, report)?;
+        Some(drawing.in_metres(unit))
+    }
+
+    fn read(
+        files: &Files,
+        path: &Path,
+        selection: &Selection,
+        named_at: Option<Place>,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let drawing = match dxf::decode(Source::bytes(files, path, named_at, report)?, path, files) {
+            Ok(Some(source)) => Ok(dxf::read(&source, selection, report)?),
+            Ok(None) if !selection.layers.is_empty() => Err("layers are chosen, and only DXF has them".into()),
+            Ok(None) => wkt::read_walls(&Source::open(files, path, named_at, report)?.text),
+            Err(why) => Err(why),
+        };
         drawing
             .and_then(|it| if it.figures.is_empty() { Err("it holds no lines".into()) } else { Ok(it) })
-            .map_err(|why| _ = report.error(None, format!("cannot read {}: {why}", path.display())))
+            .map_err(|why| _ = report.error(named_at, format!("cannot read {}: {why}", path.display())))
             .ok()
     }
 

@@ -173,8 +173,10 @@ impl Form<'_> {
             Kind::Distribution | Kind::Scatter => {
                 let law = format!("{name}dist");
                 let is_point = matches!(attr.kind, Kind::Scatter);
-                let laws = [choice("c", "c (constant)"), choice("u", "u (uniform)"), choice("n", "n (normal)")];
-                self.pick(ui, &law, "", laws.into_iter().take(if is_point { 2 } else { 3 }));
+                let short = [choice("c", "c (constant)"), choice("u", "u (uniform)"), choice("n", "n (normal)")];
+                let laws =
+                    short.into_iter().chain(["lognormal", "triangular", "truncated"].map(|law| choice(law, law)));
+                self.pick(ui, &law, "", laws.take(if is_point { 2 } else { usize::MAX }));
                 for part in attr.parts_under(self.node.attr(&law).unwrap_or_default()).unwrap_or_default() {
                     self.attribute(ui, &format!("{name}{part}"), &Attr { presence: Presence::Required, ..*attr });
                 }

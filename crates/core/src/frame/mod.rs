@@ -58,6 +58,9 @@ pub struct AgentFrame {
     pub semi_axes: Vec2,
     #[doc(hidden)]
     pub class: u32,
+    /// This is the index of the agent's population in a crowd.
+    #[doc(hidden)]
+    pub population: u32,
     #[doc(hidden)]
     pub state: u32,
     #[doc(hidden)]
@@ -109,6 +112,9 @@ pub struct Frame {
     pub time: f64,
     #[doc(hidden)]
     pub agents: Vec<AgentFrame>,
+    /// These agents have passed an exit during the last step. Each comes with the index of its exit.
+    #[doc(hidden)]
+    pub departures: Vec<(AgentId, u32)>,
 }
 
 impl Frame {
@@ -150,6 +156,11 @@ impl Frame {
                 ..*agent
             })
         };
-        Self { step: later.step, time: self.time + elapsed * share, agents: later.agents.iter().map(glide).collect() }
+        Self {
+            step: later.step,
+            time: self.time + elapsed * share,
+            agents: later.agents.iter().map(glide).collect(),
+            departures: Vec::new(),
+        }
     }
 }

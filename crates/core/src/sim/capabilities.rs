@@ -38,6 +38,11 @@ pub trait Capabilities {
         None
     }
 
+    /// Works out everyone's way out from where they are now, if the scene has exits.
+    fn egress(&self) -> Option<super::Egress> {
+        None
+    }
+
     /// Returns the simulation, if it has work to do before its first frame.
     fn as_preparable(&mut self) -> Option<&mut dyn Preparable> {
         None

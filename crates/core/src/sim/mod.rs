@@ -2,12 +2,14 @@
 
 mod capabilities;
 mod clock;
+mod egress;
 mod fingerprint;
 mod presentation;
 mod random;
 
 pub use capabilities::{Capabilities, FigureSource, Preparable, Seekable, Timetable, TimetableSource};
 pub use clock::Clock;
+pub use egress::{Egress, EscapeRoute, Passage, PassageKind};
 pub use fingerprint::Fingerprint;
 pub use presentation::{Drawable, Focus, Inspectable, Scenery, Surroundings};
 pub use random::{Draws, Random, Stream};
@@ -103,6 +105,9 @@ pub struct SimulationInfo {
     pub detectors: Detectors,
     /// These are the names of the layers, with the ground first.
     pub layers: Vec<String>,
+    /// These are the names of the exits, and of the population of each profile.
+    pub exits: Vec<String>,
+    pub populations: Vec<String>,
     /// These are the heights of the lowest and the highest ground.
     pub heights: [f64; 2],
     /// These are the names and heights of the storeys that can be shown alone, from the lowest up.

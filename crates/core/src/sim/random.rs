@@ -46,8 +46,18 @@ impl Draws {
 
     /// Draws from the standard normal distribution, clamped to ±3.
     pub fn normal(&mut self) -> f64 {
+        self.unclamped_normal().clamp(-3.0, 3.0)
+    }
+
+    fn unclamped_normal(&mut self) -> f64 {
         let length = (-2.0 * libm::log(1.0 - self.uniform())).sqrt();
-        (length * self.direction().x).clamp(-3.0, 3.0)
+        length * self.direction().x
+    }
+
+    /// Draws a function of a normal variable again until it lies in a range. Loading refuses a range that few hit.
+    fn within(&mut self, [min, max]: [f64; 2], value_at: impl Fn(f64) -> f64) -> f64 {
+        let mut values = (0..10_000).map(|_| value_at(self.unclamped_normal()));
+        values.find(|value| (min..=max).contains(value)).unwrap_or_else(|| value_at(0.0).clamp(min, max))
     }
 
     /// Draws an item with a probability in proportion to its weight, or uniformly if all weights are 0.
@@ -84,6 +94,21 @@ impl Random {
             Law::Constant(value) => value,
             Law::Uniform { min, max } => min + self.stream.draws(agent, occasion).uniform() * (max - min),
             Law::Normal { mean, stddev } => mean + self.stream.draws(agent, occasion).normal() * stddev,
+            Law::Truncated { mean, stddev, range } => {
+                self.stream.draws(agent, occasion).within(range, |normal| mean + normal * stddev)
+            }
+            Law::LogNormal { median, sigma, shift, range } => {
+                self.stream.draws(agent, occasion).within(range, |normal| shift + median * libm::exp(sigma * normal))
+            }
+            Law::Triangular { min, mode, max } => {
+                let area = self.stream.draws(agent, occasion).uniform() * (max - min);
+                if area < mode - min {
+                    min + (area * (mode - min)).sqrt()
+                } else {
+                    max - ((max - min - area) * (max - mode)).sqrt()
+                }
+            }
+            Law::Table(ref table) => table.quantile(self.stream.draws(agent, occasion).uniform()),
         }
     }
 }
@@ -95,6 +120,27 @@ mod tests {
     fn samples(law: Law, element: u64) -> Vec<f64> {
         let random = Random { law, stream: Stream::new(1, element) };
         (0..20_000).map(|agent| random.sample(agent, 0)).collect()
+    }
+
+    #[test]
+    fn skewed_and_cut_laws_have_their_percentiles() {
+        let table = crate::input::Table::new(&[[10.0, 20.0], [30.0, 60.0], [110.0, 100.0]]).unwrap();
+        // The first two are IMO's response times by day and by night.
+        for (law, median, p95) in [
+            (Law::LogNormal { median: 3.44f64.exp(), sigma: 0.94, shift: 0.0, range: [0.0, 300.0] }, 30.9, 137.1),
+            (Law::LogNormal { median: 3.95f64.exp(), sigma: 0.84, shift: 400.0, range: [0.0, 700.0] }, 450.9, 582.3),
+            (Law::Triangular { min: 0.0, mode: 10.0, max: 50.0 }, 18.38, 40.0),
+            (Law::Truncated { mean: 0.0, stddev: 10.0, range: [0.0, 1e3] }, 6.745, 19.6),
+            (Law::Table(table), 25.0, 100.0),
+        ] {
+            let mut values = samples(law, 0);
+            values.sort_by(f64::total_cmp);
+            let found = [values[10_000], values[19_000]];
+            assert!(
+                (found[0] / median - 1.0).abs() < 0.03 && (found[1] / p95 - 1.0).abs() < 0.03,
+                "{law:?}: {found:?}"
+            );
+        }
     }
 
     fn mean(values: impl Iterator<Item = f64>) -> f64 {

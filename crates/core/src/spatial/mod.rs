@@ -16,7 +16,7 @@ mod strips;
 pub use bvh::Bvh;
 pub use group::{GroupSearch, Neighbours};
 pub use nearest::{Found, NeighbourQuery};
-pub use point::{Disc, METRES_PER_UNIT, Point};
+pub use point::{Disc, LEVEL_SPACING, METRES_PER_UNIT, Point};
 pub use prefetch::{prefetch, prefetch_at};
 pub use probe::{BoxIndex, Structure};
 pub use strips::{MAX_RANGE, Strips};

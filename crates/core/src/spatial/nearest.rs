@@ -103,6 +103,18 @@ impl Strips {
         }
     }
 
+    /// Finds the nearest neighbours of the point at `rank` among the given ranks, which must all differ.
+    pub fn nearest_among(
+        &self,
+        rank: usize,
+        wanted: NeighbourQuery,
+        candidates: impl Iterator<Item = usize>,
+        found: &mut Found,
+    ) {
+        found.start(wanted);
+        candidates.for_each(|other| found.offer(self, rank, other, &mut |_| true));
+    }
+
     /// Finds the same neighbours as [`Self::nearest`], from an index of the positions that was built in rank order.
     pub fn nearest_in(&self, index: &BoxIndex, rank: usize, at: DVec2, wanted: NeighbourQuery, found: &mut Found) {
         found.start(wanted);

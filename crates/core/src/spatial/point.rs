@@ -9,6 +9,9 @@ pub const METRES_PER_UNIT: f32 = 1.0 / UNITS_PER_METRE;
 /// Rows and columns are counted in sixteenths of a metre.
 pub(super) const COARSE_PER_METRE: f32 = 16.0;
 const COARSE_SHIFT: u32 = 14;
+/// Each level lies this many metres north of the one before it, as far as rows are concerned.
+pub const LEVEL_SPACING: f64 = 131_072.0;
+pub(super) const ROWS_PER_LEVEL: u32 = LEVEL_SPACING as u32 * COARSE_PER_METRE as u32;
 
 /// A disc holds what a body's neighbours need to know about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +19,8 @@ pub struct Disc {
     pub position: DVec2,
     pub velocity: Vec2,
     pub radius: f32,
+    /// Discs on different levels are never each other's neighbours, although their offsets are still right.
+    pub level: u8,
 }
 
 impl Disc {
@@ -59,8 +64,13 @@ impl Point {
     }
 
     #[inline(always)]
-    pub(super) fn moved(&self, Disc { position, velocity, radius }: Disc, strip_of: impl Fn(u32) -> u32) -> Self {
+    pub(super) fn moved(
+        &self,
+        Disc { position, velocity, radius, level }: Disc,
+        strip_of: impl Fn(u32) -> u32,
+    ) -> Self {
         let ([column, row], fine) = fixed(position);
+        let row = row.wrapping_add(u32::from(level) * ROWS_PER_LEVEL);
         Self { fine, velocity, radius, slot: self.slot, id: self.id, row, column, strip: strip_of(row) }
     }
 

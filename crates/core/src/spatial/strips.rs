@@ -3,7 +3,7 @@
 //! A point's place in that order is its *rank*. Only occupied strips are stored.
 
 use super::lanes::*;
-use super::point::{COARSE_PER_METRE, Disc, Point, fixed};
+use super::point::{COARSE_PER_METRE, Disc, Point, ROWS_PER_LEVEL, fixed};
 use super::prefetch_at;
 use super::sort::{BAND, Sorter};
 use super::{Found, NeighbourQuery};
@@ -136,10 +136,11 @@ impl Strips {
     }
 
     /// Works like [`Self::update`], for when only positions and velocities have changed and they are known by rank.
+    /// Every point must be on level 0.
     pub fn follow(&mut self, motion_of_rank: impl Fn(usize) -> (DVec2, Vec2) + Sync) {
         self.resort(|rank, point| {
             let (position, velocity) = motion_of_rank(rank);
-            Disc { position, velocity, radius: point.radius }
+            Disc { position, velocity, radius: point.radius, level: 0 }
         });
     }
 
@@ -270,8 +271,16 @@ impl Strips {
 
     /// Returns the slots of every point in `area`, and of some points near it.
     pub fn slots_near(&self, area: Bounds) -> impl Iterator<Item = usize> {
+        self.slots_on(0, area)
+    }
+
+    /// Works like [`Self::slots_near`] for one level.
+    pub fn slots_on(&self, level: u8, area: Bounds) -> impl Iterator<Item = usize> {
         let limit = DVec2::splat(WORLD_LIMIT);
-        let [low, high] = [area.min, area.max].map(|corner| fixed(corner.clamp(-limit, limit)).0);
+        let [low, high] = [area.min, area.max].map(|corner| {
+            let [column, row] = fixed(corner.clamp(-limit, limit)).0;
+            [column, row + u32::from(level) * ROWS_PER_LEVEL]
+        });
         self.runs(self.window(low, high)).flatten().map(|rank| self.slot(rank))
     }
 

@@ -40,6 +40,8 @@ pub(crate) struct AgentStore {
     unindexed: Vec<usize>,
     /// This is true if a velocity or a radius may have changed since the index copied it.
     strips_are_stale: bool,
+    /// If this is above 0, the index keeps this many layers apart, each on a level of its own.
+    levels: u8,
 }
 
 /// These two columns are kept beside the store, so that each agent can write its own entries while all read the store.
@@ -174,7 +176,23 @@ impl AgentStore {
 
     /// Returns the slots of all who may be in `area`, in no fixed order and perhaps twice.
     pub fn slots_near(&self, area: Bounds) -> impl Iterator<Item = usize> {
-        self.strips.slots_near(area).chain(self.unindexed.iter().copied())
+        let levels = (0..self.levels.max(1)).flat_map(move |level| self.strips.slots_on(level, area));
+        levels.chain(self.unindexed.iter().copied())
+    }
+
+    /// Works like [`Self::slots_near`], but may leave out those who are on another layer.
+    pub fn slots_on(&self, layer: u8, area: Bounds) -> impl Iterator<Item = usize> {
+        let level = if self.is_indexed_by_layer() { layer } else { 0 };
+        self.strips.slots_on(level, area).chain(self.unindexed.iter().copied())
+    }
+
+    /// Has the index keep this many layers apart. Call it before the index is built.
+    pub fn index_by_layer(&mut self, layers: usize) {
+        self.levels = layers as u8;
+    }
+
+    pub fn is_indexed_by_layer(&self) -> bool {
+        self.levels > 0
     }
 
     /// Returns how many agents every search must test one by one, because the index does not know where they are.
@@ -221,6 +239,9 @@ impl AgentStore {
                 prefetch_at::<_, 1>(moved, rank + 32);
             }
         });
+        if self.is_indexed_by_layer() {
+            return self.follow_positions();
+        }
         self.strips.follow(|rank| (moved[rank].position, moved[rank].velocity));
         self.unindexed.clear();
     }
@@ -246,7 +267,9 @@ impl AgentStore {
     }
 
     pub fn follow_positions(&mut self) {
-        self.strips.update(|slot| disc(&self.motion, &self.params, slot));
+        let levels = if self.is_indexed_by_layer() { &self.layers[..] } else { &[] };
+        let level = |slot: usize| levels.get(slot).copied().unwrap_or(0);
+        self.strips.update(|slot| Disc { level: level(slot), ..disc(&self.motion, &self.params, slot) });
         self.unindexed.clear();
         self.strips_are_stale = false;
     }
@@ -274,8 +297,13 @@ impl AgentStore {
 
     /// Follows everyone from layer to layer, and from polygon to polygon of each mesh.
     pub fn track_floors(&mut self, layers: &Layers, meshes: &[Arc<Mesh>]) {
+        let mut has_changed = false;
         for (layer, motion) in self.layers.iter_mut().zip(self.motion.iter()) {
-            *layer = layers.track(*layer, motion.position);
+            let new = layers.track(*layer, motion.position);
+            has_changed |= std::mem::replace(layer, new) != new;
+        }
+        if has_changed && self.is_indexed_by_layer() {
+            self.follow_positions();
         }
         for (column, mesh) in self.polygons.iter_mut().zip(meshes) {
             column.par_iter_mut().zip(&self.motion[..]).with_min_len(CHUNK / 4).for_each(|(polygon, motion)| {
@@ -289,5 +317,5 @@ impl AgentStore {
 #[inline]
 fn disc(motion: &[Motion], params: &[AgentParams], slot: usize) -> Disc {
     let Motion { position, velocity, .. } = motion[slot];
-    Disc { position, velocity, radius: params[slot].radius }
+    Disc { position, velocity, radius: params[slot].radius, level: 0 }
 }

@@ -56,6 +56,22 @@ pub(crate) fn wants_another_goal(agent: Agent, intent: Intent, memory: &Memory) 
         && memory.get(agent.world.plan.machine.goal_search_key) != Some(&Circumstances::around(agent))
 }
 
+/// Returns another goal of the agent's set, if its selector now finds that clearly better.
+#[inline]
+pub(crate) fn better_goal(agent: Agent) -> Option<u32> {
+    let own = agent.behavior_state().aim.goal()?;
+    let chooser = chooser(agent)?;
+    chooser.rule.reconsider(agent, own, agent.world.occupancy.available(chooser.set))
+}
+
+impl Agent<'_> {
+    /// Returns the goals among which the agent's selector chooses, or else its own goal.
+    pub fn goals_to_choose_from(self) -> Vec<u32> {
+        let set = chooser(self).map(|chooser| self.world.occupancy.available(chooser.set).to_vec());
+        set.unwrap_or_else(|| self.behavior_state().aim.goal().into_iter().collect())
+    }
+}
+
 impl Actor<'_> {
     /// Releases the persistent goals that the agent would have kept for the whole run.
     pub fn release_kept_goals(&mut self) {

@@ -39,9 +39,8 @@ fn is_target_taken(agent: Agent, intent: Intent) -> bool {
         return false;
     }
     let target = agent.position() + (intent.direction * intent.distance).as_dvec2();
-    agent.world.agents_in(Bounds::at(target).grown(2.0 * radius)).any(|other| {
+    agent.world.agents_on(agent.layer(), Bounds::at(target).grown(2.0 * radius)).any(|other| {
         other.slot != agent.slot
-            && other.layer() == agent.layer()
             && other.state().is_final
             && other.position().distance(target) < radius + other.radius().min(radius)
     })

@@ -204,7 +204,7 @@ impl Loader {
     pub fn layer_named(&mut self, name: Located<&str>) -> Option<u8> {
         let Located { value: name, place, .. } = name;
         let known = self.layers.list.iter().map(|layer| layer.name.as_str());
-        let found = known.clone().position(|known| known == name);
+        let found = known.clone().position(|known| known == name).or((name == "ground").then_some(0));
         if found.is_none() && !self.scene_failed {
             self.report.error(place, format!("no layer is named {name:?}")).choose_from(name, known);
         }

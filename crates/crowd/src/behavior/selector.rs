@@ -1,7 +1,7 @@
 //! A goal selector gives an agent its goal when it enters a state.
 
 use super::component::plan_on_roadmap;
-use super::{Agent, Factory, Loader};
+use super::{Agent, Factory, InState, Loader};
 use crate::agents::{Aim, Hindrance, StateId};
 use crate::nav::{Roadmap, Spot};
 use crate::routing::{Destination, Router, through_shut_doors};
@@ -9,7 +9,7 @@ use crate::site::TrackedMesh;
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::input::{Attr, Attrs, Distribution, FileName, Located, Spec, attributes};
-use throng_core::sim::{Random, Stream};
+use throng_core::sim::{Clock, Random, Stream};
 
 pub(crate) trait GoalSelector: Send + Sync {
     /// Chooses the agent's goal. A listed goal must have room.
@@ -29,6 +29,11 @@ pub(crate) trait GoalSelector: Send + Sync {
 /// This rule picks one goal from a list that is never empty, and in which every goal has room.
 pub(crate) trait Pick: Send + Sync {
     fn pick(&self, agent: Agent, goals: &[u32]) -> Result<u32, Hindrance>;
+
+    /// Returns a goal that is clearly better than the agent's own, if the rule thinks again in this tick.
+    fn reconsider(&self, _agent: Agent, _own: u32, _goals: &[u32]) -> Option<u32> {
+        None
+    }
 }
 
 pub(crate) struct FromSet {
@@ -72,6 +77,12 @@ attributes! {
         selector: SelectorAttrs<'a>,
         _goal: () = Attr::ignored("goal"),
         _dist: () = Attr::ignored("dist"),
+    }
+
+    struct QuickestAttrs<'a> {
+        from_set: FromSetAttrs<'a>,
+        replan_period: f64 =
+            Attr::number("replan_period", "s", "How often each agent looks for a quicker goal; 0 for never").or("0").at_least(0.0),
     }
 
     struct OnMeshAttrs<'a> {
@@ -194,9 +205,13 @@ pub(crate) const GOAL_SELECTORS: &[Factory<dyn GoalSelector>] = &[
         spec: spec(
             "quickest_route",
             "The goal that it expects to reach soonest, with the crowds as they are",
-            FromSetAttrs::ATTRS,
+            QuickestAttrs::ATTRS,
         ),
-        read: |attrs, loader| Routed::read(attrs.into(), loader, 1, 1.0),
+        read: |attrs, loader| {
+            let attrs = QuickestAttrs::from(attrs);
+            let router = Router { weight: 1.0, period: attrs.replan_period, ..Router::plain(loader.routing().trip) };
+            FromSet::read(attrs.from_set, loader, Routed { sign: 1.0, router })
+        },
     },
     Factory {
         spec: spec(
@@ -371,6 +386,8 @@ struct Routed {
 impl Routed {
     /// With at most this many goals to choose from, each goal's search is kept for the next agent.
     const FEW_GOALS: usize = 32;
+    /// An agent changes its goal only for one that costs less than this fraction.
+    const WORTH_CHANGING: f64 = 0.75;
 
     fn read(attrs: FromSetAttrs, loader: &mut Loader, sign: i8, weight: f64) -> Option<Box<dyn GoalSelector>> {
         let router = Router { weight, ..Router::plain(loader.routing().trip) };
@@ -386,6 +403,22 @@ struct Candidate {
 }
 
 impl Pick for Routed {
+    fn reconsider(&self, agent: Agent, own: u32, goals: &[u32]) -> Option<u32> {
+        let clock = agent.world.clock;
+        let period = Clock::steps_in(self.router.period, clock.dt).max(1);
+        // Each agent has its own phase, or else all would change their minds together.
+        let is_due = self.router.period > 0.0 && (clock.tick + 37 * u64::from(agent.id().0)).is_multiple_of(period);
+        if !is_due || goals.len() < 2 || agent.is_premoving() {
+            return None;
+        }
+        let best = self.pick(agent, goals).ok().filter(|&best| best != own)?;
+        let cost = |goal: u32| {
+            let to = Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS);
+            Some(self.router.search(agent.narrow(), agent.radius(), to, None)?.cost)
+        };
+        (cost(best)? < Self::WORTH_CHANGING * cost(own)?).then_some(best)
+    }
+
     fn pick(&self, agent: Agent, goals: &[u32]) -> Result<u32, Hindrance> {
         let listed =
             goals.iter().map(|&goal| (goal, Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS)));

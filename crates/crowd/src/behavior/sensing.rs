@@ -3,7 +3,7 @@
 use super::Agent;
 use crate::site::TrackedMesh;
 use std::sync::Arc;
-use throng_core::geom::Segment;
+use throng_core::geom::{Bounds, Segment};
 use throng_core::spatial::Found;
 
 /// This test says whether the first agent can sense the second.
@@ -12,6 +12,13 @@ pub(crate) type Senses = Arc<dyn Fn(Agent, Agent) -> bool + Send + Sync>;
 pub(crate) trait Sensing: Copy {
     /// Says whether the two agents are on one floor, and the spatial query lets this one sense the other.
     fn can_sense(self, other: Self) -> bool;
+
+    /// Finds the nearest agents that this one can sense, whether or not walls hide them.
+    fn find_nearest(self, found: &mut Found);
+
+    /// Lists the ranks of those on other layers, within `range`, whom this agent can sense by way of a flight.
+    /// There are none unless the index keeps layers apart.
+    fn list_across_flights(self, range: f64, ranks: &mut Vec<usize>);
 
     /// Returns the agents that the model will avoid, nearest first.
     fn neighbours(self, found: &mut Found) -> impl Iterator<Item = Self>;
@@ -30,12 +37,43 @@ impl Sensing for Agent<'_> {
             && self.world.plan.senses.as_ref().is_none_or(|senses| senses(self, other))
     }
 
+    fn find_nearest(self, found: &mut Found) {
+        let strips = self.world.agents.strips();
+        let rank = strips.rank(self.slot);
+        let wanted = self.params().wanted();
+        let accepts = |rank| !self.world.is_selective() || self.can_sense(self.world.agent(strips.slot(rank)));
+        strips.nearest(rank, wanted, found, accepts);
+        let mut ranks = Vec::new();
+        self.list_across_flights(found.reach().into(), &mut ranks);
+        if !ranks.is_empty() {
+            ranks.extend(found.ranks());
+            strips.nearest_among(rank, wanted, ranks.into_iter(), found);
+        }
+    }
+
+    fn list_across_flights(self, range: f64, ranks: &mut Vec<usize>) {
+        let agents = &self.world.agents;
+        ranks.clear();
+        if !agents.is_indexed_by_layer() {
+            return;
+        }
+        let around = Bounds::at(self.position()).grown(range);
+        for flight in self.site().layers.flights_of(self.layer()).filter(|flight| flight.bounds().overlaps(around)) {
+            let Some(layer) = flight.other_layer(self.layer()) else { continue };
+            let Bounds { min, max } = if flight.share(self.position()).is_some() { around } else { flight.bounds() };
+            let area = Bounds { min: min.max(around.min), max: max.min(around.max) };
+            let sensed = self.world.agents_on(layer, area).filter(|&other| self.can_sense(other));
+            ranks.extend(sensed.map(|other| agents.strips().rank(other.slot)));
+        }
+        ranks.sort_unstable();
+        ranks.dedup();
+    }
+
     fn neighbours(self, found: &mut Found) -> impl Iterator<Item = Self> {
         let strips = self.world.agents.strips();
         let site = self.site();
         let at = move |rank| self.world.agent(strips.slot(rank));
-        let accepts = |rank| !self.world.is_selective() || self.can_sense(at(rank));
-        strips.nearest(strips.rank(self.slot), self.params().wanted(), found, accepts);
+        self.find_nearest(found);
         let hidden = move |other: &Self| self.is_walled_off(Segment::new(self.position(), other.position()));
         found.ranks().map(at).filter(move |other| !(site.query.test_visibility && hidden(other)))
     }

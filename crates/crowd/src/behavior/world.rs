@@ -19,6 +19,8 @@ pub(crate) struct BehaviorPlan {
     pub machine: Machine,
     /// Each profile has its own list of velocity modifiers.
     pub profile_modifiers: Vec<Vec<Arc<dyn VelModifier>>>,
+    /// Each profile may have its own speeds up and down stairs, as shares of its speed on the level.
+    pub stair_shares: Vec<[Option<f64>; 2]>,
     pub premovement: Premovement,
     pub tasks: Vec<Box<dyn Task>>,
     /// These are the names of the custom variables, by column.
@@ -78,6 +80,11 @@ impl World {
         self.base.agents_in(area).map(|agent| self.agent(agent.slot))
     }
 
+    /// Works like [`Self::agents_in`] for one layer.
+    pub fn agents_on(&self, layer: u8, area: Bounds) -> impl Iterator<Item = Agent<'_>> {
+        self.base.agents_on(layer, area).map(|agent| self.agent(agent.slot))
+    }
+
     /// Returns all agents in order of id.
     pub fn everyone(&self) -> impl Iterator<Item = Agent<'_>> + Clone {
         self.agents.by_id.iter().map(|&slot| self.agent(slot as usize))
@@ -92,6 +99,14 @@ impl World {
     #[inline]
     pub fn is_selective(&self) -> bool {
         self.site.is_selective() || self.plan.senses.is_some() || self.drivers.any_is_unseen()
+    }
+
+    /// Says whether only their layers can hide agents from each other, and the index keeps those apart.
+    pub fn is_selective_only_by_layer(&self) -> bool {
+        self.agents.is_indexed_by_layer()
+            && self.site.floors().is_none()
+            && self.plan.senses.is_none()
+            && !self.drivers.any_is_unseen()
     }
 }
 

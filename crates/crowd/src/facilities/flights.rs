@@ -4,7 +4,7 @@
 use super::{Facility, StuckCause};
 use crate::agents::{Intent, Memory};
 use crate::behavior::{Agent, Sensing, World};
-use crate::nav::{CongestionCost, CorridorMap, Leg, StairFlight};
+use crate::nav::{CongestionCost, CorridorMap, Leg, Pace, StairFlight};
 use crate::routing::RouteCost;
 use crate::site::Site;
 use std::sync::Arc;
@@ -14,6 +14,9 @@ use throng_core::geom::{Bounds, Segment};
 const NEAREST: f64 = 0.9;
 /// An escalator has this many metres of level steps before its entrance.
 const LEVEL_STEPS: f64 = 0.5;
+
+/// A flight with more than this slope has steps.
+const STEEPEST_RAMP: f64 = 0.25;
 
 /// The flights keep no state, since riders are known by where they stand.
 #[derive(Clone)]
@@ -26,7 +29,9 @@ impl Facility for Flights {
 
     fn steer(&self, agent: Agent, intent: Intent) -> Intent {
         let Some((flight, _)) = agent.site().layers.flight_at(agent.position(), agent.layer()) else { return intent };
-        let speed = flight.speed_along(intent.direction.as_dvec2(), intent.speed.into()) as f32;
+        let direction = intent.direction.as_dvec2();
+        let own = own_stair_pace(agent, flight, direction).map(|share| share as f32 * intent.speed);
+        let speed = own.unwrap_or_else(|| flight.speed_along(direction, intent.speed.into()) as f32);
         if flight.belt.is_some() { Intent::along(flight.run.vector(), speed) } else { Intent { speed, ..intent } }
     }
 
@@ -67,8 +72,18 @@ impl Facility for Flights {
                 && agent.goal_layer() == flight.layers[0]
                 && flight.run.end.distance(agent.position()) < 3.0
         };
-        agent.site().layers.flights.iter().any(is_escalator_exit).then_some(StuckCause::Escalator)
+        agent.site().layers.flights_of(agent.layer()).any(is_escalator_exit).then_some(StuckCause::Escalator)
     }
+}
+
+/// Returns an agent's horizontal speed on stairs as a share of that on the level, if its profile gives one and the stairs
+/// have no limit of their own.
+fn own_stair_pace(agent: Agent, flight: &StairFlight, direction: glam::DVec2) -> Option<f64> {
+    let against = direction.dot(flight.run.vector()) < 0.0;
+    let slope = agent.site().layers.slope(flight) * if against { -1.0 } else { 1.0 };
+    let share = agent.world.plan.stair_shares[agent.params().profile as usize][usize::from(slope < 0.0)]?;
+    let applies = matches!(flight.paces[usize::from(against)], Pace::Share(_)) && slope.abs() > STEEPEST_RAMP;
+    applies.then(|| share / (1.0 + slope * slope).sqrt())
 }
 
 /// Returns the speed by which a rider lags behind the steps, as far as there is room ahead.

@@ -43,6 +43,7 @@ pub(crate) enum StuckCause {
     ClosedDoor,
     Wall,
     Escalator,
+    OneWayDoor,
     CrowdAtPointGoal,
     Crowd,
     NarrowGap,
@@ -61,6 +62,7 @@ impl StuckCause {
             Self::Immobile => "its max_speed or max_accel is 0",
             Self::ClosedDoorOnRoute | Self::ClosedDoor => "a closed door is in its way",
             Self::Wall => "a wall is in its way, and its velocity component does not lead round it",
+            Self::OneWayDoor => "its only route leads the wrong way through a one-way door",
             Self::Escalator => "an escalator keeps bringing it back",
             Self::CrowdAtPointGoal => {
                 "other agents are in its way at its goal, which is a point: give it a size, or goal_reached a distance"

@@ -14,7 +14,8 @@ use crate::facilities::Facilities;
 use crate::nav::{Outline, Spot};
 use crate::routing::{Routing, RoutingConfig, RoutingWorld};
 use crate::scene::{
-    Origins, Profile, Source, audit, audit_placement, check_waypoints, fit_queue_layouts, put_exits_beyond_doors,
+    Origins, Profile, Source, audit, audit_placement, check_waypoints, enclose_exits, fit_queue_layouts,
+    put_exits_beyond_doors,
 };
 use crate::site::SiteWorld;
 use crate::step::{Crowd, Plan};
@@ -56,7 +57,7 @@ pub fn load(
         let problem = report.warning(guidance.place(), "this guides nobody");
         problem.hint("only <VelComponent type=\"navigation_field\"/> follows guidance");
     }
-    let (mut crowd, origins) = assemble(scene, machine, conditions, loader, routing_config.as_ref(), report);
+    let (mut crowd, origins) = assemble(scene, root?, machine, conditions, loader, routing_config.as_ref(), report);
     crowd.world.place_obstacles();
     if let Some(routing_config) = routing_config {
         let costs = crowd.facilities.route_costs();
@@ -74,6 +75,7 @@ pub fn load(
 
 fn assemble<'a>(
     scene: Scene<'a>,
+    root: Node,
     machine: Machine,
     conditions: Conditions,
     mut loader: Loader,
@@ -117,7 +119,12 @@ fn assemble<'a>(
     let bounds = bounds.union(Bounds::of(waypoints.iter().map(|waypoint| waypoint.point)));
     check_waypoints(&site, &waypoints, &machine.source, report);
     fit_queue_layouts(&site, &mut goals, &machine.source, report);
+    enclose_exits(&mut site, &entries, bounds, &root.document.source, report);
     put_exits_beyond_doors(&site, &mut goals, &machine, &entries, bounds);
+    // A taller scene would let the levels of the spatial index meet.
+    if site.layers.are_several() && bounds.size().y < 0.75 * throng_core::spatial::LEVEL_SPACING {
+        agents.index_by_layer(site.layers.list.len());
+    }
     agents.add_columns(&site.meshes, variables.len());
 
     let info = Arc::new(SimulationInfo {
@@ -142,6 +149,8 @@ fn assemble<'a>(
         has_turnover: !sources.is_empty() || machine.states.iter().any(|state| state.removes),
         detectors,
         layers: site.layers.list.iter().map(|layer| layer.name.clone()).collect(),
+        exits: site.exits().map(|door| door.name.clone()).collect(),
+        populations: profiles.iter().map(|profile| profile.population.clone()).collect(),
         heights: site.heights(bounds),
         storeys: site.storeys(),
         species: class_names(&profiles),
@@ -159,9 +168,19 @@ fn assemble<'a>(
         || !premovement.is_empty()
         || model.modifier().is_some();
     let profile_modifiers = profiles.iter().map(|profile| profile.modifiers.clone()).collect();
+    let stair_shares = profiles.iter().map(|profile| profile.stair_shares).collect();
     let per_agent = model_spec.per_agent;
-    let behavior =
-        Arc::new(BehaviorPlan { machine, profile_modifiers, premovement, tasks, variables, per_agent, senses, nudges });
+    let behavior = Arc::new(BehaviorPlan {
+        machine,
+        profile_modifiers,
+        stair_shares,
+        premovement,
+        tasks,
+        variables,
+        per_agent,
+        senses,
+        nudges,
+    });
     let world = World::new(RoutingWorld::new(SiteWorld::new(site, goals, info, clock, agents)), Arc::clone(&behavior));
     let plan = Plan {
         behavior,
@@ -201,13 +220,14 @@ fn refuse_starts_off_mesh(crowd: &Crowd, origins: &Origins, report: &mut Report)
     problem.hint("move it onto a polygon, or extend the mesh").also(strays.count());
 }
 
-/// Names each class after its profile. A class of several profiles, or of none, has an empty name.
+/// Names each class after its population. A class of several populations, or of none, has an empty name.
 fn class_names(profiles: &[Profile]) -> Vec<String> {
     const MOST_NAMED: u32 = 64;
     let classes: Vec<u32> = profiles.iter().map(|profile| profile.draw(0).class).collect();
     let name = |class: u32| {
-        let mut own = profiles.iter().zip(&classes).filter(|&(_, &own)| own == class).map(|(profile, _)| &profile.name);
-        own.next().filter(|_| own.next().is_none()).cloned().unwrap_or_default()
+        let mut own =
+            profiles.iter().zip(&classes).filter(|&(_, &own)| own == class).map(|(profile, _)| &profile.population);
+        own.next().filter(|&first| own.all(|other| other == first)).cloned().unwrap_or_default()
     };
     (0..=classes.iter().copied().max().unwrap_or(0).min(MOST_NAMED)).map(name).collect()
 }

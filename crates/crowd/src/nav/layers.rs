@@ -14,10 +14,20 @@ const OVERLAP: f64 = 0.05;
 pub(crate) struct Layer {
     pub name: String,
     pub height: f64,
+    pub is_landing: bool,
     /// A layer without an outline is unbounded.
     pub outline: Option<Ring>,
-    /// An apron is the ground outside a door that stands on the layer's edge.
+    /// An apron is ground beyond the outline: a further floor, or the ground outside a door on the layer's edge.
     pub aprons: Vec<Ring>,
+    /// These are the indices of the flights that begin or end on the layer.
+    pub flights: Vec<u32>,
+}
+
+impl Layer {
+    pub fn holds(&self, point: DVec2) -> bool {
+        let contains = |ring: &Ring| throng_core::geom::polygon::contains(ring, point);
+        self.outline.as_ref().is_none_or(contains) || self.aprons.iter().any(contains)
+    }
 }
 
 /// A pace says how a flight changes a person's horizontal speed.
@@ -81,6 +91,11 @@ impl StairFlight {
         self.layers.iter().position(|&own| own == layer).map(|end| self.layers[1 - end])
     }
 
+    /// Returns a box that contains the footprint.
+    pub fn bounds(&self) -> Bounds {
+        self.run.bounds().grown(self.width / 2.0)
+    }
+
     /// Returns how far along the flight a point lies, from 0 to 1, or `None` if the point is not on it.
     pub fn share(&self, point: DVec2) -> Option<f64> {
         let share = (point - self.run.start).dot(self.run.vector()) / self.run.vector().length_squared();
@@ -123,13 +138,23 @@ pub(crate) struct Layers {
     /// The first layer is the ground.
     pub list: Vec<Layer>,
     pub flights: Vec<StairFlight>,
+    /// Each flight has a name, which may be empty.
+    pub flight_names: Vec<String>,
 }
 
 impl Default for Layers {
     fn default() -> Self {
         Self {
-            list: vec![Layer { name: "ground".into(), height: 0.0, outline: None, aprons: Vec::new() }],
+            list: vec![Layer {
+                name: "ground".into(),
+                height: 0.0,
+                is_landing: false,
+                outline: None,
+                aprons: Vec::new(),
+                flights: Vec::new(),
+            }],
             flights: Vec::new(),
+            flight_names: Vec::new(),
         }
     }
 }
@@ -142,17 +167,30 @@ impl Layers {
 
     /// Returns the flight at a point of a layer, and the fraction of its run at which the point lies.
     pub fn flight_at(&self, point: DVec2, layer: u8) -> Option<(&StairFlight, f64)> {
-        let own = self.flights.iter().filter(|flight| flight.layers.contains(&layer));
-        own.into_iter().find_map(|flight| Some((flight, flight.share(point)?)))
+        self.flights_of(layer).find_map(|flight| Some((flight, flight.share(point)?)))
+    }
+
+    pub fn add_flight(&mut self, flight: StairFlight) {
+        for layer in flight.layers {
+            self.list[usize::from(layer)].flights.push(self.flights.len() as u32);
+        }
+        self.flights.push(flight);
+    }
+
+    #[inline]
+    pub fn flights_of(&self, layer: u8) -> impl Iterator<Item = &StairFlight> + Clone {
+        self.list[usize::from(layer)].flights.iter().map(|&index| &self.flights[index as usize])
+    }
+
+    /// Returns the rise of a flight for each metre of its run.
+    pub fn slope(&self, flight: &StairFlight) -> f64 {
+        let [start, end] = flight.layers.map(|layer| self.list[usize::from(layer)].height);
+        (end - start) / flight.run.length()
     }
 
     /// Returns whether a point is within a layer's edge, or on one of its flights.
     pub fn holds(&self, point: DVec2, layer: u8) -> bool {
-        let own = &self.list[usize::from(layer)];
-        let contains = |ring: &Ring| throng_core::geom::polygon::contains(ring, point);
-        own.outline.as_ref().is_none_or(contains)
-            || own.aprons.iter().any(contains)
-            || self.flight_at(point, layer).is_some()
+        self.list[usize::from(layer)].holds(point) || self.flight_at(point, layer).is_some()
     }
 
     /// If a door stands on the edge of a layer, adds ground outside it, so that people can pass it.
@@ -220,9 +258,7 @@ impl Layers {
     }
 
     pub fn highest_at(&self, point: DVec2) -> u8 {
-        let covers =
-            |layer: &Layer| layer.outline.as_ref().is_none_or(|ring| throng_core::geom::polygon::contains(ring, point));
-        let above = self.list.iter().zip(0..).filter(|(layer, _)| covers(layer));
+        let above = self.list.iter().zip(0..).filter(|(layer, _)| layer.holds(point));
         self.track(above.max_by(|a, b| a.0.height.total_cmp(&b.0.height)).map_or(0, |(_, layer)| layer), point)
     }
 
@@ -242,7 +278,7 @@ impl Layers {
     /// Returns the outlines of a layer, its flights and its aprons. An unbounded layer ends at `frame`.
     pub fn walkable(&self, layer: u8, frame: Bounds) -> Vec<Ring> {
         let own = self.list[usize::from(layer)].outline.clone();
-        let flights = self.flights.iter().filter_map(|flight| {
+        let flights = self.flights_of(layer).filter_map(|flight| {
             let run = flight.leaving(layer)?;
             Some(strip(Segment::new(run.at(-OVERLAP / run.length()), run.end), flight.width / 2.0, 0.0))
         });
@@ -256,17 +292,18 @@ impl Layers {
     /// Returns the walls that keep people on the layers: their edges, the rails, and the far end of each flight.
     pub fn walls(&self) -> Vec<Outline> {
         let mut walls = Vec::new();
+        let lattice = Lattice::around(self.bounds());
         for (own, layer) in self.list.iter().zip(0..) {
             let mut add = |corners: Vec<DVec2>, closed| {
                 walls.push(Outline { layer, ..Outline::for_everyone(corners, closed) });
             };
             if own.outline.is_some() {
                 let space = FreeSpace { walkable: self.walkable(layer, Bounds::EMPTY), solids: Vec::new() };
-                for ring in space.rings(Lattice::around(self.bounds())) {
+                for ring in space.rings(lattice) {
                     add(ring.into_iter().rev().collect(), true);
                 }
             }
-            for flight in self.flights.iter().filter(|flight| flight.layers.contains(&layer)) {
+            for flight in self.flights_of(layer) {
                 let outward = |rail: Segment| if flight.layers[0] == layer { rail } else { rail.reversed() };
                 let rails: Vec<Segment> = flight.rails().map(outward).collect();
                 let [first, between @ .., last] = &rails[..] else { continue };

@@ -177,12 +177,34 @@ impl Wall {
 struct Indexed {
     walls: Vec<Wall>,
     index: BoxIndex,
+    /// If any wall is above the ground, each layer has an index of its own, with the numbers of its walls.
+    by_layer: Vec<(BoxIndex, Vec<u32>)>,
 }
 
 impl Indexed {
     fn new<'a>(outlines: impl IntoIterator<Item = &'a Outline>, structure: Structure) -> Arc<Self> {
         let walls: Vec<Wall> = outlines.into_iter().flat_map(Outline::walls).collect();
-        Arc::new(Self { index: BoxIndex::new(structure, walls.iter().map(|wall| wall.segment.bounds())), walls })
+        let top = walls.iter().map(|wall| usize::from(wall.layer)).max().unwrap_or(0);
+        let mut numbers = vec![Vec::new(); if top > 0 { top + 1 } else { 0 }];
+        for (number, wall) in (0..).zip(&walls).filter(|_| top > 0) {
+            numbers[usize::from(wall.layer)].push(number);
+        }
+        let indexed = |own: Vec<u32>| {
+            (BoxIndex::new(structure, own.iter().map(|&number| walls[number as usize].segment.bounds())), own)
+        };
+        let by_layer = numbers.into_iter().map(indexed).collect();
+        Arc::new(Self {
+            index: BoxIndex::new(structure, walls.iter().map(|wall| wall.segment.bounds())),
+            by_layer,
+            walls,
+        })
+    }
+
+    /// Returns an index that holds at least the walls of a layer, and a function that turns its items into numbers.
+    #[inline]
+    fn index_of(&self, layer: Option<u8>) -> (&BoxIndex, impl Fn(u32) -> u32) {
+        let own = layer.and_then(|layer| self.by_layer.get(usize::from(layer)));
+        (own.map_or(&self.index, |own| &own.0), move |item| own.map_or(item, |own| own.1[item as usize]))
     }
 }
 
@@ -213,10 +235,17 @@ impl Walls {
     }
 
     /// Visits the index of each wall whose box overlaps `area`, in no fixed order.
-    pub fn in_area(&self, area: Bounds, mut visit: impl FnMut(u32)) {
-        self.fixed.index.in_area(area, &mut visit);
-        if !self.dynamic.walls.is_empty() {
-            self.dynamic.index.in_area(area, |index| visit(index + self.fixed.walls.len() as u32));
+    pub fn in_area(&self, area: Bounds, visit: impl FnMut(u32)) {
+        self.in_area_on(None, area, visit);
+    }
+
+    /// Works like [`Self::in_area`], but may leave out the walls of other layers.
+    pub fn in_area_on(&self, layer: Option<u8>, area: Bounds, mut visit: impl FnMut(u32)) {
+        for (part, first) in [(&self.fixed, 0), (&self.dynamic, self.fixed.walls.len() as u32)] {
+            if !part.walls.is_empty() {
+                let (index, number) = part.index_of(layer);
+                index.in_area(area, |item| visit(first + number(item)));
+            }
         }
     }
 
@@ -228,9 +257,15 @@ impl Walls {
 
     /// Returns whether `blocks` holds for a wall within about `margin` of a line.
     pub fn any_along(&self, line: Segment, margin: f64, blocks: impl Fn(&Wall) -> bool) -> bool {
-        [&self.fixed, &self.dynamic]
-            .iter()
-            .any(|part| part.index.any_along(line, margin, |at| blocks(&part.walls[at as usize])))
+        self.any_along_on(None, line, margin, blocks)
+    }
+
+    /// Works like [`Self::any_along`], but may leave out the walls of other layers.
+    pub fn any_along_on(&self, layer: Option<u8>, line: Segment, margin: f64, blocks: impl Fn(&Wall) -> bool) -> bool {
+        [&self.fixed, &self.dynamic].iter().any(|part| {
+            let (index, number) = part.index_of(layer);
+            index.any_along(line, margin, |item| blocks(&part.walls[number(item) as usize]))
+        })
     }
 }
 

@@ -47,12 +47,8 @@ fn keep_out(body: Body, time: f64) -> Vec<Ring> {
 /// Returns the agents that stand so close to this one that a body of `radius` could not pass between them.
 fn close_to(agent: Agent<'_>, radius: f64) -> impl Iterator<Item = Agent<'_>> {
     let range = 3.5 * agent.radius() + 2.5 * radius;
-    let is_close = move |other: &Agent| {
-        other.slot != agent.slot
-            && other.layer() == agent.layer()
-            && other.position().distance(agent.position()) < range
-    };
-    agent.world.agents_in(Bounds::at(agent.position()).grown(range)).filter(is_close)
+    let is_close = move |other: &Agent| other.slot != agent.slot && other.position().distance(agent.position()) < range;
+    agent.world.agents_on(agent.layer(), Bounds::at(agent.position()).grown(range)).filter(is_close)
 }
 
 pub(super) fn is_obstructed(agent: Agent, aim: DVec2) -> bool {

@@ -14,6 +14,10 @@ fn period(routing: &Routing) -> f64 {
 }
 
 impl Routing {
+    pub fn trip_key(&self) -> crate::agents::Key {
+        self.trip
+    }
+
     pub fn trip<'a>(&self, memory: &'a Memory) -> Option<&'a Trip> {
         memory.get::<Attempt<Trip>>(self.trip)?.as_ref().ok()
     }

@@ -195,6 +195,11 @@ impl Router {
             .get(key, || Tree::new(&map_set.static_maps.map, &to.spots(routing.area), class, prices, true))
     }
 
+    /// Returns the corners of the shortest line along a path that [`Self::search`] has just found.
+    pub fn line_of(&self, agent: Agent, path: &Path) -> Vec<DVec2> {
+        path.line(&agent.world.routing().map_set(agent).static_maps.map, agent.position(), self.wall_clearance(agent))
+    }
+
     /// Returns false if the shared search shows that no route costs less than `share` of this path.
     pub(super) fn may_improve(&self, agent: Agent, to: Destination, path: &mut Path, share: f64) -> bool {
         let Some(goal) = to.shared.filter(|_| self.weight > 0.0 && self.sight.is_infinite()) else { return true };

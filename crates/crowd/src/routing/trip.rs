@@ -73,18 +73,17 @@ pub(crate) fn is_clear(agent: Agent, to: DVec2) -> bool {
 /// through such a door is still part of its queue, and must go on comparing it with other doors.
 fn passes_limited_door(agent: Agent, to: DVec2) -> bool {
     let way = Segment::new(agent.position(), to);
-    let mut limited = agent.site().openings.iter().filter(|opening| opening.period() > 0.0);
+    let mut limited =
+        agent.site().openings.iter().filter(|opening| opening.period() > 0.0 || opening.only_leftwards.is_some());
     limited.any(|opening| opening.line_on(agent.layer()).is_some_and(|line| line.crosses(way)))
 }
 
 /// Returns how far an agent is in company, from 0 to 1.
 fn company(agent: Agent) -> f64 {
     let is_near = |other: &Agent| {
-        other.slot != agent.slot
-            && other.layer() == agent.layer()
-            && other.position().distance_squared(agent.position()) < COMPANY_RANGE * COMPANY_RANGE
+        other.slot != agent.slot && other.position().distance_squared(agent.position()) < COMPANY_RANGE * COMPANY_RANGE
     };
-    let near = agent.world.agents_in(Bounds::at(agent.position()).grown(COMPANY_RANGE)).filter(is_near);
+    let near = agent.world.agents_on(agent.layer(), Bounds::at(agent.position()).grown(COMPANY_RANGE)).filter(is_near);
     near.take(COMPANY).count() as f64 / COMPANY as f64
 }
 

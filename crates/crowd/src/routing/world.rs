@@ -39,6 +39,11 @@ impl RoutingWorld {
         self.base.agents_in(area).map(|agent| self.agent(agent.slot))
     }
 
+    /// Works like [`Self::agents_in`] for one layer.
+    pub fn agents_on(&self, layer: u8, area: Bounds) -> impl Iterator<Item = Agent<'_>> {
+        self.base.agents_on(layer, area).map(|agent| self.agent(agent.slot))
+    }
+
     /// Returns the maps, to an element that has asked for them while loading.
     #[inline]
     pub fn routing(&self) -> &Routing {

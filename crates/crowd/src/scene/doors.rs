@@ -1,12 +1,12 @@
-//! This module reads doors, and lines of gates.
+//! This module reads doors, exits and lines of gates.
 
 use super::detectors::{EndsAttrs, read_ends};
 use crate::behavior::{LAYER, Loader};
 use crate::nav::{Outline, WallKind};
-use crate::site::{Door, DynamicObstacleSet, on_flight};
+use crate::site::{Door, DynamicObstacleSet, Exit, on_flight};
 use glam::DVec2;
 use throng_core::geom::{Segment, Shape};
-use throng_core::input::{Attr, Distribution, Located, Names, Node, Report, Spec, attributes};
+use throng_core::input::{Attr, Distribution, Located, Names, Node, Report, Spec, attributes, choices};
 
 attributes! {
     struct DoorAttrs<'a> {
@@ -30,9 +30,32 @@ attributes! {
         close_at: Option<f64> = Attr::number("close_at", "s", "When it closes").optional().at_least(0.0),
         close_after: Option<u32> =
             Attr::whole("close_after", "It closes when so many have passed since it opened").optional().at_least(1.0),
+        one_way: Option<Side> =
+            Attr::choice("one_way", Side::NAMES, "People may pass only to this side, as seen along the line from its start")
+                .optional(),
         layer: Located<'a, &'a str> = LAYER,
     }
+
+    struct ExitAttrs<'a> {
+        door: DoorAttrs<'a>,
+        outside: Option<Side> =
+            Attr::choice("outside", Side::NAMES, "The outer side, as seen along the line; without it, the walls decide")
+                .optional(),
+    }
 }
+
+choices! {
+    enum Side {
+        Left = "left",
+        Right = "right",
+    }
+}
+
+pub(crate) const EXIT: Spec = Spec::tag(
+    "Exit",
+    "A door by which people leave the scene. It opens the wall or the layer's edge that it lies on",
+    ExitAttrs::ATTRS,
+);
 
 pub(crate) const DOOR: Spec =
     Spec::tag("Door", "A line across a gap in the walls, which limits the flow and can be shut", &[DoorAttrs::GROUP]);
@@ -54,6 +77,11 @@ pub(crate) const GATES: Spec = Spec::tag(
     GateLineAttrs::ATTRS,
 );
 
+/// Returns the declaration of an element that makes a door.
+pub(super) fn spec_of(node: Node) -> Option<Spec> {
+    [DOOR, GATES, EXIT].into_iter().find(|spec| node.is(spec.tag))
+}
+
 /// Adds the barriers, each with its element, to the `fixed` outlines, and the leaves to the `dynamic` sets.
 pub(crate) fn read_all<'a>(
     root: Node<'a>,
@@ -63,8 +91,14 @@ pub(crate) fn read_all<'a>(
 ) -> Vec<Door> {
     let mut doors = Vec::new();
     let mut names = Names::new("door");
-    for node in root.children().filter(|node| node.is(DOOR.tag) || node.is(GATES.tag)) {
-        let attrs = if node.is(DOOR.tag) { DOOR } else { GATES }.read(node, &mut loader.report);
+    let mut exit_count = 0;
+    for (node, spec) in root.children().filter_map(|node| Some((node, spec_of(node)?))) {
+        let attrs = spec.read(node, &mut loader.report);
+        let exit = attrs.filter(|_| node.is(EXIT.tag)).map(|attrs| Exit {
+            index: exit_count,
+            is_outside_left: ExitAttrs::from(attrs).outside.map(|side| side == Side::Left),
+        });
+        exit_count += u32::from(exit.is_some());
         let gate_line = attrs.filter(|_| node.is(GATES.tag)).map(GateLineAttrs::from);
         let attrs = attrs.map(DoorAttrs::from);
         let Some((attrs, line)) = attrs.and_then(|attrs| Some((attrs, read_ends(attrs.ends, &mut loader.report)?)))
@@ -81,7 +115,10 @@ pub(crate) fn read_all<'a>(
             Some(gate_line) => gates(gate_line, line, &mut loader.report),
             None => (vec![line], Vec::new()),
         };
-        if node.is(DOOR.tag) && on_flight(line, layer, &loader.layers).is_none() {
+        if exit.is_some() {
+            super::breach::open_walls_at(line, layer, fixed, nodes, node);
+        }
+        if gate_line.is_none() && on_flight(line, layer, &loader.layers).is_none() {
             loader.layers.open_edge_at(line, layer);
         }
         nodes.extend(barriers.iter().map(|_| node));
@@ -114,6 +151,9 @@ pub(crate) fn read_all<'a>(
             flow_limit: attrs.flow_limit,
             service: attrs.service.map(|service| loader.set_stream_scope(&["door", &name]).random(service)),
             close_after: attrs.close_after,
+            only_leftwards: attrs.one_way.map(|side| side == Side::Left),
+            exit,
+            span: node.place().span,
             leaves: dynamic.len() - 1,
             name,
             line,

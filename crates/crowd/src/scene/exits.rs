@@ -18,7 +18,7 @@ const THRESHOLD: f64 = 0.05;
 const LEAST_DEPTH: f64 = 0.4;
 
 /// An exit finder works out which side of each door is the outer one.
-struct ExitFinder<'a> {
+pub(super) struct ExitFinder<'a> {
     site: &'a Site,
     starts: &'a [Spot],
     bounds: Bounds,
@@ -33,7 +33,7 @@ pub(crate) fn put_exits_beyond_doors(
     starts: &[Spot],
     bounds: Bounds,
 ) {
-    let mut finder = ExitFinder { site, starts, bounds, rooms: BTreeMap::new() };
+    let mut finder = ExitFinder::new(site, starts, bounds);
     for index in goals.indices() {
         let is_plain = !goals.get(index).moves() && !goals.is_queue_layout(index);
         if is_plain && let Some(beyond) = finder.beyond_door(goals.shape(index, 0.0), goals.layer(index)) {
@@ -75,6 +75,10 @@ fn left_of(span: Segment) -> DVec2 {
 }
 
 impl<'a> ExitFinder<'a> {
+    pub fn new(site: &'a Site, starts: &'a [Spot], bounds: Bounds) -> Self {
+        Self { site, starts, bounds, rooms: BTreeMap::new() }
+    }
+
     fn doors_on(&self, layer: u8) -> impl Iterator<Item = &'a Opening> + use<'a> {
         self.site.openings.iter().filter(move |it| it.door.is_some() && it.line_on(layer).is_some())
     }
@@ -85,12 +89,18 @@ impl<'a> ExitFinder<'a> {
             Shape::Point(point) => opening.span.distance(point) <= THRESHOLD,
             _ => shape.contains(opening.span.at(0.5)),
         };
-        self.doors_on(layer).filter(is_marked).find_map(|door| part_beyond(shape, self.outwards(door.span, layer)?))
+        self.doors_on(layer).filter(is_marked).find_map(|opening| {
+            let exit = opening.door.and_then(|door| self.site.doors[door].exit);
+            let known = exit
+                .and_then(|exit| exit.is_outside_left)
+                .map(|is_left| if is_left { opening.span } else { opening.span.reversed() });
+            part_beyond(shape, known.or_else(|| self.outwards(opening.span, layer))?)
+        })
     }
 
     /// Returns the span, turned so that its outer side is on its left. That is the side that is outdoors, else the one
     /// that is more doors away from where most people come from, else the one that most of them do not start on.
-    fn outwards(&mut self, span: Segment, layer: u8) -> Option<Segment> {
+    pub fn outwards(&mut self, span: Segment, layer: u8) -> Option<Segment> {
         let doors: Vec<Segment> = self.doors_on(layer).map(|door| door.span).collect();
         let rooms = self.rooms.entry(layer).or_insert_with(|| self.site.rooms_between_doors(layer, self.bounds));
         let sides = [span, span.reversed()];

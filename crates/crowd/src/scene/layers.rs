@@ -15,6 +15,12 @@ attributes! {
     struct LayerAttrs<'a> {
         name: Located<'a, &'a str> = Attr::text("name", "What others call it"),
         height: f64 = Attr::number("height", "m", "The height of its floor").or("0"),
+        ground: bool = Attr::flag("ground", "Whether it is the ground layer, under a name of its own").or("0"),
+        landing: bool = Attr::flag("landing", "Whether it is only a landing of stairs, and no storey").or("0"),
+    }
+
+    struct FloorAttrs<'a> {
+        layer: Located<'a, &'a str> = crate::behavior::LAYER,
     }
 }
 
@@ -25,8 +31,13 @@ pub(crate) const STOREY: Spec = Spec::tag(
 )
 .holding(&["Vertex"]);
 
+pub(crate) const FLOOR: Spec =
+    Spec::tag("Floor", "More ground for a layer, such as an annexe or a landing", FloorAttrs::ATTRS)
+        .holding(&["Vertex"]);
+
 attributes! {
     struct FlightAttrs<'a> {
+        _name: () = Attr::text("name", "What reports call it").optional(),
         from: Located<'a, &'a str> = Attr::text("from", "The layer at its one end").or("ground"),
         from_x: f64 = Attr::number("from_x", "m", "The middle of that end"),
         from_y: f64 = Attr::number("from_y", "m", "The middle of that end"),
@@ -77,22 +88,41 @@ pub(crate) const ESCALATOR: Spec = Spec::tag(
 
 pub(crate) fn read_all(root: Node, loader: &mut Loader) {
     let mut declared = throng_core::input::Names::new("layer");
+    let mut has_ground = false;
     for node in root.all(STOREY.tag) {
         let Some(attrs) = STOREY.read(node, &mut loader.report).map(LayerAttrs::from) else { continue };
         let layer = read_layer(attrs, loader);
         if declared.declare(&layer.name, attrs.name.place, &mut loader.report).is_none() {
             continue;
         }
+        if (attrs.ground || layer.name == loader.layers.list[0].name) && std::mem::replace(&mut has_ground, true) {
+            loader.report.error(node.place(), "another layer is the ground already");
+        }
         match &mut loader.layers.list {
-            list if list[0].name == layer.name => list[0] = layer,
+            list if attrs.ground || list[0].name == layer.name => list[0] = layer,
             list if list.len() < MOST_LAYERS => list.push(layer),
             _ => _ = loader.report.error(node.place(), format!("this is past the limit of {MOST_LAYERS} layers")),
         }
     }
+    for node in root.all(FLOOR.tag) {
+        let Some(attrs) = FLOOR.read(node, &mut loader.report).map(FloorAttrs::from) else { continue };
+        let layer = usize::from(loader.layer(attrs.layer));
+        let mut corners = read_corners(node, &mut loader.report);
+        if corners.len() < 3 {
+            loader.report.error(node.place(), "a floor needs at least three vertices");
+        } else if loader.layers.list[layer].outline.is_some() {
+            if polygon::signed_area(&corners) < 0.0 {
+                corners.reverse();
+            }
+            loader.layers.list[layer].aprons.push(corners);
+        }
+    }
     for node in root.children().filter(|node| node.is(STAIRS.tag) || node.is(ESCALATOR.tag)) {
         let attrs = if node.is(STAIRS.tag) { STAIRS } else { ESCALATOR }.read(node, &mut loader.report);
-        let flight = attrs.and_then(|attrs| read_flight(attrs, loader));
-        loader.layers.flights.extend(flight);
+        if let Some(flight) = attrs.and_then(|attrs| read_flight(attrs, loader)) {
+            loader.layers.flight_names.push(node.attr("name").unwrap_or_default().to_owned());
+            loader.layers.add_flight(flight);
+        }
     }
 }
 
@@ -122,8 +152,10 @@ pub(crate) fn share_with_flights(
             outline.edges().all(is_within)
                 && outline.edges().any(|edge| flight.clip(edge, DVec2::splat(-0.05)).is_some())
         };
-        let own = layers.flights.iter().filter(|flight| flight.layers.contains(&outline.layer));
-        Some(Outline { layer: own.into_iter().find(stands_on)?.other_layer(outline.layer)?, ..outline.clone() })
+        Some(Outline {
+            layer: layers.flights_of(outline.layer).find(stands_on)?.other_layer(outline.layer)?,
+            ..outline.clone()
+        })
     };
     for index in 0..fixed.len() {
         if let Some(twin) = twin(&fixed[index]) {
@@ -149,7 +181,14 @@ fn read_layer(attrs: LayerAttrs, loader: &mut Loader) -> Layer {
         let problem = loader.report.error(attrs.place(), format!("the layer {name:?} has no area"));
         problem.hint("give its outline as three or more <Vertex p_x=\"…\" p_y=\"…\"/>");
     }
-    Layer { name, height: attrs.height, outline: (area != 0.0).then_some(corners), aprons: Vec::new() }
+    Layer {
+        name,
+        height: attrs.height,
+        is_landing: attrs.landing,
+        outline: (area != 0.0).then_some(corners),
+        aprons: Vec::new(),
+        flights: Vec::new(),
+    }
 }
 
 fn read_flight(element: Attrs, loader: &mut Loader) -> Option<StairFlight> {
@@ -170,10 +209,8 @@ fn read_flight(element: Attrs, loader: &mut Loader) -> Option<StairFlight> {
     let design = if belt.is_some() { capacity::escalator(width) } else { capacity::stairs(width, slope.abs()) };
     let capacity = attrs.flow_limit.or((loader.flows == Flows::Design).then_some(design));
     let flight = StairFlight { run, width, layers: [from?, to?], paces, capacity, belt };
-    let lands = |&(layer, end): &(u8, Segment)| {
-        let outline = &loader.layers.list[usize::from(layer)].outline;
-        outline.as_ref().is_none_or(|ring| polygon::contains(ring, end.at(-0.04 / end.length())))
-    };
+    let lands =
+        |&(layer, end): &(u8, Segment)| loader.layers.list[usize::from(layer)].holds(end.at(-0.04 / end.length()));
     let clashes = |other: &StairFlight| {
         let holds = |one: &StairFlight, other: &StairFlight| {
             let inside = other.footprint().into_iter().map(|corner| corner.move_towards(other.run.at(0.5), 0.01));

@@ -1,6 +1,7 @@
 //! This layer reads the parts of a scene file, and holds what that says of people: profiles, groups and sources.
 
 mod audit;
+mod breach;
 pub(crate) mod detectors;
 pub(crate) mod doors;
 mod elevation;
@@ -14,6 +15,7 @@ pub(crate) mod obstacles;
 mod origins;
 mod placement;
 mod places;
+mod porches;
 pub(crate) mod profile;
 mod query;
 pub(crate) mod source;
@@ -28,6 +30,7 @@ pub(crate) use obstacles::{OBSTACLE_SETS, ObstacleSet, WallClassAttrs};
 pub(crate) use origins::Origins;
 pub(crate) use placement::audit_placement;
 pub(crate) use places::{check_waypoints, fit_queue_layouts};
+pub(crate) use porches::enclose_exits;
 pub(crate) use profile::Profile;
 pub(crate) use query::{QUERIES, Query, VisibilityAttrs};
 pub(crate) use source::{ArrivalSchedule, Entry, Source, Wave};

@@ -33,7 +33,7 @@ pub(crate) fn audit_placement(world: &World, scene: Node, report: &mut Report) {
     for (area, node) in world.info.detectors.areas.iter().zip(scene.all("Area")) {
         is_stray(node, &area.place.outline, area.layer);
     }
-    let doors = world.site.doors.iter().zip(scene.children().filter(|node| node.is("Door") || node.is("GateLine")));
+    let doors = world.site.doors.iter().zip(scene.children().filter(|&node| super::doors::spec_of(node).is_some()));
     let placed: Vec<_> =
         doors.filter(|(door, node)| !is_stray(*node, &[door.line.start, door.line.end], door.layer)).collect();
     for (door, node) in placed {
@@ -53,7 +53,8 @@ pub(crate) fn audit_placement(world: &World, scene: Node, report: &mut Report) {
             };
             layers.holds(beyond, door.layer) && !walls.any(|it| it.layer == door.layer && closes(it))
         };
-        if let Some(end) = [door.line.start, door.line.end].into_iter().find(is_loose) {
+        // An exit can be reached only from inside, so nobody gains by walking round it.
+        if let Some(end) = [door.line.start, door.line.end].into_iter().filter(|_| door.exit.is_none()).find(is_loose) {
             let problem = report.warning(node.place(), format!("people can walk round this at ({}, {})", end.x, end.y));
             let may_be_elsewhere = layers.are_several() && node.attr("layer").is_none();
             problem.hint(if may_be_elsewhere {

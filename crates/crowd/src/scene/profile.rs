@@ -12,6 +12,16 @@ attributes! {
     struct ProfileAttrs<'a> {
         name: Located<'a, &'a str> = Attr::text("name", "What groups call it"),
         inherits: Option<Located<'a, &'a str>> = Attr::text("inherits", "An earlier profile to start from").optional(),
+        population: Option<&'a str> =
+            Attr::text("population", "What results call these people; without it, the profile's name").optional(),
+        stairs_up: Option<f64> = Attr::number(
+            "stairs_up",
+            "",
+            "Their speed up the slope of stairs, as a share of that on the level; without it, Fruin's",
+        )
+        .optional()
+        .within(0.01, 10.0),
+        stairs_down: Option<f64> = Attr::number("stairs_down", "", "The same for descending").optional().within(0.01, 10.0),
     }
 }
 
@@ -32,6 +42,9 @@ pub(crate) const PROPERTY: Spec =
 #[derive(Clone)]
 pub(crate) struct Profile {
     pub name: String,
+    pub population: String,
+    /// These are the speeds up and down the slope of stairs, as shares of the speed on the level.
+    pub stair_shares: [Option<f64>; 2],
     pub modifiers: Vec<Arc<dyn VelModifier>>,
     /// The base holds the constant properties.
     base: AgentParams,
@@ -110,15 +123,19 @@ impl Profile {
         let distribution = attrs.distribution;
         let parts: &[&str] = match distribution.law {
             Law::Constant(_) => &["value"],
-            Law::Uniform { .. } => &["min", "max"],
-            Law::Normal { .. } => &["mean"],
+            Law::Uniform { .. } | Law::Triangular { .. } => &["min", "max"],
+            Law::Normal { .. } | Law::Truncated { .. } => &["mean"],
+            Law::LogNormal { .. } => &["median"],
+            Law::Table(_) => &[],
         };
         parts
             .iter()
             .try_for_each(|part| Attrs::check_number(node, part, property.attr, &mut loader.report).map(drop))?;
         let can_be_zero = match distribution.law {
-            Law::Constant(_) => false,
-            Law::Uniform { min, max } => min <= 0.0 && max > 0.0,
+            Law::Constant(_) | Law::LogNormal { .. } => false,
+            Law::Table(table) => table.quantile(0.0) <= 0.0,
+            Law::Truncated { mean, stddev, range: [min, _] } => min <= 0.0 && mean < 3.0 * stddev,
+            Law::Uniform { min, max } | Law::Triangular { min, max, .. } => min <= 0.0 && max > 0.0,
             Law::Normal { mean, stddev } => mean > 0.0 && mean < 3.0 * stddev,
         };
         if can_be_zero && property.attr.name == "pref_speed" {
@@ -156,6 +173,8 @@ pub(crate) struct ModelDefaults {
 pub(crate) fn read_all(root: Node, model: Option<&Spec>, running: ModelDefaults, loader: &mut Loader) -> Vec<Profile> {
     let mut defaults = Profile {
         name: String::new(),
+        population: String::new(),
+        stair_shares: [None; 2],
         modifiers: Vec::new(),
         base: AgentParams::default(),
         drawn: Vec::new(),
@@ -211,6 +230,9 @@ pub(crate) fn read_all(root: Node, model: Option<&Spec>, running: ModelDefaults,
         profile.check_sense(node, loader);
         if let Some(number) = loader.profiles.declare(attrs.name.value, attrs.name.place, &mut loader.report) {
             profile.name = attrs.name.value.to_owned();
+            profile.population = attrs.population.unwrap_or(attrs.name.value).to_owned();
+            let [up, down] = profile.stair_shares;
+            profile.stair_shares = [attrs.stairs_up.or(up), attrs.stairs_down.or(down)];
             profile.base.profile = number;
             profiles.push(profile);
         }

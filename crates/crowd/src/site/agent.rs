@@ -180,6 +180,12 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
         }
     }
 
+    /// Returns the layer that holds all of this agent's walls. There is none on a mesh, whose floors are not layers.
+    #[inline]
+    pub fn wall_layer(self) -> Option<u8> {
+        self.site().floors().is_none().then(|| self.layer())
+    }
+
     /// Says whether a line runs into a wall that this agent cannot pass.
     pub fn is_walled_off(self, line: Segment) -> bool {
         self.meets_wall(line, 0.0, |wall| wall.cuts(line))
@@ -199,7 +205,7 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     /// Says whether `test` holds for a wall that this agent cannot pass, within about `margin` of a line.
     pub fn meets_wall(self, line: Segment, margin: f64, test: impl Fn(&Wall) -> bool) -> bool {
         let solid = |wall: &Wall| wall.mask & self.params().wall_mask != 0 && self.is_level_with(wall);
-        self.site_world().walls.any_along(line, margin, |wall| test(wall) && solid(wall))
+        self.site_world().walls.any_along_on(self.wall_layer(), line, margin, |wall| test(wall) && solid(wall))
     }
     #[inline]
     pub fn shares_floor_with(self, other: Self) -> bool {
@@ -212,7 +218,7 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     pub fn walls_within(self, range: f64, mut visit: impl FnMut(&'a Wall)) {
         let walls = &self.site_world().walls;
         let position = self.position();
-        walls.in_area(Bounds::at(position).grown(range), |index| {
+        walls.in_area_on(self.wall_layer(), Bounds::at(position).grown(range), |index| {
             let wall = walls.get(index);
             if wall.faces(position) && wall.segment.distance(position) < range && self.senses_wall(wall) {
                 visit(wall);

@@ -41,6 +41,13 @@ pub(crate) fn stairs(width: f64, slope: f64) -> f64 {
     specific * effective_width(width)
 }
 
+/// Returns SFPE's unimpeded speed, as a horizontal speed. Along the slope it is 0.85 of the speed constant, which is the
+/// peak specific flow times 1.064.
+pub(crate) fn unimpeded_speed(slope: f64) -> f64 {
+    let constant = if slope <= LEVEL_SLOPE { 1.4 } else { stairs(1.0 + 2.0 * BOUNDARY_LAYER, slope) * 1.064 };
+    0.85 * constant / (1.0 + slope * slope).sqrt()
+}
+
 pub(crate) fn escalator(width: f64) -> f64 {
     100.0 / 60.0 * width
 }

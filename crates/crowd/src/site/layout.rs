@@ -110,6 +110,21 @@ impl Site {
         self.space_between(self.avoided().chain(leaves), layer, bounds)
     }
 
+    /// Returns the rooms of a layer with its exits shut, and every other door open.
+    pub fn rooms_between_exits(&self, layer: u8, bounds: Bounds) -> Region {
+        self.space_between(self.avoided().chain(self.exit_leaves()), layer, bounds)
+    }
+
+    /// Works like [`Self::rooms_between_exits`], with one more wall.
+    pub fn rooms_with_wall(&self, layer: u8, bounds: Bounds, wall: throng_core::geom::Segment) -> Region {
+        let wall = Outline { layer, ..Outline::for_everyone(vec![wall.start, wall.end], false) };
+        self.space_between(self.avoided().chain(self.exit_leaves()).chain([&wall]), layer, bounds)
+    }
+
+    fn exit_leaves(&self) -> impl Iterator<Item = &Outline> {
+        self.exits().flat_map(|door| &self.dynamic[door.leaves].outlines)
+    }
+
     fn space_between<'a>(&self, walls: impl Iterator<Item = &'a Outline>, layer: u8, bounds: Bounds) -> Region {
         let frame = bounds.grown(2.0);
         let rooms = self.room_corners();
@@ -162,7 +177,13 @@ impl Site {
     /// Returns the name and height of each layer, or of each level part of a mesh, from the lowest up.
     /// Those too close in height to be told apart are merged.
     pub fn storeys(&self) -> Vec<(String, f64)> {
-        let mut storeys: Vec<_> = self.layers.list.iter().map(|layer| (layer.name.clone(), layer.height)).collect();
+        let mut storeys: Vec<_> = self
+            .layers
+            .list
+            .iter()
+            .filter(|layer| !layer.is_landing)
+            .map(|layer| (layer.name.clone(), layer.height))
+            .collect();
         if let Some(floors) = self.elevation.as_ref().and_then(|elevation| elevation.mesh()) {
             let level = floors.mesh.polygons.iter().filter_map(|polygon| {
                 let mut heights = polygon.corners.iter().map(|&corner| polygon.height(corner));

@@ -15,7 +15,7 @@ mod windings;
 mod world;
 
 pub(crate) use agent::{Agent, AgentRef};
-pub(crate) use doors::{Door, on_flight};
+pub(crate) use doors::{Door, Exit, on_flight};
 pub(crate) use elevation::{Elevation, Ground, TrackedMesh};
 pub(crate) use goals::{Goal, GoalOccupancy, Goals, ListedGoal};
 pub(crate) use holds::{Hold, Holds};

@@ -24,6 +24,8 @@ pub(crate) struct Opening {
     pub service: Option<Random>,
     /// This is the index of the opening's door, or `None` at the end of a flight.
     pub door: Option<usize>,
+    /// A one-way door lets people pass only to the left of its span if this is true, and only to the right if false.
+    pub only_leftwards: Option<bool>,
 }
 
 impl Opening {
@@ -31,6 +33,23 @@ impl Opening {
     pub fn line_on(&self, layer: u8) -> Option<Segment> {
         let shared = self.shared.filter(|&(other, _)| other == layer).map(|(_, line)| line);
         if layer == self.layer { Some(self.line) } else { shared }
+    }
+
+    /// Returns the one or two layers from which the opening can be passed.
+    pub fn layers(&self) -> impl Iterator<Item = u8> {
+        [self.layer].into_iter().chain(self.shared.map(|(other, _)| other))
+    }
+
+    /// If a step on this layer passes the opening, returns whether it leads to the left of the span.
+    pub fn crossing(&self, layer: u8, step: Segment) -> Option<bool> {
+        let line = self.line_on(layer)?;
+        let leftwards = line.side(step.end) > 0.0;
+        let changes_side = (line.side(step.start) > 0.0) != leftwards;
+        (changes_side && step.side(line.start) * step.side(line.end) <= 0.0).then_some(leftwards)
+    }
+
+    pub fn forbids(&self, leftwards: bool) -> bool {
+        self.only_leftwards == Some(!leftwards)
     }
 
     /// Estimates the seconds by which each person in the opening's queue delays those behind.
@@ -41,6 +60,11 @@ impl Opening {
 }
 
 impl Site {
+    /// Returns the doors by which people leave, in the order of their indices.
+    pub fn exits(&self) -> impl Iterator<Item = &Door> {
+        self.doors.iter().filter(|door| door.exit.is_some())
+    }
+
     /// Finds the openings of all doors and flights. The outlines' windings must already be settled.
     pub(crate) fn find_openings(&mut self, flows: Flows) {
         let mut openings: Vec<Opening> = self.layers.flights.iter().flat_map(ends_of).collect();
@@ -62,6 +86,7 @@ impl Site {
             headway: door.flow_limit.or((flows == Flows::Design).then_some(design)).map_or(0.0, f64::recip),
             service: door.service,
             door: Some(index),
+            only_leftwards: door.only_leftwards,
         };
         if door.is_gate_line {
             return door.openings.iter().map(|&span| opening(span, span, capacity::GATE)).collect();
@@ -92,7 +117,7 @@ impl Site {
             flight.layers[usize::from(from_end < from_start)]
         });
         let mut covered = vec![[1.0, 1.0]];
-        walls.in_area(line.bounds().grown(JAMB_DEPTH), |index| {
+        walls.in_area_on(Some(layer), line.bounds().grown(JAMB_DEPTH), |index| {
             let wall = walls.get(index);
             if let Some(part) = wall.segment.clipped_to_strip(line, 0.0, JAMB_DEPTH).filter(|_| wall.layer == layer) {
                 let [a, b] = [part.start, part.end].map(|end| line.nearest(end).distance(line.start) / line.length());
@@ -125,6 +150,15 @@ fn ends_of(flight: &StairFlight) -> impl Iterator<Item = Opening> {
     (0..end_count).filter_map(|end| {
         let span = flight.across(end as f64);
         let headway = flight.capacity?.recip();
-        Some(Opening { span, line: span, layer: flight.layers[end], shared: None, headway, service: None, door: None })
+        Some(Opening {
+            span,
+            line: span,
+            layer: flight.layers[end],
+            shared: None,
+            headway,
+            service: None,
+            door: None,
+            only_leftwards: None,
+        })
     })
 }

@@ -27,6 +27,8 @@ pub(crate) struct SiteWorld {
     pub holds: Holds,
     /// For each door, this counts those who have passed it.
     pub door_counts: Vec<u32>,
+    /// These agents have passed an exit during this step, and are removed in the next tick. Each has its exit's index.
+    pub departures: Vec<(AgentId, u32)>,
     pub drivers: Drivers,
     pub occupancy: GoalOccupancy,
     pub warnings: Vec<Diagnostic>,
@@ -41,6 +43,7 @@ impl SiteWorld {
             obstacles: Obstacles::new(&site),
             holds: Holds::default(),
             door_counts: vec![0; site.doors.len()],
+            departures: Vec::new(),
             drivers: Drivers::default(),
             occupancy: GoalOccupancy::new(&goals),
             warnings: Vec::new(),
@@ -81,6 +84,12 @@ impl SiteWorld {
     pub fn agents_in(&self, area: Bounds) -> impl Iterator<Item = Agent<'_>> {
         let slots = self.agents.slots_near(area);
         slots.map(|slot| self.agent(slot)).filter(move |agent| area.contains(agent.position()) && !agent.is_unseen())
+    }
+
+    /// Works like [`Self::agents_in`] for one layer.
+    pub fn agents_on(&self, layer: u8, area: Bounds) -> impl Iterator<Item = Agent<'_>> {
+        let agents = self.agents.slots_on(layer, area).map(|slot| self.agent(slot));
+        agents.filter(move |agent| agent.layer() == layer && area.contains(agent.position()) && !agent.is_unseen())
     }
 
     /// Returns the slots of the visible agents in `area`, in order and each once.

@@ -78,6 +78,7 @@ impl Crowd {
             facing: agent.motion().facing,
             semi_axes: self.plan().model.semi_axes(agent.into()),
             class: agent.params().class,
+            population: agent.params().profile,
             state: agent.behavior_state().state.0,
             layer: agent.layer(),
             finished: agent.state().is_final,

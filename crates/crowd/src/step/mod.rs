@@ -64,6 +64,9 @@ impl Crowd {
     /// Advances the crowd by one tick. `is_mid_step` is true if agents have moved since the last frame.
     pub(super) fn tick(&mut self, is_mid_step: bool) {
         let plan = Arc::clone(&self.plan);
+        if is_mid_step {
+            self.retire_departed();
+        }
         plan.behavior.machine.events.run(&plan.behavior, &mut self.world, &mut self.steering.memories);
         self.facilities.before_thinking(&mut self.world, &self.steering.intents);
         self.think(&plan);

@@ -56,9 +56,10 @@ impl<'a> Surroundings<'a> {
     fn search_pile(&self, rank: usize, wanted: NeighbourQuery, found: &mut Found) {
         let strips = self.world.agents.strips();
         let span = wanted.count as usize;
-        if [rank.wrapping_sub(span), rank + span]
-            .iter()
-            .any(|&other| other < strips.len() && strips.fine(other) == strips.fine(rank))
+        if self.world.agents.is_indexed_by_layer()
+            || [rank.wrapping_sub(span), rank + span]
+                .iter()
+                .any(|&other| other < strips.len() && strips.fine(other) == strips.fine(rank))
         {
             return strips.nearest(rank, wanted, found, |_| true);
         }
@@ -88,6 +89,7 @@ fn index_of(world: &World, structure: Structure) -> BoxIndex {
 pub(super) struct Sensor {
     search: GroupSearch,
     found: Found,
+    ranks: Vec<usize>,
     pub walls: WallSensor,
 }
 
@@ -105,7 +107,8 @@ impl Sensor {
             }
         }
         let (counts, ranges) = describe(simd, around, &ranks, group);
-        if around.world.is_selective() || around.index.is_some() {
+        let is_layered = around.world.is_selective_only_by_layer();
+        if (around.world.is_selective() && !is_layered) || around.index.is_some() {
             self.search_each(around, group);
         } else {
             let crowded = |rank, wanted, found: &mut Found| around.search_pile(rank, wanted, found);
@@ -118,6 +121,9 @@ impl Sensor {
                 crowded,
                 &mut group.neighbours,
             );
+            if is_layered {
+                self.add_across_flights(around, group);
+            }
         }
         group.near_walls.clear();
         group.wall_ends = [0; LANES];
@@ -125,6 +131,21 @@ impl Sensor {
             self.walls.sense(simd, around, group);
         }
         gather_others(simd, around, group);
+    }
+
+    /// Merges those on other layers into the neighbours that were found on each agent's own.
+    fn add_across_flights(&mut self, around: &Surroundings, group: &mut Group) {
+        for lane in 0..group.len {
+            let rank = group.first_rank + lane;
+            let agent = around.at(rank);
+            agent.list_across_flights(group.neighbours.reach[lane].into(), &mut self.ranks);
+            if !self.ranks.is_empty() {
+                let own = &group.neighbours.rows[..group.neighbours.counts[lane] as usize];
+                let candidates = own.iter().map(|row| row[lane] as usize).chain(self.ranks.iter().copied());
+                around.world.agents.strips().nearest_among(rank, agent.params().wanted(), candidates, &mut self.found);
+                group.neighbours.set_lane(lane, &self.found);
+            }
+        }
     }
 
     fn search_each(&mut self, around: &Surroundings, group: &mut Group) {
@@ -137,7 +158,7 @@ impl Sensor {
             let wanted = agent.params().wanted();
             match around.index.as_ref().filter(|_| !around.world.is_selective()) {
                 Some(index) => strips.nearest_in(index, rank, agent.position(), wanted, found),
-                None => strips.nearest(rank, wanted, found, |other| agent.can_sense(around.at(other))),
+                None => agent.find_nearest(found),
             }
             group.neighbours.set_lane(lane, found);
         }

@@ -4,8 +4,8 @@
 //! take turns in order of id, so that no contest depends on the threads.
 
 use super::{Crowd, Plan, Steerer};
-use crate::agents::{Hindrance, StateId};
-use crate::behavior::{Actor, Agent, Steering, wants_another_goal};
+use crate::agents::{Aim, Hindrance, StateId};
+use crate::behavior::{Actor, Agent, Steering, better_goal, wants_another_goal};
 use rayon::prelude::*;
 use throng_core::frame::AgentId;
 use throng_core::spatial::{Found, prefetch_at};
@@ -78,6 +78,11 @@ impl Crowd {
             if with_transitions {
                 Actor { plan: &plan.behavior, world: &mut self.world, slot, memory }.take_turn();
             }
+            if let Some(goal) = better_goal(self.world.agent(slot)) {
+                let layer = self.world.agent(slot).behavior_state().layer;
+                Actor { plan: &plan.behavior, world: &mut self.world, slot, memory }
+                    .replace_goal(Aim::Listed(goal), layer);
+            }
             let mut intent = steerer.steer(&mut Steering { agent: self.world.agent(slot), memory, found });
             if wants_another_goal(self.world.agent(slot), intent, memory) {
                 Actor { plan: &plan.behavior, world: &mut self.world, slot, memory }
@@ -112,7 +117,9 @@ impl Crowd {
                     continue;
                 }
                 steerer.steer_into(&mut Steering { agent, memory, found: &mut found }, intent);
-                if wants_another_goal(agent, *intent, memory) {
+                if wants_another_goal(agent, *intent, memory)
+                    || (world.routing.is_some() && better_goal(agent).is_some())
+                {
                     pending.turns.push(agent.id());
                 } else {
                     pending.note(agent, intent.hindrance);

@@ -58,13 +58,12 @@ impl Turnover {
 impl Crowd {
     fn has_room(&self, Spot { point, layer }: Spot, params: &AgentParams) -> bool {
         let radius = f64::from(params.radius);
-        let touches =
-            |other: Agent| other.layer() == layer && other.position().distance(point) < radius + other.radius();
+        let touches = |other: Agent| other.position().distance(point) < radius + other.radius();
         let mut dynamic =
             self.world.obstacles.placed.iter().filter(|it| it.layer == layer && it.mask & params.wall_mask != 0);
         self.world.agents.len() < limits::AGENTS as usize
             && self.world.agents.entered() < i32::MAX as u32
-            && !self.world.agents_in(Bounds::at(point).grown(radius + self.turnover.widest)).any(touches)
+            && !self.world.agents_on(layer, Bounds::at(point).grown(radius + self.turnover.widest)).any(touches)
             && !dynamic.any(|outline| outline.is_solid() && outline.encloses(point))
     }
 
@@ -157,6 +156,20 @@ impl Crowd {
             self.steering.intents[slot] = intent;
         }
         self.world.agents.follow_teleports();
+    }
+
+    /// Puts those who have passed an exit into the first state that removes agents.
+    pub(crate) fn retire_departed(&mut self) {
+        let plan = Arc::clone(&self.plan);
+        for index in 0..self.world.departures.len() {
+            let Some(state) = plan.behavior.machine.states.iter().position(|state| state.removes) else { return };
+            let Some(agent) = self.world.find(self.world.departures[index].0).filter(|it| !it.state().removes) else {
+                continue;
+            };
+            let slot = agent.slot;
+            Actor { plan: &plan.behavior, world: &mut self.world, slot, memory: &mut self.steering.memories[slot] }
+                .change_state(crate::agents::StateId(state as u32));
+        }
     }
 
     pub(super) fn despawn_finished(&mut self, plan: &Plan, is_mid_step: bool) {

@@ -16,6 +16,8 @@ const SLACK: f32 = 0.02;
 pub(super) struct WallSensor {
     /// The next few groups are likely to stay in this area, and `candidates` holds the walls in it.
     searched: Option<Bounds>,
+    /// If the search was kept to one layer, this is that layer.
+    layer: Option<u8>,
     candidates: Vec<(u32, Bounds)>,
     /// These walls are near some agent of the group. Each has a bit set for every such lane.
     near: Vec<(u32, u64)>,
@@ -55,7 +57,11 @@ impl WallSensor {
             min: origin + DVec2::new(low.x.reduce_min().into(), low.y.reduce_min().into()),
             max: origin + DVec2::new(high.x.reduce_max().into(), high.y.reduce_max().into()),
         };
-        if !self.searched.is_some_and(|searched| searched.contains(area.min) && searched.contains(area.max)) {
+        // A group never spans two layers if the index keeps them apart.
+        let layer = around.at(group.first_rank).wall_layer().filter(|_| around.world.agents.is_indexed_by_layer());
+        let is_searched =
+            self.searched.is_some_and(|searched| searched.contains(area.min) && searched.contains(area.max));
+        if std::mem::replace(&mut self.layer, layer) != layer || !is_searched {
             self.search(around, area);
         }
         self.near.clear();
@@ -81,7 +87,7 @@ impl WallSensor {
             max: area.max + DVec2::new(3.0 * width, height / 8.0),
         };
         self.candidates.clear();
-        walls.in_area(ahead, |index| self.candidates.push((index, walls.get(index).segment.bounds())));
+        walls.in_area_on(self.layer, ahead, |index| self.candidates.push((index, walls.get(index).segment.bounds())));
         self.searched = Some(ahead);
     }
 

@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "step",
     "load",
     "drawing",
+    "egress",
     "inspect",
     "plugin",
     "simulation",

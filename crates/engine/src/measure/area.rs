@@ -3,10 +3,10 @@
 use super::AreaResults;
 use super::busiest::Busiest;
 use super::observation::{IdSet, Movement, TrackPoint};
-use super::voronoi::Ground;
-use std::sync::Arc;
+use super::voronoi::Claim;
+use glam::DVec2;
 use throng_core::frame::{Detector, Zone};
-use throng_core::geom::{Bounds, Region, polygon};
+use throng_core::geom::{Bounds, polygon};
 
 /// A reading describes an area in one frame. Densities are in persons per square metre.
 pub(super) struct Reading {
@@ -21,7 +21,6 @@ pub(super) struct AreaMonitor {
     pub detector: Detector<Zone>,
     bounds: Bounds,
     size: f64,
-    ground: Arc<Ground>,
     seconds_per_frame: f64,
     visitors: IdSet,
     busiest: Busiest,
@@ -45,12 +44,11 @@ struct Sums {
 }
 
 impl AreaMonitor {
-    pub fn new(detector: Detector<Zone>, walkable: &Region, seconds_per_frame: f64) -> Self {
+    pub fn new(detector: Detector<Zone>, seconds_per_frame: f64) -> Self {
         let outline = &detector.place.outline;
         Self {
             bounds: Bounds::of(outline.iter().copied()),
             size: polygon::signed_area(outline).abs(),
-            ground: Arc::new(Ground::new(&detector.place, walkable)),
             detector,
             seconds_per_frame,
             visitors: IdSet::default(),
@@ -60,14 +58,18 @@ impl AreaMonitor {
     }
 
     /// Measures one frame, and adds it to the totals if `counts` is set.
-    pub fn see(&mut self, TrackPoint { time, people, .. }: &TrackPoint, counts: bool) -> Reading {
-        let level = people.iter().enumerate().filter(|(_, person)| self.detector.is_level_with(person.now.position));
-        let places: Vec<_> = level.map(|(index, person)| (index, person.now.position.truncate())).collect();
+    /// `places` lists the people on the area's floor, each with their index.
+    pub fn see(
+        &mut self,
+        TrackPoint { time, people, .. }: &TrackPoint,
+        places: &[(usize, DVec2)],
+        claims: &[Claim],
+        counts: bool,
+    ) -> Reading {
         let inside = places
             .iter()
             .filter(|&&(_, at)| self.bounds.contains(at) && polygon::contains(&self.detector.place.outline, at));
         let inside: Vec<&Movement> = inside.map(|&(index, _)| &people[index]).collect();
-        let claims = self.ground.claims(places.into_iter());
         let reading = Reading {
             density: inside.len() as f64 / self.size,
             voronoi_density: claims.iter().fold(0.0, |sum, claim| sum + claim.share) / self.size,

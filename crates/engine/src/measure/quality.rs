@@ -173,6 +173,7 @@ mod tests {
                 ..AgentFrame::default()
             };
             watcher.see(&Frame {
+                departures: Vec::new(),
                 step: step as u64,
                 time: step as f64,
                 agents: vec![agent(0, x, y, step >= 4), agent(1, 1.0, 0.3, true)],
@@ -198,7 +199,7 @@ mod tests {
                 layer,
                 ..AgentFrame::default()
             };
-            watcher.see(&Frame { step, time: step as f64, agents: vec![agent(0), agent(1)] });
+            watcher.see(&Frame { step, time: step as f64, agents: vec![agent(0), agent(1)], departures: Vec::new() });
         }
         assert_eq!([watcher.quality().overlap, watcher.quality().wall_contact], [0.0, 0.5]);
     }

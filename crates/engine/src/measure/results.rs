@@ -21,6 +21,39 @@ pub struct MeasurementResults {
     /// Each measurement area is listed with its name, in the order of the scene.
     #[serde(with = "named")]
     pub areas: Vec<(String, AreaResults)>,
+    /// Each exit is listed with its name, in the order of the scene.
+    #[serde(with = "named", skip_serializing_if = "Vec::is_empty")]
+    pub exits: Vec<(String, ExitResults)>,
+}
+
+/// These are the people who have left by one exit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct ExitResults {
+    /// This many people have left.
+    pub count: usize,
+    /// The first left at this time, in seconds.
+    #[serde(serialize_with = "six_decimals")]
+    pub first: Option<f64>,
+    /// The last left at this time, in seconds.
+    #[serde(serialize_with = "six_decimals")]
+    pub last: Option<f64>,
+}
+
+impl ExitResults {
+    pub(super) fn add(&mut self, time: f64) {
+        self.count += 1;
+        self.first = Some(self.first.map_or(time, |first| first.min(time)));
+        self.last = Some(self.last.map_or(time, |last| last.max(time)));
+    }
+
+    /// Describes the results in a phrase, as `throng run` prints it.
+    pub fn text(&self) -> String {
+        match self.first.zip(self.last) {
+            Some((first, last)) => format!("{} from {first:.1} to {last:.1} s", counted(self.count, "person")),
+            None => "nobody".into(),
+        }
+    }
 }
 
 /// These statistics describe a duration over the people who have finished.
@@ -208,6 +241,7 @@ impl MeasurementResults {
             "" => format!("{kind}: {text}.\n"),
             name => format!("{kind} {name:?}: {text}.\n"),
         };
+        text.extend(self.exits.iter().map(|(name, exit)| titled("Exit", name, exit.text())));
         text.extend(self.lines.iter().map(|(name, line)| titled("Line", name, line.text())));
         text.extend(self.areas.iter().map(|(name, area)| titled("Area", name, area.text())));
         text

@@ -1,12 +1,15 @@
 //! Follows a crowd frame by frame, at all its detectors.
 
 use super::area::AreaMonitor;
+use super::departures::Departures;
 use super::journey::Journeys;
 use super::line::Counter;
 use super::observation::{Observation, Tracker};
+use super::voronoi::Ground;
 use super::{Journey, MeasurementResults, Trace};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use throng_core::frame::{AgentFrame, Detectors, Frame};
 use throng_core::geom::Region;
 use throng_core::sim::Simulation;
@@ -17,6 +20,8 @@ pub struct FrameMeasurements {
     /// The rows have the layout of a [`Trace`].
     pub rows: Vec<Vec<f64>>,
     pub journeys: Vec<Journey>,
+    /// Each journey of a simulated crowd has the names of its first layer, its exit and its population.
+    pub labels: Vec<[String; 3]>,
 }
 
 #[derive(Clone)]
@@ -29,6 +34,9 @@ pub struct Survey {
     pub(super) span: Option<[i64; 2]>,
     lines: Vec<Counter>,
     areas: Vec<AreaMonitor>,
+    /// Each ground is shared by the areas whose indices it lists.
+    grounds: Arc<[(Ground, Vec<usize>)]>,
+    departures: Option<Departures>,
     pub(super) journeys: Journeys,
     pub trace: Trace,
 }
@@ -42,20 +50,31 @@ fn frames_in(window: Option<[f64; 2]>, [first, last]: [i64; 2], time_step: f64) 
 impl Survey {
     pub(super) fn new(detectors: &Detectors, walkable: impl Fn(u8) -> Region, time_step: f64, stride: i64) -> Self {
         let seconds_per_frame = time_step * stride as f64;
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for (index, area) in detectors.areas.iter().enumerate() {
+            let shares_cells = |group: &&mut Vec<usize>| {
+                let other = &detectors.areas[group[0]];
+                (other.layer, other.place.cutoff) == (area.layer, area.place.cutoff) && other.heights == area.heights
+            };
+            match groups.iter_mut().find(shares_cells) {
+                Some(group) => group.push(index),
+                None => groups.push(vec![index]),
+            }
+        }
         let mut floors = BTreeMap::new();
-        let areas = detectors.areas.iter().map(|it| {
-            AreaMonitor::new(
-                it.clone(),
-                floors.entry(it.layer).or_insert_with(|| walkable(it.layer)),
-                seconds_per_frame,
-            )
-        });
+        let ground = |group: Vec<usize>| {
+            let layer = detectors.areas[group[0]].layer;
+            let zones: Vec<_> = group.iter().map(|&index| &detectors.areas[index].place).collect();
+            (Ground::new(&zones, floors.entry(layer).or_insert_with(|| walkable(layer))), group)
+        };
         Self {
             time_step,
             stride,
             tracker: Tracker::new(seconds_per_frame),
             span: None,
-            areas: areas.collect(),
+            areas: detectors.areas.iter().map(|it| AreaMonitor::new(it.clone(), seconds_per_frame)).collect(),
+            grounds: groups.into_iter().map(ground).collect(),
+            departures: None,
             lines: detectors.lines.iter().cloned().map(Counter::new).collect(),
             journeys: Journeys::default(),
             trace: Trace::new(detectors),
@@ -67,6 +86,7 @@ impl Survey {
         let info = simulation.info();
         let mut survey = Self::new(&info.detectors, |layer| simulation.walkable(layer), info.time_step, 1);
         survey.journeys.knows_premovement = !info.is_recording;
+        survey.departures = Departures::of(info);
         survey
     }
 
@@ -86,7 +106,15 @@ impl Survey {
             premoving: agent.premoving,
             goes_on: false,
         };
-        self.sight(frame.step as i64, frame.agents.iter().map(observation))
+        self.departures.iter_mut().for_each(|departures| departures.see(frame));
+        let notes = self.sight(frame.step as i64, frame.agents.iter().map(observation));
+        self.labelled(notes)
+    }
+
+    fn labelled(&self, notes: FrameMeasurements) -> FrameMeasurements {
+        let labels =
+            self.departures.iter().flat_map(|known| notes.journeys.iter().map(|it| known.labels(it.id))).collect();
+        FrameMeasurements { labels, ..notes }
     }
 
     pub(super) fn sight(&mut self, step: i64, observations: impl Iterator<Item = Observation>) -> FrameMeasurements {
@@ -103,7 +131,7 @@ impl Survey {
     pub fn finish(&mut self) -> FrameMeasurements {
         let mut notes = self.catch_up(true);
         notes.journeys.extend(self.journeys.missing());
-        notes
+        self.labelled(notes)
     }
 
     fn catch_up(&mut self, end: bool) -> FrameMeasurements {
@@ -120,11 +148,20 @@ impl Survey {
                 line.see(track_point);
                 row.extend([line.count_by(step) as f64, line.recent_flow(step, self.time_step)]);
             }
-            for area in &mut self.areas {
-                let reading =
-                    area.see(track_point, !frames_in(area.detector.window, [step; 2], self.time_step).is_empty());
-                row.extend([reading.density, reading.voronoi_density, reading.speed.unwrap_or(f64::NAN)]);
+            let mut readings = vec![[f64::NAN; 3]; self.areas.len()];
+            for (ground, group) in self.grounds.iter() {
+                let detector = &self.areas[group[0]].detector;
+                let level =
+                    track_point.people.iter().enumerate().filter(|(_, it)| detector.is_level_with(it.now.position));
+                let places: Vec<_> = level.map(|(index, person)| (index, person.now.position.truncate())).collect();
+                for (&index, claims) in group.iter().zip(ground.claims(&places)) {
+                    let area = &mut self.areas[index];
+                    let counts = !frames_in(area.detector.window, [step; 2], self.time_step).is_empty();
+                    let reading = area.see(track_point, &places, &claims, counts);
+                    readings[index] = [reading.density, reading.voronoi_density, reading.speed.unwrap_or(f64::NAN)];
+                }
             }
+            row.extend(readings.as_flattened());
             self.trace.add(&row);
             notes.rows.push(row);
         }
@@ -137,6 +174,7 @@ impl Survey {
         self.tracker.footprint()
             + self.trace.footprint()
             + size_of_val(&self.journeys.open[..])
+            + self.departures.as_ref().map_or(0, |it| size_of_val(&it.people[..]))
             + detectors.sum::<usize>()
     }
 
@@ -169,6 +207,7 @@ impl Survey {
             waiting_time: self.journeys.waiting.statistics(missing),
             lines: self.lines.iter().map(line).collect(),
             areas: self.areas.iter().map(area).collect(),
+            exits: self.departures.as_ref().map(Departures::by_exit).unwrap_or_default(),
         }
     }
 }

@@ -32,7 +32,13 @@ impl Tables {
         };
         let readings = create(readings, format!("time,{}", names.join(",")))?;
         Ok(Self {
-            files: [readings, create(journeys, "id,entered,finished,travel_time,waiting_time,premove_time".into())?],
+            files: [
+                readings,
+                create(
+                    journeys,
+                    "id,entered,finished,travel_time,waiting_time,premove_time,origin,exit,population".into(),
+                )?,
+            ],
             ids,
         })
     }
@@ -47,11 +53,15 @@ impl Tables {
                 .map_err(RecordError::writing(path))?;
         }
         if let Some((path, file)) = &mut self.files[1] {
-            for &Journey { id, entered, until, waiting, premove, finished, .. } in &notes.journeys {
+            for (index, &Journey { id, entered, until, waiting, premove, finished, .. }) in
+                notes.journeys.iter().enumerate()
+            {
                 let id = self.ids.get(id as usize).map_or_else(|| id.to_string(), |id| text_cell(id));
                 let until = if finished { until } else { f64::NAN };
                 let cells = [entered, until, until - entered, waiting, premove.unwrap_or(f64::NAN)].map(cell).join(",");
-                writeln!(file, "{id},{cells}").map_err(RecordError::writing(path))?;
+                let labels =
+                    notes.labels.get(index).cloned().unwrap_or_default().map(|name| text_cell(&name)).join(",");
+                writeln!(file, "{id},{cells},{labels}").map_err(RecordError::writing(path))?;
             }
         }
         Ok(())

@@ -119,7 +119,7 @@ fn a_long_run_is_traced_in_bounded_memory_up_to_its_last_frame() {
     let mut ended = 0;
     for step in 0..20_000 {
         let agents = vec![AgentFrame { id: AgentId(step as u32 / 50), ..AgentFrame::default() }];
-        ended += survey.see(&Frame { step, time: 0.0, agents }).journeys.len();
+        ended += survey.see(&Frame { step, agents, ..Frame::default() }).journeys.len();
     }
     let last = survey.finish().journeys;
     let series = survey.trace.series(0).collect::<Vec<_>>();
@@ -236,7 +236,7 @@ fn premovement_is_no_waiting_and_those_under_way_are_missing_from_the_times() {
             ..AgentFrame::default()
         };
         let blocked = AgentFrame { id: AgentId(1), position: dvec3(1.0, 0.5, 0.0), ..AgentFrame::default() };
-        journeys.extend(survey.see(&Frame { step, time: 0.0, agents: vec![late, blocked] }).journeys);
+        journeys.extend(survey.see(&Frame { step, agents: vec![late, blocked], ..Frame::default() }).journeys);
     }
     survey.finish();
     let findings = survey.findings();

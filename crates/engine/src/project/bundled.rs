@@ -13,13 +13,19 @@ pub struct Bundled {
 }
 
 macro_rules! scene {
-    (rimea $number:literal, $summary:literal) => {
+    (test $suite:literal, $title:literal, $number:literal, $summary:literal) => {
         Bundled {
-            name: concat!("rimea-", $number),
-            summary: concat!("RiMEA test, reconstructed: ", $summary),
+            name: concat!($suite, "-", $number),
+            summary: concat!($title, " test, reconstructed: ", $summary),
             highlight: 0.0,
-            text: include_str!(concat!(env!("THRONG_SCENES"), "/rimea/rimea-", $number, ".xml")),
+            text: include_str!(concat!(env!("THRONG_SCENES"), "/", $suite, "/", $suite, "-", $number, ".xml")),
         }
+    };
+    (rimea $number:literal, $summary:literal) => {
+        scene!(test "rimea", "RiMEA", $number, $summary)
+    };
+    (imo $number:literal, $summary:literal) => {
+        scene!(test "imo", "IMO", $number, $summary)
     };
     ($name:literal, $highlight:literal, $summary:literal) => {
         Bundled {
@@ -51,8 +57,10 @@ pub const BUNDLED: &[Bundled] = &[
     scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
 ];
 
-/// The RiMEA tests open by name too, but are not in the gallery.
-const RIMEA: &[Bundled] = &[
+/// These studies and verification tests open by name too, but are not in the gallery.
+const STUDIES: &[Bundled] = &[
+    scene!("office", 70.0, "480 people leave an office of four storeys by two stairs"),
+    scene!("tower", 120.0, "8,000 people leave a tower of 40 storeys"),
     scene!(rimea "1", "speed in a corridor"),
     scene!(rimea "2", "speed up stairs"),
     scene!(rimea "3", "speed down stairs"),
@@ -70,6 +78,18 @@ const RIMEA: &[Bundled] = &[
     scene!(rimea "14", "choice between storeys"),
     scene!(rimea "15", "a large crowd at a corner"),
     scene!(rimea "16", "single file"),
+    scene!(imo "1", "speed in a corridor"),
+    scene!(imo "2", "speed up stairs"),
+    scene!(imo "3", "speed down stairs"),
+    scene!(imo "4", "flow through an exit"),
+    scene!(imo "5", "response times"),
+    scene!(imo "6", "a corner"),
+    scene!(imo "7", "the spread of speeds"),
+    scene!(imo "8", "counterflow"),
+    scene!(imo "9", "a large room"),
+    scene!(imo "10", "assigned exits"),
+    scene!(imo "11", "queues at a corridor and a stair"),
+    scene!(imo "12", "flow against density"),
 ];
 
 /// The bundled scenes refer to these files.
@@ -85,7 +105,7 @@ impl Bundled {
     }
 
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        BUNDLED.iter().chain(RIMEA)
+        BUNDLED.iter().chain(STUDIES)
     }
 
     pub(super) fn files(&self) -> Files {

@@ -2,6 +2,7 @@
 
 mod bundled;
 pub mod draft;
+mod import;
 mod legacy;
 mod library;
 mod open;
@@ -9,9 +10,11 @@ mod parts;
 mod recording;
 pub mod reference;
 mod registry;
+mod shorthand;
 mod view;
 
 pub use bundled::{BUNDLED, Bundled};
+pub use import::Import;
 pub use library::PluginError;
 pub use parts::Part;
 pub use recording::{Playback, RECORDING_ENDINGS, ends_in};

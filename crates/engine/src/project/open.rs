@@ -1,7 +1,7 @@
 //! Reads the project file, and turns a request into a simulation.
 
 use super::parts::Parts;
-use super::{Opened, Project, Registry, Request, legacy, view};
+use super::{Opened, Project, Registry, Request, legacy, shorthand, view};
 use throng_core::draw::ViewConfig;
 use throng_core::input::{
     Attr, Attrs, Document, FileName, Files, Located, Report, Spec, attributes, limits, substitute,
@@ -82,7 +82,7 @@ impl Registry {
     fn assemble(&self, mut parts: Parts, request: &Request, report: &mut Report) -> Option<Project> {
         let is_inline =
             |part: Option<super::Part>| parts.has_project && part.is_some_and(|(document, _)| document == 0);
-        let has_menge_form = !is_inline(parts.scene) && !is_inline(parts.behavior);
+        let has_menge_form = !is_inline(parts.scene) && !is_inline(parts.behavior) && !parts.has_shorthand();
         let model_of = |parts: &Parts| {
             let project = parts.documents.first().filter(|_| parts.has_project);
             let own = project.and_then(|project| project.root().attr("model")).filter(|name| !name.is_empty());
@@ -99,6 +99,9 @@ impl Registry {
         legacy::translate(&mut parts, model.eq_ignore_ascii_case("pedvo"), report);
 
         let simulation_kind = parts.simulation_kind();
+        if simulation_kind == SimulationKind::Crowd {
+            shorthand::expand(&mut parts, report)?;
+        }
         let documents = parts.documents;
         let absent = Document::of_tag(PROJECT.tag, &[]);
         let own =
@@ -155,6 +158,9 @@ impl Registry {
             setting.check_taken(number, matched, report);
         }
 
+        if request.with_view {
+            shorthand::warn_of_rooms_without_exit(node(parts.scene?), &*simulation, report);
+        }
         let plans = node(parts.scene?).all(view::FLOOR_PLAN.tag).filter(|_| request.with_view);
         let floor_plans = plans.filter_map(|plan| view::floor_plan(plan, report)).collect();
         documents.iter().for_each(note_named_files);

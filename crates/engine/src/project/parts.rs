@@ -48,7 +48,8 @@ impl Parts {
         let project = parts.documents.first().map(Document::root).filter(|_| parts.has_project);
         let names_one = project
             .is_some_and(|it| it.attr("behavior").is_some() || BEHAVIOR_TAGS.iter().any(|tag| it.first(tag).is_some()));
-        if parts.simulation_kind() == SimulationKind::Crowd {
+        let needs_none = parts.has_shorthand() && !names_one && request.behavior.is_none();
+        if parts.simulation_kind() == SimulationKind::Crowd && !needs_none {
             parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, files, report);
         } else if names_one || request.behavior.is_some() {
             report.error(project.map(|it| it.place()), "only a crowd takes a behaviour");
@@ -57,6 +58,10 @@ impl Parts {
             parts.view = parts.find("view", VIEW_TAGS, request.view.as_deref(), request, files, report);
         }
         Some(parts)
+    }
+
+    pub fn has_shorthand(&self) -> bool {
+        self.scene.is_some_and(|(document, id)| super::shorthand::is_in(self.documents[document].node(id)))
     }
 
     pub fn simulation_kind(&self) -> SimulationKind {

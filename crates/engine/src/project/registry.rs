@@ -54,6 +54,7 @@ impl Registry {
         [&super::open::PROJECT, &throng_core::input::PARAMETER]
             .into_iter()
             .chain(self.elements.specs())
+            .chain(super::shorthand::TAGS)
             .chain(throng_flock::TAGS)
             .chain([&throng_traffic::TRAFFIC])
             .chain(super::view::TAGS)

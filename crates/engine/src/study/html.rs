@@ -24,7 +24,12 @@ th,td{{padding:.3em .7em;text-align:right;border-bottom:1px solid {border};font-
 figure{{margin:0;padding:.7em;background:{panel};border-radius:6px;overflow-wrap:anywhere}} svg{{width:100%;max-height:26em}}
 path{{fill:none;stroke-width:.8px;vector-effect:non-scaling-stroke;opacity:.6}} #walls{{stroke:{wall};stroke-width:1.5px;opacity:1}}
 .chart path{{stroke-width:1.6px;opacity:1}} .chart line{{stroke:{border}}} .chart text{{fill:{faint};font-size:11px}}
-dl{{display:grid;grid-template-columns:max-content 1fr;gap:.2em 1em}} dd{{margin:0}}</style>
+dl{{display:grid;grid-template-columns:max-content 1fr;gap:.2em 1em}} dd{{margin:0}}
+.plan{{max-height:none}} .plan path{{opacity:1;stroke:currentColor}} .plan text{{fill:currentColor}} h3{{font-weight:500;overflow-wrap:anywhere}}
+.maps{{display:grid;grid-template-columns:1fr 1fr;gap:1em;margin:1em 0}} .facts td{{text-align:left;white-space:normal;overflow-wrap:anywhere}}
+@media print{{body{{background:#fff;color:#000;font-size:9pt;margin:0}} p,dd,thead,small{{color:#333}} .scroll{{overflow:visible}} table{{white-space:normal}}
+th,td{{border-color:#bbb}} figure{{background:#fff;border:1px solid #bbb}} figure,tr{{break-inside:avoid}} h2,h3{{break-after:avoid}}
+.chart text{{fill:#333}} .chart line{{stroke:#ccc}} #walls{{stroke:#000}}}}</style>
 <h1>{name}</h1>
 {body}</html>
 "

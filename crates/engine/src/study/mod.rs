@@ -5,6 +5,7 @@ mod error;
 mod html;
 mod jobs;
 mod page;
+mod percentile;
 mod report;
 mod summary;
 mod sweep;
@@ -13,6 +14,6 @@ mod trails;
 
 pub use compare::Comparison;
 pub use error::{ArgumentError, ReadError, StudyError};
-pub use report::Report;
+pub use report::{EvacuationReport, Report};
 pub use summary::{CrowdSummary, EndReason, RemainingAgents, StuckAgent, Summary};
 pub use sweep::{Factor, Scheduler, Shard, Sweep};

@@ -165,7 +165,7 @@ mod tests {
                 semi_axes: Vec2::splat(0.2),
                 ..AgentFrame::default()
             };
-            tracker.observe(&Frame { step, time, agents: vec![agent] });
+            tracker.observe(&Frame { step, time, agents: vec![agent], ..Frame::default() });
             let gait = tracker.gait(&agent, time);
             cycles += (gait.phase - last.phase).rem_euclid(1.0);
             last = gait;

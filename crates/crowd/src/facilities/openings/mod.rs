@@ -16,8 +16,12 @@ use crate::site::{Hold, Opening, Site};
 use passes::{Candidate, Pass};
 use std::sync::Arc;
 use throng_core::frame::AgentId;
+use throng_core::geom::Segment;
 use throng_core::sim::Clock;
 use turns::{Ticket, Turn};
+
+/// A route through a one-way door in the wrong direction costs this many metres more, so that any other is better.
+const WRONG_WAY: f32 = 1e5;
 
 #[derive(Clone, Default)]
 struct OpeningState {
@@ -128,6 +132,12 @@ impl Facility for Openings {
         })
     }
 
+    fn obstruction(&self, agent: Agent, intent: Intent, _: &crate::agents::Memory) -> Option<StuckCause> {
+        let way = super::way_ahead(agent, intent);
+        let bars = |opening: &Opening| opening.crossing(agent.layer(), way).is_some_and(|it| opening.forbids(it));
+        agent.site().openings.iter().any(bars).then_some(StuckCause::OneWayDoor)
+    }
+
     fn explain(&self, agent: Agent, out: &mut Explanation) {
         let left = |time: f64| (time - agent.world.clock.now()).max(0.0);
         let tickets = self.tickets_of(agent.id());
@@ -141,20 +151,27 @@ impl Facility for Openings {
     }
 }
 
-/// Gives each leg that ends at a limited opening the wait for one person.
+/// Gives each leg that ends at a limited opening the wait for one person, and bars those that go the wrong way through
+/// a one-way door.
 fn leg_costs(map: &CorridorMap, site: &Site) -> Vec<(Leg, CongestionCost)> {
-    let limited: Vec<&Opening> = site.openings.iter().filter(|opening| opening.period() > 0.0).collect();
     let mut costs = Vec::new();
-    for (number, stretch) in map.stretches() {
-        for end in [0, 1] {
-            let is_bottleneck = |opening: &&&Opening| {
-                opening.line_on(stretch.layer).is_some()
-                    && opening.span.distance(stretch.ends[end]) < 1.0
-                    && stretch.clearances[end] < 0.55 * opening.span.length()
-            };
-            for opening in limited.iter().filter(is_bottleneck) {
+    for opening in &site.openings {
+        let span = opening.span;
+        let mut near: Vec<u32> =
+            opening.layers().flat_map(|layer| map.cells_near(span.bounds().grown(1.0), layer)).collect();
+        near.sort_unstable();
+        for (number, end) in near.into_iter().flat_map(|number| [(number, 0), (number, 1)]) {
+            let stretch = map.stretch(number);
+            let leg = Leg::towards(number, end);
+            let is_bottleneck =
+                span.distance(stretch.ends[end]) < 1.0 && stretch.clearances[end] < 0.55 * span.length();
+            if opening.period() > 0.0 && is_bottleneck {
                 let wait = FREE_SPEED * opening.period() as f32;
-                costs.push((Leg::towards(number, end), CongestionCost { wait, ..CongestionCost::default() }));
+                costs.push((leg, CongestionCost { wait, ..CongestionCost::default() }));
+            }
+            let crossing = opening.crossing(stretch.layer, Segment::new(stretch.ends[1 - end], stretch.ends[end]));
+            if crossing.is_some_and(|leftwards| opening.forbids(leftwards)) {
+                costs.push((leg, CongestionCost { fixed: WRONG_WAY, ..CongestionCost::default() }));
             }
         }
     }
@@ -167,7 +184,7 @@ fn is_shut(world: &World, opening: &Opening) -> bool {
 
 /// Returns the agents within `range` that could pass an opening, each with its distance, the nearest first.
 fn near<'a>(world: &'a World, opening: &Opening, range: f64) -> Vec<(f64, Agent<'a>)> {
-    let agents = world.agents_in(opening.span.bounds().grown(range)).filter(|it| opening.line_on(it.layer()).is_some());
+    let agents = opening.layers().flat_map(|layer| world.agents_on(layer, opening.span.bounds().grown(range)));
     let mut near: Vec<_> =
         agents.map(|agent| (opening.span.distance(agent.position()), agent)).filter(|it| it.0 <= range).collect();
     near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.id().cmp(&b.1.id())));

@@ -74,13 +74,10 @@ impl Openings {
     pub(super) fn check_passes(&mut self, world: &mut World, candidates: &[Candidate], intents: &[Intent]) {
         let site = Arc::clone(&world.site);
         let has_crossed = |candidate: &&Candidate| {
-            let crosses = |agent: Agent| {
-                let line = site.openings[candidate.opening].line_on(agent.layer())?;
-                let step = Segment::new(candidate.start, agent.position());
-                let changes_side = (line.side(step.start) > 0.0) != (line.side(step.end) > 0.0);
-                Some(changes_side && step.side(line.start) * step.side(line.end) <= 0.0)
-            };
-            world.find(candidate.id).and_then(crosses) == Some(true)
+            let opening = &site.openings[candidate.opening];
+            let crossing =
+                |agent: Agent| opening.crossing(agent.layer(), Segment::new(candidate.start, agent.position()));
+            world.find(candidate.id).and_then(crossing).is_some()
         };
         // One step may cross two openings, such as a door at the foot of stairs, and then needs a turn at both.
         let mut crossings: Vec<&Candidate> = candidates.iter().filter(has_crossed).collect();
@@ -107,7 +104,10 @@ impl Openings {
             old.is_none_or(|old| old.leftwards != pass.leftwards && means_to).then_some((crossing.opening, pass))
         };
         let passes: Vec<(usize, Pass)> = crossings.iter().filter_map(new_pass).collect();
-        let is_in_turn = |&(index, _): &(usize, Pass)| self.states[index].admits(&site.openings[index], world.clock);
+        let is_in_turn = |&(index, pass): &(usize, Pass)| {
+            self.states[index].admits(&site.openings[index], world.clock)
+                && !site.openings[index].forbids(pass.leftwards)
+        };
         if crossings.iter().any(|it| super::is_shut(world, &site.openings[it.opening]))
             || !passes.iter().all(is_in_turn)
         {
@@ -120,6 +120,9 @@ impl Openings {
             self.states[index].let_through(pass, opening, world.clock);
             let Some(door) = opening.door else { continue };
             world.door_counts[door] += 1;
+            if let Some(exit) = site.doors[door].exit.filter(|exit| exit.is_outside_left == Some(pass.leftwards)) {
+                world.departures.push((pass.id, exit.index));
+            }
             self.passed_since_opening[door] += 1;
             if site.doors[door].close_after == Some(self.passed_since_opening[door]) {
                 self.passed_since_opening[door] = 0;

@@ -62,6 +62,7 @@ impl Openings {
                 queue.iter().any(|(_, agent)| world.agents.circling_detectors[agent.slot].is_circling());
             queue.retain(|&(_, agent)| {
                 approaches(agent, intents[agent.slot].direction, opening.span)
+                    && (is_shut || !opening.forbids(opening.span.side(agent.position()) <= 0.0))
                     && (is_shut || !state.has_let_through(agent, opening))
             });
             if is_shut || (queue.is_empty() && !has_lingerers) {

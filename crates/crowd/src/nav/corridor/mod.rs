@@ -68,8 +68,10 @@ pub(crate) struct CorridorMap {
     lattice: Lattice,
     seams: Vec<Seam>,
     /// Each layer has one sheet, and one index of its cells.
-    sheets: Vec<Sheet>,
-    cells: Vec<RTree<Cell>>,
+    sheets: Vec<Arc<Sheet>>,
+    cells: Vec<Arc<RTree<Cell>>>,
+    /// The sheets were made from these spaces. An update shares the layers whose space is the same.
+    spaces: Vec<Arc<FreeSpace>>,
     entries: Vec<Entry>,
     /// These are the coarse sections that steering needs, in the order of their stretches.
     sections: Vec<Section>,
@@ -109,6 +111,7 @@ impl CorridorMap {
             seams: seams.to_vec(),
             sheets: Vec::new(),
             cells: Vec::new(),
+            spaces: spaces.iter().cloned().map(Arc::new).collect(),
             entries: Vec::new(),
             sections: Vec::new(),
             first_sections: vec![0],
@@ -119,8 +122,8 @@ impl CorridorMap {
         for (space, layer) in spaces.iter().zip(0..) {
             let (sheet, arcs) = Sheet::build(space, lattice, layer)?;
             let cells = map.add(arcs, layer);
-            map.sheets.push(sheet);
-            map.cells.push(RTree::bulk_load(cells));
+            map.sheets.push(Arc::new(sheet));
+            map.cells.push(Arc::new(RTree::bulk_load(cells)));
         }
         map.connect();
         Some(map)
@@ -132,6 +135,7 @@ impl CorridorMap {
             seams: self.seams.clone(),
             sheets: self.sheets.clone(),
             cells: self.cells.clone(),
+            spaces: self.spaces.clone(),
             entries: with_room(&self.entries),
             sections: with_room(&self.sections),
             first_sections: with_room(&self.first_sections),
@@ -169,7 +173,13 @@ impl CorridorMap {
     }
 
     fn update(&mut self, space: &FreeSpace, layer: u8) -> Option<()> {
-        let Some(change) = self.sheets[usize::from(layer)].change_to(space) else { return Some(()) };
+        if *self.spaces[usize::from(layer)] == *space {
+            return Some(());
+        }
+        self.spaces[usize::from(layer)] = Arc::new(space.clone());
+        let Some(change) = Arc::make_mut(&mut self.sheets[usize::from(layer)]).change_to(space) else {
+            return Some(());
+        };
         let is_spoilt = self.sheets[usize::from(layer)].spoilt_by(&change);
         let hit = self.stretches().filter(|(_, stretch)| stretch.layer == layer && is_spoilt(stretch));
         let mut open: Vec<u32> = hit.map(|(number, _)| number).collect();
@@ -179,7 +189,7 @@ impl CorridorMap {
         while let Some(number) = open.pop() {
             let Entry { stretch, nodes, role: Role::Axis } = self.entries[number as usize] else { continue };
             self.entries[number as usize].role = Role::Gone;
-            self.cells[usize::from(layer)].remove(&cell(&stretch, number));
+            Arc::make_mut(&mut self.cells[usize::from(layer)]).remove(&cell(&stretch, number));
             spoilt.push(stretch);
             for next in nodes.iter().flat_map(|&node| self.graph.hops(node)).map(|hop| hop.leg.stretch()) {
                 // The other pieces of the same Voronoi arc are removed too.
@@ -199,7 +209,9 @@ impl CorridorMap {
             })
         };
         let arcs = self.sheets[usize::from(layer)].update(&change, [&spoilt, &around], stands)?;
-        self.add(arcs, layer).into_iter().for_each(|cell| self.cells[usize::from(layer)].insert(cell));
+        self.add(arcs, layer)
+            .into_iter()
+            .for_each(|cell| Arc::make_mut(&mut self.cells[usize::from(layer)]).insert(cell));
         Some(())
     }
 
@@ -263,7 +275,8 @@ impl CorridorMap {
             && legs.iter().all(|leg| self.entries[leg.stretch() as usize].role != Role::Gone)
     }
 
-    fn cells_near(&self, area: Bounds, layer: u8) -> impl Iterator<Item = u32> {
+    /// Returns the stretches whose cells may meet an area.
+    pub fn cells_near(&self, area: Bounds, layer: u8) -> impl Iterator<Item = u32> {
         let area = AABB::from_corners(area.min.into(), area.max.into());
         self.cells[usize::from(layer)].locate_in_envelope_intersecting(area).map(|cell| cell.data)
     }

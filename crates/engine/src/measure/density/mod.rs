@@ -31,7 +31,7 @@ pub trait Floors {
 }
 
 /// A simulated building has a grid for each layer. Anything else has one for each storey, with walls if it has only one.
-impl Floors for dyn Simulation {
+impl Floors for dyn Simulation + '_ {
     fn floor_of(&self, agent: &AgentFrame) -> usize {
         let info = self.info();
         if info.layers.len() > 1 && !info.is_recording {
@@ -329,6 +329,11 @@ impl DensityMap {
             DensityGrid::on(&history.lattice, history.nodes.iter().map(|node| vec2(value(node), node.height)).collect())
         };
         self.floors.values().map(grid).collect()
+    }
+
+    /// Returns the floors of the grids that [`Self::statistic`] gives.
+    pub fn floors(&self) -> impl Iterator<Item = usize> {
+        self.floors.keys().copied()
     }
 
     /// Returns the bytes that a copy takes. Copies share their lattices.

@@ -3,8 +3,11 @@
 
 mod cell;
 mod chart;
+mod evacuation;
 mod metric;
 mod page;
+
+pub use evacuation::EvacuationReport;
 
 use super::Sweep;
 use super::sweep::Outcome;
@@ -53,6 +56,15 @@ impl Report {
             return Err(StudyError::NoResults { folder: folders[0].clone() });
         }
         Ok(Self { metrics: Metric::all(runs.iter().flatten().map(|(_, outcome)| &outcome.summary)), sweep, runs })
+    }
+
+    /// Returns the evacuation report, if the scene has exits.
+    pub fn evacuation(&self) -> Option<EvacuationReport<'_>> {
+        let cases = self.runs.iter().enumerate().map(|(case, runs)| {
+            let runs = runs.iter().filter_map(|(_, outcome)| Some((&outcome.summary, outcome.evacuation.as_ref()?)));
+            (self.sweep.label(case), runs.collect())
+        });
+        EvacuationReport::new(&self.sweep.name, self.sweep.described_inputs(), cases)
     }
 
     /// Returns the caveats that a reader must know before trusting the figures.
@@ -142,7 +154,10 @@ impl Report {
     /// Returns the table of headline metrics, which is aligned for a terminal and valid as Markdown.
     pub fn table(&self) -> String {
         let notes: String = self.notes().iter().map(|note| format!("{note}\n")).collect();
-        aligned(self.headlines()) + "Means over the seeds, ± half their 95% confidence intervals.\n" + &notes
+        aligned(self.headlines())
+            + "Means over the seeds, ± half their 95% confidence intervals.\n"
+            + &notes
+            + &self.evacuation().map(|it| it.headlines()).unwrap_or_default()
     }
 
     /// Returns CSV text with a row for each case.

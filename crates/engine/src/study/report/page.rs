@@ -10,7 +10,7 @@ use throng_core::frame::counted;
 /// A chart has at most this many lines, since more could not be told apart.
 const MOST_SERIES: usize = 12;
 
-fn table(rows: &[Vec<String>]) -> String {
+pub(super) fn table(rows: &[Vec<String>]) -> String {
     let line = |row: &Vec<String>| {
         let cells = row
             .iter()
@@ -49,7 +49,14 @@ impl Report {
             self.underway(),
             table(&everything),
         );
-        document(&sweep.name, "a sweep", &body)
+        match self.evacuation() {
+            Some(report) => document(
+                &sweep.name,
+                "an evacuation",
+                &format!("{caveats}{}<h2>Means over the seeds</h2>\n{body}", report.body()),
+            ),
+            None => document(&sweep.name, "a sweep", &body),
+        }
     }
 
     /// Plots a metric against the first factor, with a line for each combination of the other factors.

@@ -17,7 +17,8 @@ pub(super) use store::{INDEX_FILE, Outcome};
 
 use super::Summary;
 use super::jobs::run_each;
-use crate::measure::Survey;
+use super::percentile;
+use crate::measure::{EvacuationMonitor, Survey};
 use crate::project::{Registry, Request};
 use crate::run::RunLoop;
 use crate::study::StudyError;
@@ -28,6 +29,8 @@ use throng_core::input::Diagnostic;
 use throng_core::sim::{Fingerprint, Simulation};
 
 pub(super) const MOST_RUNS: usize = 1_000_000;
+/// A sweep adds seeds by itself only up to this number.
+const MOST_SEEDS: usize = 1000;
 
 #[derive(Debug, PartialEq)]
 pub struct Sweep {
@@ -154,6 +157,35 @@ impl Sweep {
         (own.clone().count(), own.filter(|&run| self.outcome(folder, run).is_none()).collect())
     }
 
+    /// Adds seeds unless the 95th percentile of every case is steady to within `tolerance`, a share of its value.
+    /// Returns whether it has added any. It gives up at [`MOST_SEEDS`], and on a case that too often fails to clear.
+    pub fn extend_to_converge(&mut self, folder: &Path, tolerance: f64) -> Result<bool, StudyError> {
+        let needs_more = |case: usize| {
+            let outcomes = (case * self.seeds..(case + 1) * self.seeds).filter_map(|run| self.outcome(folder, run));
+            let running = percentile::running(outcomes.map(|outcome| percentile::time_of(&outcome.summary)));
+            running.last().is_some_and(|last| last[1].is_finite())
+                && percentile::drift(&running).is_none_or(|it| it > tolerance)
+        };
+        let seeds = (self.seeds + percentile::WINDOW).max(percentile::LEAST_RUNS);
+        if seeds > MOST_SEEDS || seeds * self.cases.len() > MOST_RUNS || !(0..self.cases.len()).any(needs_more) {
+            return Ok(false);
+        }
+        self.seeds = seeds;
+        self.save(folder).map(|()| true)
+    }
+
+    /// Returns what the runs were made from, as pairs of a heading and a text.
+    pub(super) fn described_inputs(&self) -> Vec<(String, String)> {
+        let files = self.provenance.inputs.iter().map(|(path, digest)| {
+            ("File".to_owned(), format!("{}, digest {digest:016x}", path.file_name().unwrap_or_default().display()))
+        });
+        let settings = self.request.settings.iter().map(|setting| ("Set".to_owned(), setting.text().to_owned()));
+        let factors =
+            self.factors.iter().map(|it| ("Varied".to_owned(), format!("{} = {}", it.name, it.values.join(", "))));
+        let build = self.provenance.build.map(|digest| ("Build".to_owned(), format!("{digest:016x}")));
+        files.chain(settings).chain(factors).chain(build).collect()
+    }
+
     /// Performs `runs` and stores their outcomes.
     /// The sweep must have been planned by this build, or have passed [`Self::check_current`].
     pub fn run(
@@ -176,19 +208,21 @@ impl Sweep {
             if self.digest(case, &provenance::contents(&project))? != self.cases[case] {
                 return Err(StudyError::SceneChanged { folder: folder.to_owned() });
             }
-            self.store(folder, run, &run_one(project.simulation)).map(|()| on_progress())
+            self.store(folder, run, &run_one(project.simulation, &opened.diagnostics, run.is_multiple_of(self.seeds)))
+                .map(|()| on_progress())
         };
         run_each(runs.len(), one).map(drop)
     }
 }
 
 /// Runs a simulation to its end, and returns what a sweep stores of it.
-fn run_one(mut simulation: Box<dyn Simulation>) -> Outcome {
+fn run_one(mut simulation: Box<dyn Simulation>, load_warnings: &[Diagnostic], with_plans: bool) -> Outcome {
     const MOST_POINTS: usize = 100;
     while simulation.prepare().is_some() {}
     let mut survey = Survey::of(&*simulation);
     let mut warnings = Vec::<Diagnostic>::new();
-    RunLoop::new(&mut *simulation).run(&mut [&mut survey, &mut warnings]);
+    let mut evacuation = EvacuationMonitor::new(&*simulation, load_warnings);
+    RunLoop::new(&mut *simulation).run(&mut [&mut survey, &mut warnings, &mut evacuation]);
     let warnings = warnings.into_iter().map(|warning| warning.message).collect();
     survey.finish();
     let curve: Vec<[f64; 2]> = survey.trace.series(0).map(|[time, count]| [rounded(time, 1e6), count]).collect();
@@ -198,5 +232,6 @@ fn run_one(mut simulation: Box<dyn Simulation>) -> Outcome {
         summary: Summary::so_far(&*simulation, Some(survey.findings_of(&*simulation))).json(),
         underway,
         warnings,
+        evacuation: evacuation.map(|monitor| monitor.finish(&*simulation, with_plans)),
     }
 }

@@ -24,6 +24,9 @@ pub(in crate::study) struct Outcome {
     pub warnings: Vec<String>,
     /// Each pair is a time in seconds, and how many had entered but not finished by then.
     pub underway: Vec<[f64; 2]>,
+    /// A scene with exits has this record too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evacuation: Option<crate::measure::EvacuationRecord>,
 }
 
 /// A run file holds one outcome, with a label for people who open it.

@@ -1,0 +1,75 @@
+//! Reads named rooms, and finds those from which no exit can be reached.
+
+use super::element::OutlineAttrs;
+use glam::DVec2;
+use std::collections::BTreeSet;
+use throng_core::geom::{Region, polygon};
+use throng_core::input::{Attr, Node, Report, Spec, attributes};
+use throng_core::sim::{PassageKind, Simulation};
+
+attributes! {
+    struct RoomAttrs<'a> {
+        name: &'a str = Attr::text("name", "What People call it. Several rooms may share a name"),
+        purpose: Option<&'a str> = Attr::text("use", "A second name, such as Office").optional(),
+        layer: &'a str = Attr::text("layer", "The Layer that it is on").or("ground"),
+        outline: OutlineAttrs<'a>,
+    }
+}
+
+pub(super) const ROOM: Spec =
+    Spec::tag("Room", "A named box or polygon to put people in. It has no walls of its own", RoomAttrs::ATTRS)
+        .holding(&["Vertex"]);
+
+pub(super) struct Room<'a> {
+    pub name: &'a str,
+    pub purpose: &'a str,
+    pub layer: &'a str,
+    pub outline: Vec<DVec2>,
+}
+
+pub(super) fn read_all<'a>(scene: Node<'a>, report: &mut Report) -> Vec<Room<'a>> {
+    let room = |node| {
+        let RoomAttrs { name, purpose, layer, outline, .. } = ROOM.read(node, report)?.into();
+        Some(Room { name, purpose: purpose.unwrap_or_default(), layer, outline: outline.corners(report)? })
+    };
+    scene.all(ROOM.tag).filter_map(room).collect()
+}
+
+/// Warns of each room that walls and missing stairs cut off from every exit, even with all doors open.
+pub fn warn_of_rooms_without_exit(scene: Node, simulation: &dyn Simulation, report: &mut Report) {
+    let rooms = read_all(scene, &mut Report::default());
+    let Some(egress) = rooms.first().and_then(|_| simulation.egress()) else { return };
+    let layers = &simulation.info().layers;
+    let floors: Vec<Region> = (0..layers.len()).map(|layer| simulation.walkable(layer as u8)).collect();
+    let piece = |layer: usize, point: DVec2| Some((layer, floors[layer].piece_at(point)?));
+    let mut reached = BTreeSet::new();
+    let mut links = Vec::new();
+    for passage in &egress.passages {
+        match passage.entrances[..] {
+            [(layer, line)] if passage.kind == PassageKind::Exit => reached.extend(piece(layer.into(), line.at(0.5))),
+            [(from, foot), (to, head)] => {
+                let ends = [foot, head].map(|end| end.at(0.5));
+                links.extend(
+                    piece(from.into(), ends[0].lerp(ends[1], 0.05)).zip(piece(to.into(), ends[1].lerp(ends[0], 0.05))),
+                );
+            }
+            _ => {}
+        }
+    }
+    while let Some(index) = links.iter().position(|(a, b)| reached.contains(a) || reached.contains(b)) {
+        reached.extend(<[_; 2]>::from(links.swap_remove(index)));
+    }
+    for room in &rooms {
+        let layer = layers.iter().position(|name| name == room.layer).unwrap_or(0);
+        let triangles = polygon::triangulate(&room.outline);
+        let mut inside = triangles.chunks(3).map(|corners| corners.iter().sum::<DVec2>() / 3.0);
+        if !inside.any(|point| piece(layer, point).is_some_and(|piece| reached.contains(&piece))) {
+            let corner = room.outline[0];
+            let message = format!(
+                "the room {:?} of {:?}, at ({:.1}, {:.1}), has no way out",
+                room.name, room.layer, corner.x, corner.y
+            );
+            report.warning(None, message).hint("look for a missing door or stair");
+        }
+    }
+}
