@@ -7,6 +7,7 @@ The tests are reconstructed from public descriptions, which set no tolerances. T
 """
 
 import csv
+import math
 import sys
 import tempfile
 from collections.abc import Callable
@@ -43,6 +44,10 @@ class Runner:
         return tracks, journeys
 
 
+def place(row: dict[str, str]) -> tuple[float, float]:
+    return float(row["x"]), float(row["y"])
+
+
 def walk(test: int, expected: float, run: Runner) -> Verdict:
     start, end = (line["first_crossing"] for line in run.cleared(test)["lines"].values())
     return f"{end - start:.1f} s", abs(end - start - expected) <= 0.05 * expected
@@ -59,22 +64,23 @@ def responses(run: Runner) -> Verdict:
     errors = []
     for person in journeys:
         own = [row for row in tracks if row["id"] == person["id"]]
-        start = next(row for row in own if (row["x"], row["y"]) != (own[0]["x"], own[0]["y"]))
-        errors.append(abs(float(start["time"]) - float(person["premove_time"])))
+        # Someone who waits may step aside for a passer-by, so the start is when they have gone a metre.
+        start = next(row for row in own if math.dist(place(row), place(own[0])) > 1)
+        errors.append(float(start["time"]) - float(person["premove_time"]))
     in_range = all(10 <= float(person["premove_time"]) <= 100.1 for person in journeys)
-    return f"At most {max(errors):.1f} s off", in_range and max(errors) <= 0.5
+    return f"{min(errors):.1f} to {max(errors):.1f} s", in_range and min(errors) > 0 and max(errors) <= 2
 
 
 def corner(run: Runner) -> Verdict:
-    places = [(float(row["x"]), float(row["y"])) for row in run.tables(6)[0]]
+    places = [place(row) for row in run.tables(6)[0]]
     outside = sum(not (0 <= x <= 12 and y >= 0 and (x >= 10 or y <= 2)) for x, y in places)
     return f"{outside} positions in a wall", outside == 0
 
 
 def speeds(run: Runner) -> Verdict:
     tracks = run.tables(7)[0]
-    before, after = ({row["id"]: float(row["x"]) for row in tracks if float(row["time"]) == time} for time in (5, 15))
-    found = sorted((after[person] - x) / 10 for person, x in before.items())
+    before, after = ({row["id"]: place(row) for row in tracks if float(row["time"]) == time} for time in (5, 15))
+    found = sorted(math.dist(after[person], start) / 10 for person, start in before.items())
     # This is the Kolmogorov-Smirnov distance from the uniform distribution, which 50 draws exceed 0.23 once in 100.
     distance = max(abs((speed - 0.97) / 0.65 - (rank + side) / 50) for rank, speed in enumerate(found) for side in (0, 1))
     return f"{found[0]:.2f} to {found[-1]:.2f} m/s, distance {distance:.2f}", found[0] > 0.96 and found[-1] < 1.63 and distance < 0.23
@@ -111,7 +117,7 @@ TESTS: list[tuple[str, str, Callable[[Runner], Verdict]]] = [
     ("Up stairs", "10 s, within 5%", partial(walk, 2, 10)),
     ("Down stairs", "10 s, within 5%", partial(walk, 3, 10)),
     ("Exit flow", "At most 1.33 persons/s", exit_flow),
-    ("Response times", "Each starts within 0.5 s of its time", responses),
+    ("Response times", "Each has gone a metre within 2 s after its time", responses),
     ("Corner", "All get round, and nobody enters a wall", corner),
     ("Speeds", "Uniform from 0.97 to 1.62 m/s", speeds),
     ("Counterflow", "The time rises against 0, 10, 50 and 100 people", counterflow),

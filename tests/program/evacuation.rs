@@ -154,3 +154,35 @@ fn a_sweep_adds_seeds_until_the_percentile_has_converged() {
     let desk = scene(&format!("{ROOM}<People count=\"1\" {NEAR_WEST}/>"));
     assert!(desk.succeeds("sweep scene.xml --seeds 2 --converge 50 -o study").contains("of 50 runs"));
 }
+
+#[test]
+fn the_hand_calculation_discounts_a_shut_exit_and_does_not_apply_if_doors_change() {
+    for (timing, row) in [
+        ("close_at=\"0\"", "First-order terms of the first run,east,People,30"),
+        ("close_at=\"5\"", "\"Median, s\",not calculated"),
+        ("open_at=\"5\"", "\"Median, s\",not calculated"),
+    ] {
+        let room = ROOM.replace("name=\"west\"", &format!("name=\"west\" {timing}"));
+        let desk = scene(&format!("{room}<People count=\"30\" {NEAR_WEST}/>"));
+        cleared(&desk, "--report run.csv");
+        assert!(desk.text("run.csv").contains(row), "{timing}");
+    }
+}
+
+#[test]
+fn people_who_are_shut_in_count_in_the_queue() {
+    let room = ROOM.replace("name=\"west\"", "name=\"west\" close_at=\"0\"");
+    let desk = scene(&format!("{room}<People count=\"9\" {NEAR_WEST} to=\"west\"/>"));
+    desk.succeeds("run scene.xml -d 20 --report run.csv");
+    assert!(desk.text("run.csv").contains("Queues,west,\"Left waiting, mean\",9.0"));
+}
+
+#[test]
+fn a_density_counts_only_the_floor_and_nobody_starts_on_stairs() {
+    let desk = scene(
+        r#"<Storeys count="2" min_x="0" min_y="0" max_x="20" max_y="10"/><StairCore name="stair" x="8" y="5" close_at="900"/>
+        <Exit from_x="0" from_y="4" to_x="0" to_y="5"/><People density="1" layer="F1" min_x="0" min_y="0" max_x="40" max_y="10"/>"#,
+    );
+    assert_eq!(desk.json("run scene.xml -d 0 --journeys journeys.csv")["agents"], 200);
+    assert_eq!(desk.text("journeys.csv").matches(",F1,").count(), 200);
+}

@@ -16,7 +16,13 @@ pub(crate) fn describe(crowd: &Crowd) -> Egress {
     let people: Vec<Agent> = crowd.world.everyone().filter(|agent| !agent.is_unseen()).collect();
     let routes: Vec<EscapeRoute> = people.par_iter().filter_map(|&agent| route_of(agent)).collect();
     let flights = site.layers.flights.iter().zip(&site.layers.flight_names);
-    let passages = doors(site).into_iter().chain(flights.map(|(flight, name)| stairs(site, flight, name))).collect();
+    let mut doors = doors(site);
+    for (passage, _) in
+        doors.iter_mut().zip(&site.doors).filter(|(_, door)| crowd.world.obstacles.is_present(door.leaves))
+    {
+        passage.capacity = 0.0;
+    }
+    let passages = doors.into_iter().chain(flights.map(|(flight, name)| stairs(site, flight, name))).collect();
     Egress { passages, uncounted: crowd.agent_counts().expected() - routes.len(), routes }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct Layer {
     pub outline: Option<Ring>,
     /// An apron is ground beyond the outline: a further floor, or the ground outside a door on the layer's edge.
     pub aprons: Vec<Ring>,
+    /// This many of the aprons, from the first, are floors on which people may start.
+    pub floor_count: usize,
     /// These are the indices of the flights that begin or end on the layer.
     pub flights: Vec<u32>,
 }
@@ -151,6 +153,7 @@ impl Default for Layers {
                 is_landing: false,
                 outline: None,
                 aprons: Vec::new(),
+                floor_count: 0,
                 flights: Vec::new(),
             }],
             flights: Vec::new(),

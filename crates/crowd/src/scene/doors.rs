@@ -127,7 +127,7 @@ pub(crate) fn read_all<'a>(
         let open_at = attrs.open_at;
         let close_at = attrs.close_at;
         let opens_first = open_at.is_some_and(|open| close_at.is_none_or(|close| open < close));
-        let is_open = attrs.open.unwrap_or(!opens_first);
+        let is_open = attrs.open.unwrap_or(!opens_first && close_at != Some(0.0));
         let leaf = |(span, layer): (Segment, u8)| Outline {
             layer,
             kind: WallKind::Door,

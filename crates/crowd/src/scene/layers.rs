@@ -115,6 +115,7 @@ pub(crate) fn read_all(root: Node, loader: &mut Loader) {
                 corners.reverse();
             }
             loader.layers.list[layer].aprons.push(corners);
+            loader.layers.list[layer].floor_count += 1;
         }
     }
     for node in root.children().filter(|node| node.is(STAIRS.tag) || node.is(ESCALATOR.tag)) {
@@ -187,6 +188,7 @@ fn read_layer(attrs: LayerAttrs, loader: &mut Loader) -> Layer {
         is_landing: attrs.landing,
         outline: (area != 0.0).then_some(corners),
         aprons: Vec::new(),
+        floor_count: 0,
         flights: Vec::new(),
     }
 }

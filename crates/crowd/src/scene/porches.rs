@@ -63,10 +63,9 @@ fn warn_of_gap(site: &Site, rooms: &Region, layer: u8, (starts, bounds): (&[Spot
     let hull = throng_core::geom::polygon::convex_hull(edges.iter().map(|edge| edge.start).collect());
     let mut gaps = candidate_gaps(&edges);
     // Gaps near the outline of the building are the likeliest, and each test is costly.
-    let depth = |gap: &Segment| {
-        throng_core::geom::polygon::edges(&hull).map(|it| it.distance(gap.at(0.5))).fold(f64::MAX, f64::min)
-    };
-    gaps.sort_by_cached_key(|gap| ((depth(gap) * 2.0) as u64, gap.length().to_bits()));
+    let inset = |point| throng_core::geom::polygon::edges(&hull).map(|it| it.distance(point)).fold(f64::MAX, f64::min);
+    let depth = |gap: &Segment| inset(gap.start).max(inset(gap.end));
+    gaps.sort_by_cached_key(|gap| ((depth(gap) * 5.0) as u64, gap.length().to_bits()));
     let name = &site.layers.list[usize::from(layer)].name;
     let message = match gaps.iter().take(20).find(|gap| closes(gap)) {
         Some(gap) => format!(

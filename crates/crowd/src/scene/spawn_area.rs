@@ -3,7 +3,7 @@
 use super::obstacles::read_corners;
 use crate::agents::AgentParams;
 use crate::behavior::shapes;
-use crate::nav::Outline;
+use crate::nav::{Outline, StairFlight};
 use crate::site::Site;
 use glam::DVec2;
 use throng_core::geom::{Bounds, polygon};
@@ -48,8 +48,10 @@ pub(crate) struct SpawnArea {
     index: Bvh,
     /// These rooms contain the middle of the area, and no agent may be placed outside them.
     rooms: Vec<Outline>,
-    /// This is the outline of the area's layer.
-    edge: Option<Vec<DVec2>>,
+    /// These are the floors of the area's layer, if it has an edge.
+    floors: Option<Box<[Vec<DVec2>]>>,
+    /// Nobody is placed on these flights. There are none if the area is drawn on a flight.
+    flights: Box<[StairFlight]>,
 }
 
 impl SpawnArea {
@@ -80,6 +82,11 @@ impl SpawnArea {
         let walls: Vec<(Outline, bool)> = near.map(|outline| (outline.clone(), is_pillar(outline))).collect();
         let rooms = walls.iter().filter(|(outline, is_pillar)| !is_pillar && outline.encloses(middle));
         let rooms = rooms.map(|(outline, _)| outline.clone()).collect();
+        let own = &site.layers.list[usize::from(layer)];
+        let is_on_flight = site
+            .layers
+            .flight_at(middle, layer)
+            .is_some_and(|(flight, _)| area < 2.0 * flight.width * flight.run.length());
         Self {
             index: Bvh::new(walls.iter().map(|(outline, _)| outline.bounds())),
             corners,
@@ -87,7 +94,11 @@ impl SpawnArea {
             triangles,
             walls,
             rooms,
-            edge: site.layers.list[usize::from(layer)].outline.clone(),
+            floors: own
+                .outline
+                .as_ref()
+                .map(|ring| own.aprons[..own.floor_count].iter().chain([ring]).cloned().collect()),
+            flights: site.layers.flights_of(layer).filter(|_| !is_on_flight).copied().collect(),
         }
     }
 
@@ -116,7 +127,8 @@ impl SpawnArea {
         let radius = f64::from(params.radius);
         let senses_wall = |outline: &Outline| outline.mask & params.wall_mask != 0;
         let mut is_free = self.rooms.iter().all(|room| !senses_wall(room) || room.encloses(point))
-            && self.edge.as_ref().is_none_or(|ring| polygon::contains(ring, point));
+            && self.floors.as_ref().is_none_or(|floors| floors.iter().any(|ring| polygon::contains(ring, point)))
+            && self.flights.iter().all(|flight| flight.share(point).is_none());
         self.index.in_area(Bounds::at(point).grown(radius), |index| {
             let (outline, is_pillar) = &self.walls[index as usize];
             let bars =

@@ -110,7 +110,8 @@ impl EvacuationMonitor {
         })
     }
 
-    pub fn finish(self, simulation: &dyn Simulation, with_plans: bool) -> EvacuationRecord {
+    pub fn finish(mut self, simulation: &dyn Simulation, with_plans: bool) -> EvacuationRecord {
+        self.queues.finish(&simulation.frame());
         let info = simulation.info();
         let interval = self.steps_per_sample as f64 * info.time_step;
         let stride = self.remaining[0].len().div_ceil(MOST_POINTS).max(1);
@@ -122,6 +123,9 @@ impl EvacuationMonitor {
         populations.dedup();
         let population_of: Vec<usize> =
             info.populations.iter().map(|name| populations.partition_point(|other| other < name)).collect();
+        let at_end = simulation.egress().unwrap_or_default().passages;
+        let changed_doors =
+            self.egress.passages.iter().zip(at_end).filter(|(first, last)| first.capacity != last.capacity).count();
         let stuck = simulation.stuck().into_iter().take(3).map(|stuck| format!("stuck: {stuck}"));
         EvacuationRecord {
             storeys: self.groups(&storey_names, |person| Some(self.storey_of[usize::from(person.origin)])),
@@ -132,7 +136,7 @@ impl EvacuationMonitor {
             passages: self.passages(&info.layers, interval),
             maps: self.maps(),
             plans: if with_plans { self.plans(simulation) } else { Vec::new() },
-            hand: HandCalculation::of(&self.egress),
+            hand: HandCalculation { changed_doors, ..HandCalculation::of(&self.egress) },
             warnings: self.warnings.into_iter().chain(stuck).collect(),
         }
     }

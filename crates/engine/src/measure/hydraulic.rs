@@ -20,6 +20,8 @@ pub(crate) struct HandCalculation {
     pub loads: Vec<Load>,
     /// This many people have no route to an exit, or enter later, and are left out.
     pub uncounted: usize,
+    /// This many doors end the run in another state than the one that the routes assume.
+    pub changed_doors: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -47,14 +49,26 @@ impl HandCalculation {
                 *load = Load {
                     people: load.people + 1,
                     arrival: least(load.arrival, route.premovement + walk),
-                    passing: (load.people + 1) as f64 / egress.passages[index].capacity,
+                    passing: (load.people + 1) as f64 / egress.passages[index].capacity.max(1e-9),
                     onward: least(load.onward, route.walking_time - walk),
                 };
             }
         }
         let unimpeded = egress.routes.iter().map(|route| route.premovement + route.walking_time).fold(0.0, f64::max);
         let first_order = loads.iter().map(Load::total).fold(unimpeded, f64::max);
-        Self { unimpeded, first_order, second_order: with_queues(egress), loads, uncounted: egress.uncounted }
+        Self {
+            unimpeded,
+            first_order,
+            second_order: with_queues(egress),
+            loads,
+            uncounted: egress.uncounted,
+            changed_doors: 0,
+        }
+    }
+
+    /// Says whether the times cover everyone, in the building as it was during the run.
+    pub fn is_valid(&self) -> bool {
+        self.uncounted == 0 && self.changed_doors == 0
     }
 }
 

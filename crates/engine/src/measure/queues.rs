@@ -14,12 +14,13 @@ pub(crate) const QUEUE_SPEED: f32 = 0.3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Queue {
-    /// This many people have passed.
+    /// This many people have passed, and this many were still waiting at the end.
     pub passed: usize,
+    pub left: usize,
     /// The queue had at most this many people, at this time in seconds.
     pub longest: u32,
     pub longest_at: f64,
-    /// All who passed have queued for this many seconds together.
+    /// They have queued for this many seconds together.
     pub waited: f64,
 }
 
@@ -35,8 +36,24 @@ pub(super) struct QueueMonitor {
     /// Each layer lists its entrances with their passages, and has an index of them.
     layers: Vec<(Vec<(usize, Segment)>, Bvh)>,
     people: Vec<Person>,
-    /// Each passage has the number of people who passed it, and its queue at each sample.
-    passages: Vec<(usize, Vec<u32>)>,
+    passages: Vec<Tally>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    passed: usize,
+    left: usize,
+    /// The queue had this length at each sample.
+    lengths: Vec<u32>,
+}
+
+impl Tally {
+    fn take_samples(&mut self, person: &mut Person) {
+        for sample in person.slow_samples.drain(..).map(|sample| sample as usize) {
+            self.lengths.resize(self.lengths.len().max(sample + 1), 0);
+            self.lengths[sample] += 1;
+        }
+    }
 }
 
 impl QueueMonitor {
@@ -52,7 +69,7 @@ impl QueueMonitor {
         Self {
             layers: entrances.into_iter().map(indexed).collect(),
             people: Vec::new(),
-            passages: vec![(0, Vec::new()); passages.len()],
+            passages: vec![Tally::default(); passages.len()],
         }
     }
 
@@ -69,12 +86,8 @@ impl QueueMonitor {
                 let (passage, line) = entrances[entrance as usize];
                 let changes_side = (line.side(step.start) > 0.0) != (line.side(step.end) > 0.0);
                 if changes_side && step.side(line.start) * step.side(line.end) <= 0.0 {
-                    let (passed, queue) = &mut self.passages[passage];
-                    *passed += usize::from(person.last_passage.replace(passage) != Some(passage));
-                    for sample in person.slow_samples.drain(..).map(|sample| sample as usize) {
-                        queue.resize(queue.len().max(sample + 1), 0);
-                        queue[sample] += 1;
-                    }
+                    self.passages[passage].passed += usize::from(person.last_passage.replace(passage) != Some(passage));
+                    self.passages[passage].take_samples(person);
                 }
             });
             person.slow_samples.extend(
@@ -83,12 +96,26 @@ impl QueueMonitor {
         }
     }
 
+    /// Counts those who still wait in the last frame towards the nearest entrance on their layer.
+    pub fn finish(&mut self, frame: &Frame) {
+        for agent in frame.agents.iter().filter(|agent| !agent.finished) {
+            let distance = |entrance: &&(usize, Segment)| entrance.1.distance(agent.position.truncate());
+            let nearest =
+                self.layers[usize::from(agent.layer)].0.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let person = self.people.get_mut(agent.id.0 as usize).filter(|person| !person.slow_samples.is_empty());
+            if let Some((&(passage, _), person)) = nearest.zip(person) {
+                self.passages[passage].left += 1;
+                self.passages[passage].take_samples(person);
+            }
+        }
+    }
+
     /// Returns the queue of each passage. The samples are `interval` seconds apart.
     pub fn queues(&self, interval: f64) -> Vec<Queue> {
-        let queue = |(passed, counts): &(usize, Vec<u32>)| {
+        let queue = |Tally { passed, left, lengths: counts }: &Tally| {
             let (at, &longest) = counts.iter().enumerate().rev().max_by_key(|it| it.1).unwrap_or((0, &0));
-            let waited = counts.iter().map(|&count| f64::from(count)).sum::<f64>() * interval;
-            Queue { passed: *passed, longest, longest_at: at as f64 * interval, waited }
+            let waited = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f64 * interval;
+            Queue { passed: *passed, left: *left, longest, longest_at: at as f64 * interval, waited }
         };
         self.passages.iter().map(queue).collect()
     }

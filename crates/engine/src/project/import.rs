@@ -87,11 +87,17 @@ impl Import {
             doors: level.doors.len(),
             rooms: level.space_count,
         };
-        let has_rooms = building.levels.iter().any(|level| !level.rooms.is_empty());
-        let place = if has_rooms {
-            "room=\"*\" density=\"0.1\"".into()
-        } else {
-            format!("count=\"10\" {}", box_of(building.bounds()))
+        let rooms = || building.levels.iter().flat_map(|level| &level.rooms);
+        // A name that an open room shares cannot be excepted, so its people are reported as stuck.
+        let is_excepted = |name: &&str| {
+            !name.contains(',') && rooms().all(|room| room.is_sealed || (room.name != *name && room.long_name != *name))
+        };
+        let sealed: Vec<&str> = rooms().map(|room| room.name.as_str()).filter(is_excepted).collect();
+        let except =
+            if sealed.is_empty() { String::new() } else { format!(" except=\"{}\"", escape(sealed.join(", "))) };
+        let place = match rooms().count() > sealed.len() {
+            true => format!("room=\"*\"{except} density=\"0.1\""),
+            false => format!("count=\"10\" {}", box_of(building.bounds())),
         };
         let elements = [
             format!("<Building {link}/>"),

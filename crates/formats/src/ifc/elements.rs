@@ -18,6 +18,8 @@ const WINDOWS: &[&str] = &["WINDOW", "WINDOWSTANDARDCASE"];
 const UNREAD: &[&str] = &["RAMP", "RAMPFLIGHT", "TRANSPORTELEMENT", "BUILDINGELEMENTPROXY"];
 const FURNITURE: &[&str] = &["FURNISHINGELEMENT", "FURNITURE", "SYSTEMFURNITUREELEMENT"];
 
+/// A note names at most this many places of products that are alike.
+const MOST_PLACES: usize = 8;
 /// Walls are cut at these heights above a floor, in metres. An opening must clear both, and the headroom.
 const CUTS: [f64; 2] = [0.4, 1.0];
 const HEADROOM: f64 = 1.6;
@@ -28,6 +30,8 @@ pub(super) struct Reader<'a> {
     model: &'a Model<'a>,
     bodies: &'a Bodies,
     notes: &'a mut Vec<String>,
+    /// The places of products are listed under their kind and name, and what is said of them.
+    remarks: BTreeMap<[String; 2], Vec<String>>,
     storeys: Vec<Storey>,
     landings: Vec<Level>,
     flights: Vec<Flight>,
@@ -71,6 +75,7 @@ impl<'a> Reader<'a> {
             model,
             bodies,
             notes,
+            remarks: BTreeMap::new(),
             storeys: Vec::new(),
             landings: Vec::new(),
             flights: Vec::new(),
@@ -90,6 +95,15 @@ impl<'a> Reader<'a> {
         let stair_count =
             self.products(&["STAIR", "STAIRFLIGHT"]).iter().filter(|stair| self.read_stair(stair)).count();
         self.note_unread();
+        for ([subject, what], places) in &self.remarks {
+            let more = if places.len() > MOST_PLACES {
+                format!(" and {} more places", places.len() - MOST_PLACES)
+            } else {
+                String::new()
+            };
+            self.notes
+                .push(format!("{subject} at {}{more} {what}", places[..places.len().min(MOST_PLACES)].join(", ")));
+        }
 
         let entrances =
             (0..self.storeys.len()).filter(|&at| self.storeys[at].outer_sides().iter().any(Option::is_some));
@@ -110,6 +124,9 @@ impl<'a> Reader<'a> {
                     door.name
                 ));
             }
+            for room in level.rooms.iter().filter(|room| room.is_sealed) {
+                self.notes.push(format!("the room {:?} of {name:?} has no door, opening or stair", room.name));
+            }
             levels.push(level);
         }
         levels.append(&mut self.landings);
@@ -129,8 +146,12 @@ impl<'a> Reader<'a> {
             Ok((plan, [low, _])) if plan.min.is_finite() => Some(plan.centre().extend(low)),
             _ => self.bodies.placing(product).map(|placing| placing.translation),
         };
-        let place = place.map(|at| format!(" at ({:.1}, {:.1}, {:.1})", at.x, at.y, at.z)).unwrap_or_default();
-        self.notes.push(format!("IFC{} {:?}{place} {what}", product.kind(), name_of(product)));
+        let place = place.map(|at| format!("({:.1}, {:.1}, {:.1})", at.x, at.y, at.z));
+        let subject = format!("IFC{} {:?}", product.kind(), name_of(product));
+        self.remarks
+            .entry([subject, what.to_owned()])
+            .or_default()
+            .push(place.unwrap_or_else(|| "no known place".into()));
     }
 
     fn body(&mut self, product: &Entity) -> Option<Body> {

@@ -60,6 +60,8 @@ pub struct Doorway {
 pub struct Room {
     pub name: String,
     pub long_name: String,
+    /// A sealed room is walled off from every door and stair.
+    pub is_sealed: bool,
     pub outline: Vec<DVec2>,
 }
 

@@ -8,6 +8,8 @@ use throng_core::geom::{Region, Segment, polygon};
 
 /// A door's lining and stop take this many metres of its overall width.
 const FRAME: f64 = 0.1;
+/// The floor reaches this many metres beyond an exit, so that people can step through it.
+const PORCH: f64 = 1.0;
 /// A room with fewer square metres of floor than this holds nobody.
 const SMALLEST_ROOM: f64 = 0.6;
 
@@ -63,7 +65,7 @@ impl Storey {
 
     /// Returns the level, and the names of the rooms that have no floor. Outer doors are exits if `has_exits` is set.
     pub fn level(&self, has_exits: bool) -> (Level, Vec<String>) {
-        let floor = self.floor();
+        let mut floor = self.floor();
         let mut walls = self.walls.clone();
         let flights = region_of(self.flights.iter().cloned());
         walls.extend(self.railings.iter().map(|railing| areas::minus(railing, &flights)));
@@ -74,29 +76,45 @@ impl Storey {
             let jambs =
                 [Segment::new(door.line.at(-jamb), line.start), Segment::new(line.end, door.line.at(1.0 + jamb))];
             walls.push(region_of(jambs.into_iter().map(|jamb| areas::strip(jamb, door.depth))));
+            if let Some(is_left) = side.filter(|_| has_exits) {
+                let outwards = line.vector().normalize().perp() * if is_left { PORCH } else { -PORCH };
+                let porch = areas::strip(Segment::new(line.at(0.5), line.at(0.5) + outwards), line.length());
+                floor = areas::union([&floor, &region_of([porch].into_iter())]);
+            }
             doors.push(Doorway { name: door.name.clone(), line, is_outside_left: side.filter(|_| has_exits) });
         }
+        let free = areas::minus(&floor, &areas::union(&walls));
+        let ways_out =
+            doors.iter().map(|door| door.line.at(0.5)).chain(self.flights.iter().map(|it| areas::centroid(it)));
+        let with_flights = areas::minus(&areas::union([&floor, &flights]), &areas::union(&walls));
+        let open: Vec<usize> = ways_out.filter_map(|point| with_flights.piece_at(point)).collect();
+        let reached = Region {
+            pieces: with_flights
+                .pieces
+                .iter()
+                .enumerate()
+                .filter(|it| open.contains(&it.0))
+                .map(|it| it.1.clone())
+                .collect(),
+        };
         let mut rooms = Vec::new();
         let mut floorless = Vec::new();
         for ([name, long_name], space) in &self.spaces {
             let pieces = areas::minus(&areas::common(space, &floor), &flights).pieces;
-            match pieces
-                .iter()
-                .filter(|it| areas::size(it) > SMALLEST_ROOM)
-                .max_by(|a, b| areas::size(a).total_cmp(&areas::size(b)))
-            {
-                Some(piece) => rooms.push(Room {
-                    name: name.clone(),
-                    long_name: long_name.clone(),
-                    outline: areas::keyhole(piece),
-                }),
-                None => floorless.push(name.clone()),
-            }
+            let large = pieces.iter().filter(|it| areas::size(it) > SMALLEST_ROOM);
+            let Some(piece) = large.max_by(|a, b| areas::size(a).total_cmp(&areas::size(b))) else {
+                floorless.push(name.clone());
+                continue;
+            };
+            let is_sealed = areas::common(space, &reached).pieces.is_empty();
+            rooms.push(Room {
+                name: name.clone(),
+                long_name: long_name.clone(),
+                is_sealed,
+                outline: areas::keyhole(piece),
+            });
         }
-        let usable = match self.spaces.is_empty() {
-            true => areas::minus(&floor, &areas::union(&walls)),
-            false => areas::union(self.spaces.iter().map(|it| &it.1)),
-        };
+        let usable = if self.spaces.is_empty() { free } else { areas::union(self.spaces.iter().map(|it| &it.1)) };
         let mut pieces = floor.pieces;
         pieces.sort_by(|a, b| areas::size(b).total_cmp(&areas::size(a)));
         let level = Level {

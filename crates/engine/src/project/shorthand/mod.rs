@@ -48,6 +48,9 @@ pub(super) fn expand(parts: &mut Parts, report: &mut Report) -> Option<()> {
     plans::expand_drawings(document, root, report);
     expand_each(document, root, stair_core::STAIR_CORE, report, stair_core::expand);
     expand_each(document, root, seating::SEATING, report, seating::expand);
+    if report.errors() > errors {
+        return None;
+    }
     itinerary::name_exits(document, root);
 
     let scene = parts.documents[index].node(root);

@@ -3,10 +3,9 @@
 use super::element::{Element, OutlineAttrs};
 use super::itinerary::{Machine, shares};
 use super::populations::Population;
-use super::rooms::{self, Room};
+use super::rooms::{self, Room, floor_area};
 use glam::DVec2;
 use std::collections::BTreeMap;
-use throng_core::geom::polygon;
 use throng_core::input::{Attr, Distribution, Located, Node, NodeId, Report, Spec, attributes};
 
 attributes! {
@@ -32,6 +31,7 @@ attributes! {
         density: Option<f64> =
             Attr::number("density", "1/m²", "In place of a count. Each room gets at least one person").optional().within(1e-6, 10.0),
         room: Option<Located<'a, &'a str>> = Attr::text("room", "Rooms by name or use, with commas between, or * for all").optional(),
+        except: Option<Located<'a, &'a str>> = Attr::text("except", "Rooms to leave empty").optional(),
         outline: OutlineAttrs<'a>,
         occupants: OccupantAttrs<'a>,
         rate: Option<f64> = Attr::number("rate", "1/s", "With this or a Wave, they arrive as from a source").optional().at_least(0.0),
@@ -90,6 +90,8 @@ impl<'a> Expansion<'a> {
         let fault =
             if [are_listed, room.is_some(), outline.is_given()].into_iter().filter(|&is_given| is_given).count() != 1 {
                 "People need one place: a box, vertices, a room, or a list of <Agent>"
+            } else if attrs.except.is_some() && room.is_none() {
+                "except needs a room"
             } else if are_listed && (has_number || arrive) {
                 "people who are listed one by one take no count, density or arrivals"
             } else if density.is_some() && (count.is_some() || arrive) {
@@ -105,25 +107,26 @@ impl<'a> Expansion<'a> {
             report.error(node.place(), fault);
             return None;
         }
-        let generator = |corners: &[DVec2]| {
+        let generator = |layer: &str, corners: &[DVec2]| {
             match density {
                 _ if arrive => Element::typed("Generator", "source")
                     .passing(node, &["rate", "count", "start", "end", "arrivals"])
                     .adopting(node, "Wave"),
                 Some(density) => Element::typed("Generator", "fill")
-                    .with("count", (density * polygon::signed_area(corners).abs()).round().max(1.0)),
+                    .with("count", (density * floor_area(self.scene, layer, corners)).round().max(1.0)),
                 None => Element::typed("Generator", "fill").passing(node, &["count"]),
             }
             .outline(corners)
         };
         Some(match room {
             _ if are_listed => vec![(layer, Element::typed("Generator", "explicit").adopting(node, "Agent"))],
-            Some(names) => self
-                .rooms_named(names, occupants.layer, report)?
-                .into_iter()
-                .map(|it| (it.layer, generator(&it.outline)))
-                .collect(),
-            None => vec![(layer, generator(&outline.corners(report)?))],
+            Some(names) => {
+                let mut rooms = self.rooms_named(names, occupants.layer, report)?;
+                let empty = attrs.except.map_or(Some(Vec::new()), |names| self.rooms_named(names, None, report))?;
+                rooms.retain(|&room| !empty.iter().any(|&other| std::ptr::eq(room, other)));
+                rooms.into_iter().map(|it| (it.layer, generator(it.layer, &it.outline))).collect()
+            }
+            None => vec![(layer, generator(layer, &outline.corners(report)?))],
         })
     }
 

@@ -1,7 +1,10 @@
 //! Reads named rooms, and finds those from which no exit can be reached.
 
-use super::element::OutlineAttrs;
+use super::element::{OutlineAttrs, vertices};
 use glam::DVec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::single::SingleFloatOverlay;
 use std::collections::BTreeSet;
 use throng_core::geom::{Region, polygon};
 use throng_core::input::{Attr, Node, Report, Spec, attributes};
@@ -33,6 +36,31 @@ pub(super) fn read_all<'a>(scene: Node<'a>, report: &mut Report) -> Vec<Room<'a>
         Some(Room { name, purpose: purpose.unwrap_or_default(), layer, outline: outline.corners(report)? })
     };
     scene.all(ROOM.tag).filter_map(room).collect()
+}
+
+/// Returns how many square metres of an outline lie on the floors of a layer.
+pub(super) fn floor_area(scene: Node, layer: &str, outline: &[DVec2]) -> f64 {
+    let is_ground = |node: &Node| layer == "ground" && node.flag("ground") == Some(true);
+    let own = scene.all("Layer").find(|node| node.attr("name") == Some(layer) || is_ground(node));
+    let Some(own) = own.filter(|own| own.first("Vertex").is_some()) else { return polygon::signed_area(outline).abs() };
+    let is_on_it = |floor: &Node| [Some(layer), own.attr("name")].contains(&floor.attr("layer").or(Some("ground")));
+    let anticlockwise = |mut ring: Vec<DVec2>| {
+        if polygon::signed_area(&ring) < 0.0 {
+            ring.reverse();
+        }
+        ring.iter().map(DVec2::to_array).collect::<Vec<_>>()
+    };
+    // The loader reports any fault of these outlines.
+    let rings =
+        scene.all("Floor").filter(is_on_it).chain([own]).filter_map(|node| vertices(node, &mut Report::default()));
+    let floors: Vec<_> = rings.filter(|ring| ring.len() > 2).map(anticlockwise).collect();
+    let common = anticlockwise(outline.to_vec()).overlay(&floors, OverlayRule::Intersect, FillRule::NonZero);
+    common
+        .iter()
+        .flatten()
+        .map(|ring| polygon::signed_area(&ring.iter().copied().map(DVec2::from).collect::<Vec<_>>()))
+        .sum::<f64>()
+        .abs()
 }
 
 /// Warns of each room that walls and missing stairs cut off from every exit, even with all doors open.

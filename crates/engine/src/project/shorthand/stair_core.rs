@@ -146,8 +146,11 @@ impl Core<'_> {
             ];
             Element::thin_wall(&corners[..if is_indoors { 4 } else { 3 }])
         };
+        let is_way_out = storey.is_ground && exit_width.is_none();
         let on_it = |tag| Element::new(tag).with("layer", storey.name);
-        let door = on_it("Door").with("name", format!("{name} {}", storey.name)).passing(node, &["close_at"]);
+        let door = on_it("Door")
+            .with("name", format!("{name} {}", storey.name))
+            .passing(node, if is_way_out { &[] } else { &["close_at"] });
         let mut elements = vec![
             self.floor(storey.name, [-OVERLAP, self.landing], [-half, half]),
             Element::walls(storey.name, [side(1.0), side(-1.0)]),

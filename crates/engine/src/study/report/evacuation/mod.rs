@@ -27,9 +27,13 @@ struct Case<'a> {
     running: Vec<[f64; 2]>,
 }
 
-/// Writes a time in seconds. An infinite one belongs to a run that did not clear.
+/// Writes a time in seconds. An infinite one belongs to a run that did not clear, and NaN to a calculation that does not apply.
 fn seconds(time: f64) -> String {
-    if time.is_finite() { format!("{time:.1}") } else { "not out".into() }
+    match time {
+        _ if time.is_nan() => "not calculated".into(),
+        f64::INFINITY => "not out".into(),
+        _ => format!("{time:.1}"),
+    }
 }
 
 /// Returns the median and the 95th percentile.

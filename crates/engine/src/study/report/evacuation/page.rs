@@ -107,15 +107,14 @@ impl Case<'_> {
         let mut method = "By the hydraulic model of the SFPE Handbook, everyone takes the shortest route at the unimpeded speed, \
             after the pre-movement time of the same run. Doors and stairs pass their calculated flows. The first order is the \
             greatest sum below, or the time with no queue. The second order follows the queues from each passage to the next. \
-            Neither knows of slow people, assigned visits, or doors that shut later."
+            Neither knows of slow people."
             .to_owned();
-        if let Some(most) = self.records().map(|it| it.hand.uncounted).max().filter(|&most| most > 0) {
-            method += &format!(
-                " It leaves out up to {most} people, who enter later or do not head for an exit at the start."
-            );
+        let obstacles = self.hand_obstacles();
+        if !obstacles.is_empty() {
+            method += &format!(" It does not apply here, because {}.", obstacles.join(", and "));
         }
         body += &section(&self.hand_times(), &method);
-        body += &section(&self.hand_loads(), "");
+        body.extend(obstacles.is_empty().then(|| section(&self.hand_loads(), "")));
         let queuing = format!(
             "Someone who is slower than {QUEUE_SPEED} m/s, after pre-movement, queues for the door or flight that they pass next."
         );

@@ -43,7 +43,13 @@ impl Case<'_> {
 
     pub(super) fn by_seed(&self) -> Table {
         let row = |((summary, record), [median, high]): (&super::Run, &[f64; 2])| {
-            let [time, median, high, hand] = [time_of(summary), *median, *high, record.hand.second_order].map(seconds);
+            let [time, median, high, hand] = [
+                time_of(summary),
+                *median,
+                *high,
+                if record.hand.is_valid() { record.hand.second_order } else { f64::NAN },
+            ]
+            .map(seconds);
             [summary["seed"].to_string(), time, median, high, hand]
         };
         let headings = [
@@ -90,16 +96,28 @@ impl Case<'_> {
         table(title, headings, (0..groups(self.first()).len()).map(row))
     }
 
+    /// Returns the reasons why the hand calculation does not apply.
+    pub(super) fn hand_obstacles(&self) -> Vec<String> {
+        let uncounted = self.records().map(|it| it.hand.uncounted).max().unwrap_or(0);
+        let people = (uncounted > 0)
+            .then(|| format!("up to {uncounted} of the people enter later, or have no route to an exit at the start"));
+        let doors =
+            self.records().any(|it| it.hand.changed_doors > 0).then(|| "doors open or shut during the run".to_owned());
+        people.into_iter().chain(doors).collect()
+    }
+
     pub(super) fn hand_times(&self) -> Table {
-        let row = |name: &str, time: &dyn Fn(&super::Run) -> f64| {
-            let [median, high] = percentiles(self.runs.iter().map(time)).unwrap_or_default().map(seconds);
+        let row = |name: &str, time: fn(&super::Run) -> f64, is_valid: bool| {
+            let [median, high] =
+                percentiles(self.runs.iter().map(time)).filter(|_| is_valid).unwrap_or([f64::NAN; 2]).map(seconds);
             [name.into(), median, high]
         };
+        let is_valid = self.hand_obstacles().is_empty();
         let rows = [
-            row("Pre-movement and walking, with no queue", &|run| run.1.hand.unimpeded),
-            row("SFPE, first order", &|run| run.1.hand.first_order),
-            row("SFPE, second order", &|run| run.1.hand.second_order),
-            row("Simulation", &|run| time_of(run.0)),
+            row("Pre-movement and walking, with no queue", |run| run.1.hand.unimpeded, is_valid),
+            row("SFPE, first order", |run| run.1.hand.first_order, is_valid),
+            row("SFPE, second order", |run| run.1.hand.second_order, is_valid),
+            row("Simulation", |run| time_of(run.0), true),
         ];
         table("Hand calculation", ["", "Median, s", "95th percentile, s"], rows)
     }
@@ -107,7 +125,12 @@ impl Case<'_> {
     /// Lists the terms of the first run's first-order calculation, with the controlling passage first.
     pub(super) fn hand_loads(&self) -> Table {
         let record = self.first();
-        let mut loads: Vec<_> = record.passages.iter().zip(&record.hand.loads).filter(|it| it.1.people > 0).collect();
+        let mut loads: Vec<_> = record
+            .passages
+            .iter()
+            .zip(&record.hand.loads)
+            .filter(|it| it.1.people > 0 && record.hand.is_valid())
+            .collect();
         loads.sort_by(|a, b| b.1.total().total_cmp(&a.1.total()));
         let rows = loads.into_iter().map(|(passage, load)| {
             let [arrival, passing, onward, total] =
@@ -135,13 +158,22 @@ impl Case<'_> {
                 .max_by_key(|queue| queue.longest)
                 .unwrap_or(&passage.queue);
             let longest = self.mean(|it| it.passages[index].queue.longest.into());
-            let [passed, wait, longest] =
-                [passed, waited / passed.max(1e-9), longest].map(|value| format!("{value:.1}"));
+            let left = self.mean(|it| it.passages[index].queue.left as f64);
+            let [passed, left, wait, longest] =
+                [passed, left, waited / (passed + left).max(1e-9), longest].map(|value| format!("{value:.1}"));
             let at = if worst.longest > 0 { format!("{:.0}", worst.longest_at) } else { String::new() };
-            [passage.name.clone(), passage.kind.clone(), passed, wait, longest, worst.longest.to_string(), at]
+            [passage.name.clone(), passage.kind.clone(), passed, left, wait, longest, worst.longest.to_string(), at]
         });
-        let headings =
-            ["", "Kind", "People, mean", "Wait for each, mean s", "Longest queue, mean", "Longest of any run", "At, s"];
+        let headings = [
+            "",
+            "Kind",
+            "Passed, mean",
+            "Left waiting, mean",
+            "Wait for each, mean s",
+            "Longest queue, mean",
+            "Longest of any run",
+            "At, s",
+        ];
         table("Queues", headings, rows)
     }
 
