@@ -186,3 +186,12 @@ fn a_density_counts_only_the_floor_and_nobody_starts_on_stairs() {
     assert_eq!(desk.json("run scene.xml -d 0 --journeys journeys.csv")["agents"], 200);
     assert_eq!(desk.text("journeys.csv").matches(",F1,").count(), 200);
 }
+
+#[test]
+fn nobody_walks_past_the_exit_at_the_foot_of_their_stair() {
+    let desk = Desk::new();
+    desk.succeeds("run office --set People.count=60 --threads 1 --journeys journeys.csv");
+    let journeys = desk.text("journeys.csv");
+    assert_eq!(journeys.matches(",main,").count(), journeys.matches(",ground,main,").count());
+    assert_eq!(journeys.matches(" exit,").count() + journeys.matches(",main,").count(), 240);
+}

@@ -57,7 +57,9 @@ fn the_file_of_one_layer_gives_only_whole_journeys_and_its_own_lines_and_areas()
     for ending in ["txt", "sqlite"] {
         let ground = desk.json(&format!("measure t.{ending} --scene house.xml --journeys read.csv"));
         assert_eq!([&ground["travel_time"]["count"], &ground["travel_time"]["missing"]], [8, 10]);
-        assert!(desk.text("read.csv").lines().all(|row| row.ends_with(",,,,,") || whole.lines().any(|it| it == row)));
+        // A trajectory file does not know the last three columns.
+        let is_whole = |row: &str| whole.lines().any(|it| it.split(',').take(6).eq(row.split(',').take(6)));
+        assert!(desk.text("read.csv").lines().all(|row| row.ends_with(",,,,,,,,") || is_whole(row)));
         assert_eq!(ground["not_measured"], json!(["top", "stair", "upper"]));
         assert_eq!(ground["lines"]["door"], live["lines"]["door"]);
         assert_eq!(ground["areas"]["lower"]["visitors"], 8);

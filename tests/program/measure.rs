@@ -109,7 +109,9 @@ const TWO_ROOMS: &str = r#"<Project model="orca" duration="30"><Experiment>
 fn journeys_from_a_run_s_files_equal_the_run_s_own() {
     let desk = Desk::with_hall();
     desk.write("rooms.xml", TWO_ROOMS);
-    let sorted = |name| desk.text(name).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+    // A trajectory file does not know the last three columns.
+    let times = |row: &str| row.split(',').take(6).collect::<Vec<_>>().join(",");
+    let sorted = |name| desk.text(name).lines().map(times).collect::<std::collections::BTreeSet<_>>();
     for run in ["rooms.xml", "rooms.xml -d 8", "hall.xml", "hall.xml -d 8"] {
         let live = desk.json(&format!("run {run} -o t.csv -o t.txt -o t.sqlite --journeys live.csv"));
         assert!(live["travel_time"]["max"].is_f64() && run.contains("-d") == live["clearance_time"].is_null());

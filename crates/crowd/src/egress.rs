@@ -1,7 +1,7 @@
 //! This module lists a building's doors and stairs, and follows everyone's shortest route through them at the speeds of
 //! the SFPE Handbook's hydraulic model. It is the input of the hand calculation, and takes nothing from the local model.
 
-use crate::behavior::Agent;
+use crate::behavior::{Agent, goals_to_choose_from};
 use crate::nav::StairFlight;
 use crate::routing::{Destination, Router};
 use crate::site::{Site, capacity};
@@ -67,7 +67,7 @@ fn stairs(site: &Site, flight: &StairFlight, name: &str) -> Passage {
 fn route_of(agent: Agent) -> Option<EscapeRoute> {
     let site = agent.site();
     let router = Router::plain(agent.world.routing.as_ref()?.trip_key());
-    let goals = agent.goals_to_choose_from();
+    let goals = goals_to_choose_from(agent);
     let search = |radius: f64| {
         let to = |&goal: &u32| Destination::listed(agent.narrow(), goal, goals.len() <= 32);
         let paths = goals.iter().filter_map(|goal| router.search(agent.narrow(), radius, to(goal), None));

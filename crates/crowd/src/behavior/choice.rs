@@ -64,12 +64,10 @@ pub(crate) fn better_goal(agent: Agent) -> Option<u32> {
     chooser.rule.reconsider(agent, own, agent.world.occupancy.available(chooser.set))
 }
 
-impl Agent<'_> {
-    /// Returns the goals among which the agent's selector chooses, or else its own goal.
-    pub fn goals_to_choose_from(self) -> Vec<u32> {
-        let set = chooser(self).map(|chooser| self.world.occupancy.available(chooser.set).to_vec());
-        set.unwrap_or_else(|| self.behavior_state().aim.goal().into_iter().collect())
-    }
+/// Returns the goals among which the agent's selector chooses, or else its own goal.
+pub(crate) fn goals_to_choose_from(agent: Agent) -> Vec<u32> {
+    let set = chooser(agent).map(|chooser| agent.world.occupancy.available(chooser.set).to_vec());
+    set.unwrap_or_else(|| agent.behavior_state().aim.goal().into_iter().collect())
 }
 
 impl Actor<'_> {

@@ -36,7 +36,7 @@ mod world;
 pub(super) use action::Action;
 pub(super) use agent::{Actor, Agent, InState, Steering};
 pub(super) use catalogs::{Catalogs, Factory, Part};
-pub(super) use choice::{better_goal, wants_another_goal};
+pub(super) use choice::{better_goal, goals_to_choose_from, wants_another_goal};
 pub(super) use component::{VelComponent, Waypoint};
 pub(super) use condition::Condition;
 pub(super) use effect::Effect;

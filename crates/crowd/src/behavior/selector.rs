@@ -388,6 +388,9 @@ impl Routed {
     const FEW_GOALS: usize = 32;
     /// An agent changes its goal only for one that costs less than this fraction.
     const WORTH_CHANGING: f64 = 0.75;
+    /// An agent looks for goals within this many metres, once in this many seconds.
+    const AT_HAND: f64 = 2.5;
+    const GLANCE_PERIOD: f64 = 0.5;
 
     fn read(attrs: FromSetAttrs, loader: &mut Loader, sign: i8, weight: f64) -> Option<Box<dyn GoalSelector>> {
         let router = Router { weight, ..Router::plain(loader.routing().trip) };
@@ -405,18 +408,35 @@ struct Candidate {
 impl Pick for Routed {
     fn reconsider(&self, agent: Agent, own: u32, goals: &[u32]) -> Option<u32> {
         let clock = agent.world.clock;
-        let period = Clock::steps_in(self.router.period, clock.dt).max(1);
         // Each agent has its own phase, or else all would change their minds together.
-        let is_due = self.router.period > 0.0 && (clock.tick + 37 * u64::from(agent.id().0)).is_multiple_of(period);
-        if !is_due || goals.len() < 2 || agent.is_premoving() {
+        let is_due = |period: f64| {
+            (clock.tick + 37 * u64::from(agent.id().0)).is_multiple_of(Clock::steps_in(period, clock.dt).max(1))
+        };
+        if self.router.period == 0.0 || goals.len() < 2 || agent.is_premoving() {
             return None;
         }
-        let best = self.pick(agent, goals).ok().filter(|&best| best != own)?;
-        let cost = |goal: u32| {
-            let to = Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS);
-            Some(self.router.search(agent.narrow(), agent.radius(), to, None)?.cost)
+        let is_better = |router: Router, other: u32| {
+            let cost = |goal: u32| {
+                let to = Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS);
+                Some(router.search(agent.narrow(), agent.radius(), to, None)?.cost)
+            };
+            other != own && cost(other).zip(cost(own)).is_some_and(|(other, own)| other < Self::WORTH_CHANGING * own)
         };
-        (cost(best)? < Self::WORTH_CHANGING * cost(own)?).then_some(best)
+        let is_at_hand = |goal: u32| {
+            let all = &agent.world.goals;
+            all.layer(goal) == agent.layer() && all.shape(goal, clock.now()).distance(agent.position()) < Self::AT_HAND
+        };
+        // Nobody walks past a goal that is at hand, whatever was expected of it from afar.
+        if is_due(Self::GLANCE_PERIOD)
+            && let Some(&near) =
+                goals.iter().find(|&&goal| is_at_hand(goal) && is_better(Router { weight: 0.0, ..self.router }, goal))
+        {
+            return Some(near);
+        }
+        is_due(self.router.period)
+            .then(|| self.pick(agent, goals).ok())
+            .flatten()
+            .filter(|&best| is_better(self.router, best))
     }
 
     fn pick(&self, agent: Agent, goals: &[u32]) -> Result<u32, Hindrance> {

@@ -128,8 +128,15 @@ impl Building {
         Ok((building, metres))
     }
 
+    /// Returns a box around the walls, or without any, around the floors.
     pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.levels.iter().flat_map(|level| &level.floors).flatten().copied())
+        let walls =
+            Bounds::of(self.levels.iter().flat_map(|level| &level.walls).flat_map(|wall| &wall.corners).copied());
+        if walls.min.is_finite() {
+            walls
+        } else {
+            Bounds::of(self.levels.iter().flat_map(|level| &level.floors).flatten().copied())
+        }
     }
 
     pub fn exit_count(&self) -> usize {

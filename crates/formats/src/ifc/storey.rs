@@ -10,6 +10,8 @@ use throng_core::geom::{Region, Segment, polygon};
 const FRAME: f64 = 0.1;
 /// The floor reaches this many metres beyond an exit, so that people can step through it.
 const PORCH: f64 = 1.0;
+/// Nobody passes a gap of this many metres.
+const CRACK: f64 = 0.15;
 /// A room with fewer square metres of floor than this holds nobody.
 const SMALLEST_ROOM: f64 = 0.6;
 
@@ -86,7 +88,11 @@ impl Storey {
         let free = areas::minus(&floor, &areas::union(&walls));
         let ways_out =
             doors.iter().map(|door| door.line.at(0.5)).chain(self.flights.iter().map(|it| areas::centroid(it)));
-        let with_flights = areas::minus(&areas::union([&floor, &flights]), &areas::union(&walls));
+        // Walls are thickened, so that a crack between two of them is not taken for a way out.
+        let edges = walls.iter().flat_map(Region::rings).flat_map(|ring| polygon::edges(ring));
+        let skins =
+            region_of(edges.flat_map(|edge| crate::dxf::curves::widened(&[edge.start, edge.end, edge.start], CRACK)));
+        let with_flights = areas::minus(&areas::union([&floor, &flights]), &areas::union(walls.iter().chain([&skins])));
         let open: Vec<usize> = ways_out.filter_map(|point| with_flights.piece_at(point)).collect();
         let reached = Region {
             pieces: with_flights
@@ -106,7 +112,8 @@ impl Storey {
                 floorless.push(name.clone());
                 continue;
             };
-            let is_sealed = areas::common(space, &reached).pieces.is_empty();
+            let is_sealed =
+                areas::common(space, &reached).pieces.iter().all(|it| areas::size(it) < SMALLEST_ROOM / 4.0);
             rooms.push(Room {
                 name: name.clone(),
                 long_name: long_name.clone(),

@@ -102,6 +102,7 @@ fn a_house_is_the_same_in_metres_and_in_millimetres() {
             house.levels[0].walls.iter().any(|it| throng_core::geom::polygon::contains(&it.corners, DVec2::new(x, 0.1)))
         };
         assert_eq!([2.02, 2.5, 6.5].map(is_wall), [true, false, true]);
+        assert!(house.levels.iter().flat_map(|level| &level.rooms).all(|room| !room.is_sealed));
         let is_floor = |x: f64| throng_core::geom::polygon::contains(&house.levels[1].floors[0], DVec2::new(x, 5.0));
         assert_eq!([2.0, 5.0, 9.0].map(is_floor), [true, false, true]);
         assert_eq!(notes, ["IFCRAMP \"porch\" at (2.5, -2.0, -0.3) is left out: this kind of element is not read"]);
@@ -131,4 +132,10 @@ proptest! {
             prop_assert!(house.levels.iter().flat_map(|level| &level.floors).flatten().all(|corner| corner.is_finite()));
         }
     }
+}
+
+#[test]
+fn a_storey_with_no_stair_has_a_sealed_room() {
+    let (house, _) = Building::read(&house("$", 1.0).replace("IFCSTAIR", "IFCBEAM"), None, &mut Vec::new()).unwrap();
+    assert_eq!(house.levels.iter().map(|level| level.rooms[0].is_sealed).collect::<Vec<_>>(), [false, true]);
 }
