@@ -37,7 +37,8 @@ class Recording:
         agents = dict.fromkeys(sorted(states), "")
         for row, state in zip(real.ends[0], states, strict=True):
             later = f' enters_at="{real.times[row]:.3f}"' if real.times[row] else ""
-            agents[state] += '<Agent p_x="{:.3f}" p_y="{:.3f}"{}/>'.format(*real.points[row], later)
+            x, y = real.points[row]
+            agents[state] += f'<Agent p_x="{x:.3f}" p_y="{y:.3f}"{later}/>'
         groups = "".join(group(f"To{state}", f'<Generator type="explicit">{own}</Generator>') for state, own in agents.items())
         speed = '<Property name="pref_speed" dist="n" mean="{}" stddev="{}"/>'.format(*self.free_speed)
         return project(round(duration), groups, walls, behavior, speed)

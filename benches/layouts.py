@@ -4,7 +4,7 @@ import json
 import math
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def line(ends: Box) -> str:
     return 'from_x="{}" from_y="{}" to_x="{}" to_y="{}"'.format(*ends)
 
 
-def wall(corners: list[Point], closed: bool = False) -> str:
+def wall(corners: Sequence[Point], closed: bool = False) -> str:
     return f'<Obstacle closed="{int(closed)}">{listed("Vertex", corners)}</Obstacle>'
 
 
