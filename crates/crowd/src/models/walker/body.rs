@@ -17,9 +17,11 @@ pub(super) const CORE: f32 = 0.66;
 pub(super) const SIDEWAYS_TIMES: [f32; 2] = [1.0, 4.0];
 /// People who wait in a crowd keep this multiple of their summed radii apart, which for adults is under 6 to the square
 /// metre.
-pub(super) const WAITING_ROOM: f32 = 1.45;
+pub(super) const WAITING_ROOM: f32 = 1.48;
 /// A blocked walker begins to want that room after the first of these times, in seconds, and wants all after the second.
 pub(super) const WAITING_TIMES: [f32; 2] = [1.2, 3.2];
+/// Someone who waits backs into followers at up to this many metres per second, which lets a packed crowd loosen.
+const BACKING_SPEED: f32 = 0.11;
 /// A walker that has turned fully sideways between walls keeps this share of its speed.
 const SIDESTEP_SPEED: f32 = 0.4;
 /// A heading is bent along a wall when the gap to it is less than this many metres.
@@ -115,9 +117,10 @@ pub(super) fn jostling<S: Simd>(own: &Own<S>, neighbours: &[Neighbour<S>]) -> Wi
         sum = sum + push - other.direction * only(stands, push.dot(other.direction));
         from_behind += only(follows, push.dot(own.direction));
     }
-    // Followers push half as hard as leaders. Someone who waits backs into them no further than their full push allows,
-    // or else a packed crowd would drift backwards as a whole.
-    sum + own.direction * (positive(-sum.dot(own.direction)).min(from_behind) * ramp(own.blocked, WAITING_TIMES))
+    // Followers push half as hard as leaders. Beyond a shuffle their full push counts, or else a packed crowd would walk
+    // backwards as a whole.
+    sum + own.direction
+        * (positive(-sum.dot(own.direction) - BACKING_SPEED).min(from_behind) * ramp(own.blocked, WAITING_TIMES))
 }
 
 /// Removes from a velocity whatever would carry the body's core into a neighbour's or into a wall.
