@@ -23,7 +23,7 @@ def line(ends: Box) -> str:
 
 
 def wall(corners: Sequence[Point], closed: bool = False) -> str:
-    return f'<Obstacle closed="{int(closed)}">{listed("Vertex", corners)}</Obstacle>'
+    return f'<Obstacle closed="{int(closed)}">{listed("Vertex", list(corners))}</Obstacle>'
 
 
 def group(state: str, generator: str) -> str:
