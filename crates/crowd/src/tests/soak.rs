@@ -38,7 +38,8 @@ fn open(path: &Path, model: &str, duration: Option<f64>, change: impl Fn(&mut Do
     };
     let elements = Arc::new(Elements::default());
     let scene = root.first("Experiment")?;
-    let crowd = crate::load(&elements, Some(scene), root.first("BFSM"), conditions, &mut report);
+    // A scene without a state machine needs the engine to expand it, which this crate cannot call.
+    let crowd = crate::load(&elements, Some(scene), Some(root.first("BFSM")?), conditions, &mut report);
     Some(crowd.unwrap_or_else(|| panic!("{} under {model}: {:?}", path.display(), report.into_diagnostics())))
 }
 
