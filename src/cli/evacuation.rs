@@ -1,6 +1,6 @@
 //! Writes the evacuation report of a single run, for `throng run --report`.
 
-use super::files::check_inputs_are_kept;
+use super::files::{check_inputs_are_kept, check_named_once};
 use super::output::{Failure, Outcome};
 use super::report::NO_EXITS;
 use std::path::{Path, PathBuf};
@@ -34,12 +34,10 @@ impl RunReport {
             return Ok(None);
         }
         check_inputs_are_kept(project.files_on_disk(), &paths)?;
-        let taken: Vec<_> = others.map(|path| std::path::absolute(path).ok()).collect();
+        let taken: Vec<_> = others.collect();
         for path in &paths {
             is_csv(path)?;
-            if taken.contains(&std::path::absolute(path).ok()) {
-                return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
-            }
+            check_named_once(path, &taken)?;
         }
         let monitor = EvacuationMonitor::new(&*project.simulation, warnings).ok_or_else(|| NO_EXITS.to_owned())?;
         let files = project

@@ -24,6 +24,15 @@ pub(super) fn check_inputs_are_kept<'a>(
     refuse_overwrite(inputs, outputs).map_err(|error| Failure::Usage(error.to_string()))
 }
 
+/// Refuses a path that leads to the same place as one of the `others`.
+pub(super) fn check_named_once(path: &Path, others: impl IntoIterator<Item = impl AsRef<Path>>) -> Outcome {
+    let own = identity(path);
+    if others.into_iter().any(|other| identity(other.as_ref()) == own) {
+        return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
+    }
+    Ok(())
+}
+
 /// Refuses to record `project` if any file, that of a further layer too, is an input or would be written twice.
 pub(super) fn check_recording(project: &Project, outputs: &[Output], tables: &TableFlags) -> Outcome {
     let layers = &project.simulation.info().layers;
@@ -61,13 +70,11 @@ impl TableFlags {
 
     /// Neither may replace one of the command's `others`.
     pub fn check<'a>(&'a self, others: impl Iterator<Item = &'a PathBuf>) -> Outcome {
-        let mut taken: Vec<_> = others.map(|path| identity(path)).collect();
+        let mut taken: Vec<_> = others.collect();
         for path in self.paths() {
             ending(path, &["csv"])?;
-            if taken.contains(&identity(path)) {
-                return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
-            }
-            taken.push(identity(path));
+            check_named_once(path, &taken)?;
+            taken.push(path);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `throng report`.
 
-use super::files::check_inputs_are_kept;
+use super::files::{check_inputs_are_kept, check_named_once};
 use super::output::{Failure, Outcome, print, remark, wrote};
 use std::path::{Path, PathBuf};
 use throng_engine::project::Registry;
@@ -68,10 +68,7 @@ pub(super) fn files(
     let evacuation_csv: Speller = |report| report.evacuation().map(|it| it.csv()).unwrap_or_default();
     for (path, speller) in [(runs, Report::runs_csv as Speller), (evacuation, evacuation_csv)] {
         let Some(path) = path else { continue };
-        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        if files.iter().any(|(other, _)| place(other) == place(path)) {
-            return Err(Failure::Usage(format!("{} is named twice: give each file its own name", path.display())));
-        }
+        check_named_once(path, files.iter().map(|(other, _)| other))?;
         files.push((path.to_owned(), speller));
     }
     Ok(files)

@@ -104,14 +104,10 @@ pub(crate) fn unite(region: Region) -> Region {
     }
     let origin = Bounds::of(region.rings().flatten().copied()).centre().round();
     // With outlines anticlockwise and holes clockwise, the union is where the winding number is not zero.
-    let wound = |(index, ring): (usize, &Vec<DVec2>)| {
-        let mut corners: Vec<[f64; 2]> = ring.iter().map(|&corner| (corner - origin).to_array()).collect();
-        if (polygon::signed_area(ring) > 0.0) != (index == 0) {
-            corners.reverse();
-        }
-        corners
-    };
-    let rings: Vec<_> = region.pieces.iter().flat_map(|rings| rings.iter().enumerate().map(wound)).collect();
+    let mut pieces = region.pieces;
+    pieces.iter_mut().for_each(|rings| polygon::wind_with_holes(rings));
+    let local = |ring: &Vec<DVec2>| ring.iter().map(|&corner| (corner - origin).to_array()).collect::<Vec<_>>();
+    let rings: Vec<_> = pieces.iter().flatten().map(local).collect();
     let restored = |ring: Vec<[f64; 2]>| {
         ring.into_iter().map(|corner| (DVec2::from(corner) + origin).map(|value| rounded(value, 1e6))).collect()
     };

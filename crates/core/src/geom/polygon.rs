@@ -12,6 +12,27 @@ pub fn signed_area(corners: &[DVec2]) -> f64 {
     edges(corners).map(|edge| edge.side(corners[0])).sum::<f64>() / 2.0
 }
 
+/// Returns the mean width of a long polygon, or the radius of a round one.
+pub fn thickness(corners: &[DVec2]) -> f64 {
+    2.0 * signed_area(corners).abs() / edges(corners).map(Segment::length).sum::<f64>().max(1e-12)
+}
+
+/// Reverses the corners if they run clockwise.
+pub fn make_anticlockwise(corners: &mut [DVec2]) {
+    if signed_area(corners) < 0.0 {
+        corners.reverse();
+    }
+}
+
+/// Winds the first ring, which is the outline, anticlockwise, and the holes after it clockwise.
+pub fn wind_with_holes(rings: &mut [Vec<DVec2>]) {
+    for (index, ring) in rings.iter_mut().enumerate() {
+        if (signed_area(ring) > 0.0) != (index == 0) {
+            ring.reverse();
+        }
+    }
+}
+
 /// Returns whether the point is inside by the even-odd rule, so the winding does not matter.
 pub fn contains(corners: &[DVec2], point: DVec2) -> bool {
     let passes_east = |edge: &Segment| {

@@ -65,6 +65,23 @@ impl Segment {
         if self.crosses(other) { 0.0 } else { ends.min(other.distance(self.start)).min(other.distance(self.end)) }
     }
 
+    /// If a step passes this segment, returns whether it leads to the left. Of two steps that meet on the segment,
+    /// exactly one passes it.
+    pub fn passed_by(self, step: Self) -> Option<bool> {
+        let leftwards = self.side(step.end) > 0.0;
+        let changes_side = (self.side(step.start) > 0.0) != leftwards;
+        (changes_side && step.side(self.start) * step.side(self.end) <= 0.0).then_some(leftwards)
+    }
+
+    /// Returns a rectangle that reaches `across` to both sides, and `beyond` the ends. It runs anticlockwise.
+    pub fn strip(self, across: f64, beyond: f64) -> Vec<DVec2> {
+        let along = self.vector().normalize_or_zero();
+        let start = self.start - along * beyond;
+        let end = self.end + along * beyond;
+        let side = along.perp() * across;
+        vec![start - side, end - side, end + side, start + side]
+    }
+
     /// Returns whether each segment has the other's ends strictly on opposite sides.
     #[inline]
     pub fn crosses(self, other: Self) -> bool {

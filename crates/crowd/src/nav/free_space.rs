@@ -98,7 +98,7 @@ impl FreeSpace {
         let mut eroded = self.clone();
         for ring in self.rings(lattice) {
             for (edge, next) in polygon::edges(&ring).zip(polygon::edges(&ring).cycle().skip(1)) {
-                eroded.solids.push(strip(edge, radius, 0.0));
+                eroded.solids.push(edge.strip(radius, 0.0));
                 if edge.side(next.end) < 0.0 {
                     eroded.solids.push(disc(edge.end, radius, ((radius * 1000.0).sqrt() as u32).clamp(4, 16) * 2));
                 }
@@ -113,19 +113,10 @@ pub(crate) fn disc(centre: DVec2, radius: f64, corners: u32) -> Ring {
     (0..corners).map(|corner| centre + unit_at(TAU * f64::from(corner) / f64::from(corners)) * radius).collect()
 }
 
-/// Returns a rectangle that reaches `across` to both sides of a segment, and `beyond` its ends.
-pub(super) fn strip(segment: Segment, across: f64, beyond: f64) -> Ring {
-    let along = segment.vector().normalize();
-    let start = segment.start - along * beyond;
-    let end = segment.end + along * beyond;
-    let side = along.perp() * across;
-    vec![start - side, end - side, end + side, start + side]
-}
-
 /// Returns the solids that an outline subtracts from the free space. Unless it is `filled`, only its edges are solid.
 pub(crate) fn solids_of(outline: &Outline, filled: bool) -> Vec<Ring> {
     let edges: Vec<Segment> = outline.edges().collect();
-    let skin = |edge: &Segment| strip(*edge, SKIN, SKIN);
+    let skin = |edge: &Segment| edge.strip(SKIN, SKIN);
     if !filled || !outline.is_solid() || outline.crosses_itself() {
         return edges.iter().map(skin).collect();
     }

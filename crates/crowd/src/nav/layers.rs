@@ -2,7 +2,6 @@
 //!
 //! Everyone is on one layer. A flight belongs to both of its layers, and whoever crosses its middle changes over.
 
-use super::free_space::strip;
 use super::{FREE_SPEED, FreeSpace, Lattice, Outline, Ring, Seam, Spot};
 use glam::DVec2;
 use throng_core::geom::{Bounds, Segment, Shape};
@@ -106,7 +105,7 @@ impl StairFlight {
     }
 
     pub fn footprint(&self) -> Ring {
-        strip(self.run, self.width / 2.0, 0.0)
+        self.run.strip(self.width / 2.0, 0.0)
     }
 
     /// Returns the run, directed away from `layer`.
@@ -131,7 +130,7 @@ impl StairFlight {
 
     /// Returns the half of the footprint that belongs to the other layer.
     pub(super) fn far_half(&self, layer: u8) -> Option<Ring> {
-        self.leaving(layer).map(|run| strip(Segment::new(run.at(0.5), run.end), self.width / 2.0, 0.0))
+        self.leaving(layer).map(|run| Segment::new(run.at(0.5), run.end).strip(self.width / 2.0, 0.0))
     }
 }
 
@@ -206,7 +205,7 @@ impl Layers {
             |way: &DVec2| self.holds(middle - way * SLACK, layer) && !self.holds(middle + way * SLACK, layer);
         if let Some(way) = [normal, -normal].into_iter().find(leads_out) {
             let run = Segment::new(middle - way * SLACK, middle + way * APRON_DEPTH);
-            self.list[usize::from(layer)].aprons.push(strip(run, door.length() / 2.0, 0.0));
+            self.list[usize::from(layer)].aprons.push(run.strip(door.length() / 2.0, 0.0));
         }
     }
 
@@ -283,7 +282,7 @@ impl Layers {
         let own = self.list[usize::from(layer)].outline.clone();
         let flights = self.flights_of(layer).filter_map(|flight| {
             let run = flight.leaving(layer)?;
-            Some(strip(Segment::new(run.at(-OVERLAP / run.length()), run.end), flight.width / 2.0, 0.0))
+            Some(Segment::new(run.at(-OVERLAP / run.length()), run.end).strip(flight.width / 2.0, 0.0))
         });
         let aprons = self.list[usize::from(layer)].aprons.iter().cloned();
         flights

@@ -2,7 +2,7 @@
 
 use crate::nav::{FreeSpace, Lattice, Outline};
 use glam::DVec2;
-use throng_core::geom::{Bounds, Segment};
+use throng_core::geom::{Bounds, Segment, polygon};
 use throng_core::input::Node;
 
 /// An exit lies on a wall that is within this many metres of its line.
@@ -47,8 +47,7 @@ pub(super) fn open_walls_at<'a>(
 
 /// Says whether an outline is a solid wall. One that is thick all round is more likely a room, drawn anticlockwise.
 fn is_pillar(outline: &Outline) -> bool {
-    let perimeter: f64 = outline.edges().map(Segment::length).sum();
-    outline.is_solid() && 2.0 * throng_core::geom::polygon::signed_area(&outline.corners) / perimeter < THICKEST
+    outline.is_solid() && polygon::thickness(&outline.corners) < THICKEST
 }
 
 /// Returns how far the wall under a line reaches to its right and its left, or `None` if it lies on no wall.
@@ -66,8 +65,8 @@ fn depths<'a>(line: Segment, outlines: impl Iterator<Item = &'a Outline> + Clone
     lies_on_wall.then_some([low.min(0.0), high.max(0.0)])
 }
 
-/// Returns what is left of an outline outside a strip.
-fn without(outline: &Outline, strip: Segment, half_depth: f64) -> Vec<Outline> {
+/// Returns what is left of an outline outside an opening.
+fn without(outline: &Outline, opening: Segment, half_depth: f64) -> Vec<Outline> {
     let piece = |corners: Vec<DVec2>, closed| Outline {
         ids: vec![outline.ids[0]; corners.len()],
         corners,
@@ -75,15 +74,13 @@ fn without(outline: &Outline, strip: Segment, half_depth: f64) -> Vec<Outline> {
         ..outline.clone()
     };
     if is_pillar(outline) {
-        let side = strip.vector().normalize().perp() * half_depth;
-        let hole = vec![strip.start - side, strip.end - side, strip.end + side, strip.start + side];
-        let rest = FreeSpace { walkable: vec![outline.corners.clone()], solids: vec![hole] };
+        let rest = FreeSpace { walkable: vec![outline.corners.clone()], solids: vec![opening.strip(half_depth, 0.0)] };
         let rings = rest.rings(Lattice::around(Bounds::of(outline.corners.iter().copied())));
         return rings.into_iter().map(|ring| piece(ring, true)).collect();
     }
     let mut chains = vec![vec![outline.corners[0]]];
     for edge in outline.edges() {
-        if let Some(inside) = edge.clipped_to_strip(strip, 0.0, half_depth) {
+        if let Some(inside) = edge.clipped_to_strip(opening, 0.0, half_depth) {
             chains.last_mut().into_iter().for_each(|chain| chain.push(inside.start));
             chains.push(vec![inside.end]);
         }

@@ -111,9 +111,7 @@ pub(crate) fn read_all(root: Node, loader: &mut Loader) {
         if corners.len() < 3 {
             loader.report.error(node.place(), "a floor needs at least three vertices");
         } else if loader.layers.list[layer].outline.is_some() {
-            if polygon::signed_area(&corners) < 0.0 {
-                corners.reverse();
-            }
+            polygon::make_anticlockwise(&mut corners);
             loader.layers.list[layer].aprons.push(corners);
             loader.layers.list[layer].floor_count += 1;
         }

@@ -24,9 +24,7 @@ pub(super) fn read_outline(attrs: shapes::OptionalBoxAttrs, report: &mut Report)
         (false, ..3) => ("this needs an outline", "give min_x, min_y, max_x and max_y, or three or more <Vertex>"),
         (false, count) => {
             let mut corners = Some(read_corners(attrs.node, report)).filter(|corners| corners.len() == count)?;
-            if polygon::signed_area(&corners) < 0.0 {
-                corners.reverse();
-            }
+            polygon::make_anticlockwise(&mut corners);
             let outline = Outline::for_everyone(corners, true);
             if outline.is_solid() && !outline.crosses_itself() {
                 return Some(outline.corners);

@@ -76,13 +76,13 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     pub fn radius(self) -> f64 {
         self.params().radius.into()
     }
-    #[inline]
     /// Returns the radius with which the body fits through a gap when it turns sideways, if it can.
     pub fn sideways_radius(self) -> Option<f64> {
         let share = self.site().sideways_share;
         (share < 1.0).then(|| share * self.radius())
     }
 
+    #[inline]
     pub fn site(self) -> &'a Site {
         &self.site_world().site
     }

@@ -42,10 +42,7 @@ impl Opening {
 
     /// If a step on this layer passes the opening, returns whether it leads to the left of the span.
     pub fn crossing(&self, layer: u8, step: Segment) -> Option<bool> {
-        let line = self.line_on(layer)?;
-        let leftwards = line.side(step.end) > 0.0;
-        let changes_side = (line.side(step.start) > 0.0) != leftwards;
-        (changes_side && step.side(line.start) * step.side(line.end) <= 0.0).then_some(leftwards)
+        self.line_on(layer)?.passed_by(step)
     }
 
     pub fn forbids(&self, leftwards: bool) -> bool {

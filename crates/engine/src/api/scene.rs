@@ -141,9 +141,7 @@ impl Scene {
     /// Adds a solid obstacle. Its corners may be in either order.
     pub fn obstacle(&mut self, outline: &[impl Into<DVec2> + Copy]) -> &mut Element {
         let mut corners: Vec<DVec2> = outline.iter().map(|&corner| corner.into()).collect();
-        if corners.len() > 2 && polygon::signed_area(&corners) < 0.0 {
-            corners.reverse();
-        }
+        polygon::make_anticlockwise(&mut corners);
         let solid = Element::new("Obstacle").with("closed", 1).with_vertices(&corners);
         self.add(Element::typed("ObstacleSet", "explicit").holding(solid))
     }

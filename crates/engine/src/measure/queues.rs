@@ -84,8 +84,7 @@ impl QueueMonitor {
             let (entrances, index) = &self.layers[usize::from(agent.layer)];
             index.in_area(Bounds::of([step.start, step.end]), |entrance| {
                 let (passage, line) = entrances[entrance as usize];
-                let changes_side = (line.side(step.start) > 0.0) != (line.side(step.end) > 0.0);
-                if changes_side && step.side(line.start) * step.side(line.end) <= 0.0 {
+                if line.passed_by(step).is_some() {
                     self.passages[passage].passed += usize::from(person.last_passage.replace(passage) != Some(passage));
                     self.passages[passage].take_samples(person);
                 }

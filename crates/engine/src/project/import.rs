@@ -1,11 +1,12 @@
 //! Writes a short project that links to an architect's plan.
 
+use super::draft::reference;
 use super::ends_in;
 use glam::DVec2;
 use quick_xml::escape::escape;
 use serde::Serialize;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use throng_core::frame::counted;
 use throng_core::geom::{Bounds, rounded};
 use throng_core::input::{Files, Report};
@@ -34,22 +35,6 @@ struct Storey {
     rooms: usize,
 }
 
-/// Returns the path of a file as seen from the folder of another, or its whole path if the two share no root.
-fn relative(file: &Path, from: &Path) -> PathBuf {
-    let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
-    let Some((target, base)) = folder(file).zip(folder(from)) else { return file.to_owned() };
-    let target = target.join(file.file_name().unwrap_or_default());
-    let shared = target.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    if shared < 2 {
-        return target;
-    }
-    base.components()
-        .skip(shared)
-        .map(|_| std::path::Component::ParentDir)
-        .chain(target.components().skip(shared))
-        .collect()
-}
-
 impl Import {
     /// Reads an IFC, DXF or WKT plan, for a project that will be saved at `output`. `unit` is as the user wrote it.
     pub fn new(plan: &Path, output: &Path, layers: &[String], unit: Option<&str>, report: &mut Report) -> Option<Self> {
@@ -57,7 +42,7 @@ impl Import {
             unit.map(Selection::unit_named).transpose().map_err(|why| _ = report.error(None, why)).ok()?;
         let selection =
             Selection { layers: layers.iter().map(|name| name.trim().to_owned()).collect(), metres_per_unit };
-        let mut link = format!("file_name=\"{}\"", escape(relative(plan, output).to_string_lossy()));
+        let mut link = format!("file_name=\"{}\"", escape(reference(plan, Some(output))));
         link.extend(unit.map(|unit| format!(" unit=\"{}\"", escape(unit))));
         if !ends_in(plan, &["ifc", "ifczip", "ifcxml"]) {
             link.extend((!layers.is_empty()).then(|| format!(" layers=\"{}\"", escape(layers.join(",")))));

@@ -89,7 +89,7 @@ pub(super) fn through(points: &[DVec2]) -> Option<Vec<DVec2>> {
 }
 
 /// Returns a closed rectangle for each edge of a line that has a width. They overlap at the joints.
-pub(crate) fn widened(line: &[DVec2], width: f64) -> Vec<Vec<DVec2>> {
+pub(super) fn widened(line: &[DVec2], width: f64) -> Vec<Vec<DVec2>> {
     let is_loop = line.first() == line.last();
     let rectangle = |(index, &[from, to]): (usize, &[DVec2; 2])| {
         let half = (to - from).try_normalize()? * width / 2.0;

@@ -13,28 +13,17 @@ type Contours = Vec<Vec<[f64; 2]>>;
 /// A ring narrower than this many metres on average is a sliver that rounding has left.
 const SLIVER: f64 = 0.002;
 
-/// Returns the mean width of a long ring, or the radius of a round one.
-pub(super) fn thickness(ring: &[DVec2]) -> f64 {
-    2.0 * polygon::signed_area(ring).abs() / polygon::edges(ring).map(Segment::length).sum::<f64>().max(1e-12)
-}
-
 fn contours<'a>(rings: impl Iterator<Item = &'a Ring>) -> Contours {
     rings.map(|ring| ring.iter().map(DVec2::to_array).collect()).collect()
 }
 
 /// Makes a region whose outlines are anticlockwise and whose holes are clockwise.
 fn region(shapes: Vec<Contours>) -> Region {
-    let ring = |(index, contour): (usize, Vec<[f64; 2]>)| {
-        let mut ring: Ring = contour.into_iter().map(DVec2::from).collect();
-        if (polygon::signed_area(&ring) > 0.0) != (index == 0) {
-            ring.reverse();
-        }
-        ring
-    };
-    let mut pieces: Vec<Vec<Ring>> =
-        shapes.into_iter().map(|shape| shape.into_iter().enumerate().map(ring).collect()).collect();
-    pieces.retain(|piece| piece.first().is_some_and(|outline| thickness(outline) > SLIVER));
-    pieces.iter_mut().for_each(|piece| piece.retain(|ring| thickness(ring) > SLIVER));
+    let ring = |contour: Vec<[f64; 2]>| contour.into_iter().map(DVec2::from).collect();
+    let mut pieces: Vec<Vec<Ring>> = shapes.into_iter().map(|shape| shape.into_iter().map(ring).collect()).collect();
+    pieces.iter_mut().for_each(|piece| polygon::wind_with_holes(piece));
+    pieces.retain(|piece| piece.first().is_some_and(|outline| polygon::thickness(outline) > SLIVER));
+    pieces.iter_mut().for_each(|piece| piece.retain(|ring| polygon::thickness(ring) > SLIVER));
     Region { pieces }
 }
 
@@ -49,15 +38,9 @@ pub(super) fn odd(rings: &[Ring]) -> Region {
 }
 
 /// Returns the ground that any of the polygons covers. Each is an outline followed by its holes, wound either way.
-pub(super) fn covered(polygons: Vec<Vec<Ring>>) -> Region {
-    let wound = |(index, mut ring): (usize, Ring)| {
-        if ring.len() > 2 && (polygon::signed_area(&ring) > 0.0) != (index == 0) {
-            ring.reverse();
-        }
-        ring
-    };
-    let rings: Vec<Ring> = polygons.into_iter().flat_map(|rings| rings.into_iter().enumerate().map(wound)).collect();
-    filled(rings.iter(), FillRule::NonZero)
+pub(super) fn covered(mut polygons: Vec<Vec<Ring>>) -> Region {
+    polygons.iter_mut().for_each(|rings| polygon::wind_with_holes(rings));
+    filled(polygons.iter().flatten(), FillRule::NonZero)
 }
 
 pub(super) fn union<'a>(regions: impl IntoIterator<Item = &'a Region>) -> Region {
@@ -96,12 +79,6 @@ pub(super) fn centroid(ring: &[DVec2]) -> DVec2 {
     let moment =
         |edge: Segment| (edge.start + edge.end - 2.0 * ring[0]) * (edge.start - ring[0]).perp_dot(edge.end - ring[0]);
     ring[0] + polygon::edges(ring).map(moment).sum::<DVec2>() / (6.0 * polygon::signed_area(ring))
-}
-
-/// Returns the rectangle of this width around a line.
-pub(super) fn strip(line: Segment, width: f64) -> Ring {
-    let half = line.vector().normalize_or_zero().perp() * width / 2.0;
-    vec![line.start - half, line.end - half, line.end + half, line.start + half]
 }
 
 /// Returns the least and the greatest coordinate of the points along an axis.

@@ -204,11 +204,7 @@ fn face(entity: &Entity) -> Option<Face> {
 }
 
 fn prism(mut profile: Vec<Ring>, shift: DVec3, placing: DAffine3) -> Solid {
-    for (index, ring) in profile.iter_mut().enumerate() {
-        if ring.len() > 2 && (polygon::signed_area(ring) > 0.0) != (index == 0) {
-            ring.reverse();
-        }
-    }
+    polygon::wind_with_holes(&mut profile);
     let foot = |corner: &glam::DVec2| placing.transform_point3(corner.extend(0.0));
     let head = |corner: &glam::DVec2| placing.transform_point3(corner.extend(0.0) + shift);
     let sides = profile.iter().flat_map(|ring| polygon::edges(ring));

@@ -397,11 +397,12 @@ impl<'a> Reader<'a> {
     fn add_flight(&mut self, flight: Flight) {
         for (level, run) in flight.levels.into_iter().zip([flight.run.reversed(), flight.run]) {
             let way = run.vector().normalize();
-            self.add_floor(level, areas::strip(Segment::new(run.end - way * 0.02, run.end + way * PAD), flight.width));
+            self.add_floor(
+                level,
+                Segment::new(run.end - way * 0.02, run.end + way * PAD).strip(flight.width / 2.0, 0.0),
+            );
             if let Some(storey) = self.storeys.get_mut(level) {
-                storey
-                    .flights
-                    .push(areas::strip(Segment::new(run.start - way * PAD, run.end + way * PAD), flight.width + 0.1));
+                storey.flights.push(run.strip((flight.width + 0.1) / 2.0, PAD));
             }
         }
         self.flights.push(flight);
@@ -415,9 +416,9 @@ impl<'a> Reader<'a> {
         let fits = |&(run, width): &(Segment, f64)| {
             let way = run.vector().normalize() * 0.6;
             let halves = [Segment::new(run.at(0.5), run.start - way), Segment::new(run.at(0.5), run.end + way)];
-            let footprint = areas::strip(run, width);
+            let footprint = run.strip(width / 2.0, 0.0);
             (0..2).all(|end| {
-                let ground = areas::covered(vec![vec![areas::strip(halves[end], width - 0.1)]]);
+                let ground = areas::covered(vec![vec![halves[end].strip((width - 0.1) / 2.0, 0.0)]]);
                 let clashes = |other: &Ring| {
                     footprint.iter().chain([&run.at(0.5)]).any(|&at| polygon::contains(other, at))
                         || other.iter().any(|&at| polygon::contains(&footprint, at))

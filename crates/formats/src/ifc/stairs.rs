@@ -29,7 +29,7 @@ pub(super) fn treads(mut tops: Vec<(f64, Vec<Ring>)>) -> Vec<Tread> {
     for level in tops.chunk_by(|a, b| b.0 - a.0 < 0.005) {
         let pieces = areas::covered(level.iter().map(|top| top.1.clone()).collect()).pieces;
         // The tops of handrails and stringers are too narrow to stand on.
-        for outline in pieces.into_iter().map(|mut it| it.swap_remove(0)).filter(|it| areas::thickness(it) > 0.1) {
+        for outline in pieces.into_iter().map(|mut it| it.swap_remove(0)).filter(|it| polygon::thickness(it) > 0.1) {
             surfaces.push(Tread { height: level[0].0, centre: areas::centroid(&outline), outline });
         }
     }

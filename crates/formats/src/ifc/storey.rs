@@ -4,6 +4,7 @@ use super::areas::{self, Ring};
 use super::{Doorway, Level, Room};
 use crate::Figure;
 use glam::DVec2;
+use std::collections::BTreeSet;
 use throng_core::geom::{Region, Segment, polygon};
 
 /// A door's lining and stop take this many metres of its overall width.
@@ -44,7 +45,7 @@ fn region_of(rings: impl Iterator<Item = Ring>) -> Region {
 
 impl Storey {
     fn thresholds(&self) -> Region {
-        region_of(self.doors.iter().map(|door| areas::strip(door.line, door.depth + 0.1)))
+        region_of(self.doors.iter().map(|door| door.line.strip((door.depth + 0.1) / 2.0, 0.0)))
     }
 
     pub fn floor(&self) -> Region {
@@ -65,6 +66,18 @@ impl Storey {
         self.doors.iter().map(side).collect()
     }
 
+    /// Returns the parts of the ground from which a door or a flight can be reached.
+    fn reached(&self, ground: &Region, walls: &[Region], doors: &[Doorway]) -> Region {
+        // Walls are thickened, so that a crack between two of them is not taken for a way out.
+        let edges = walls.iter().flat_map(Region::rings).flat_map(|ring| polygon::edges(ring));
+        let skins = region_of(edges.map(|edge| edge.strip(CRACK / 2.0, CRACK / 2.0)));
+        let free = areas::minus(ground, &areas::union(walls.iter().chain([&skins])));
+        let ways_out =
+            doors.iter().map(|door| door.line.at(0.5)).chain(self.flights.iter().map(|it| areas::centroid(it)));
+        let open: BTreeSet<usize> = ways_out.filter_map(|point| free.piece_at(point)).collect();
+        Region { pieces: open.into_iter().map(|index| free.pieces[index].clone()).collect() }
+    }
+
     /// Returns the level, and the names of the rooms that have no floor. Outer doors are exits if `has_exits` is set.
     pub fn level(&self, has_exits: bool) -> (Level, Vec<String>) {
         let mut floor = self.floor();
@@ -77,32 +90,15 @@ impl Storey {
             let line = Segment::new(door.line.at(jamb), door.line.at(1.0 - jamb));
             let jambs =
                 [Segment::new(door.line.at(-jamb), line.start), Segment::new(line.end, door.line.at(1.0 + jamb))];
-            walls.push(region_of(jambs.into_iter().map(|jamb| areas::strip(jamb, door.depth))));
+            walls.push(region_of(jambs.into_iter().map(|jamb| jamb.strip(door.depth / 2.0, 0.0))));
             if let Some(is_left) = side.filter(|_| has_exits) {
                 let outwards = line.vector().normalize().perp() * if is_left { PORCH } else { -PORCH };
-                let porch = areas::strip(Segment::new(line.at(0.5), line.at(0.5) + outwards), line.length());
+                let porch = Segment::new(line.at(0.5), line.at(0.5) + outwards).strip(line.length() / 2.0, 0.0);
                 floor = areas::union([&floor, &region_of([porch].into_iter())]);
             }
             doors.push(Doorway { name: door.name.clone(), line, is_outside_left: side.filter(|_| has_exits) });
         }
-        let free = areas::minus(&floor, &areas::union(&walls));
-        let ways_out =
-            doors.iter().map(|door| door.line.at(0.5)).chain(self.flights.iter().map(|it| areas::centroid(it)));
-        // Walls are thickened, so that a crack between two of them is not taken for a way out.
-        let edges = walls.iter().flat_map(Region::rings).flat_map(|ring| polygon::edges(ring));
-        let skins =
-            region_of(edges.flat_map(|edge| crate::dxf::curves::widened(&[edge.start, edge.end, edge.start], CRACK)));
-        let with_flights = areas::minus(&areas::union([&floor, &flights]), &areas::union(walls.iter().chain([&skins])));
-        let open: Vec<usize> = ways_out.filter_map(|point| with_flights.piece_at(point)).collect();
-        let reached = Region {
-            pieces: with_flights
-                .pieces
-                .iter()
-                .enumerate()
-                .filter(|it| open.contains(&it.0))
-                .map(|it| it.1.clone())
-                .collect(),
-        };
+        let reached = self.reached(&areas::union([&floor, &flights]), &walls, &doors);
         let mut rooms = Vec::new();
         let mut floorless = Vec::new();
         for ([name, long_name], space) in &self.spaces {
@@ -121,7 +117,11 @@ impl Storey {
                 outline: areas::keyhole(piece),
             });
         }
-        let usable = if self.spaces.is_empty() { free } else { areas::union(self.spaces.iter().map(|it| &it.1)) };
+        let usable = if self.spaces.is_empty() {
+            areas::minus(&floor, &areas::union(&walls))
+        } else {
+            areas::union(self.spaces.iter().map(|it| &it.1))
+        };
         let mut pieces = floor.pieces;
         pieces.sort_by(|a, b| areas::size(b).total_cmp(&areas::size(a)));
         let level = Level {

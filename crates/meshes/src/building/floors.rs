@@ -119,15 +119,13 @@ fn indoors(building: &Building, floor: &Floor) -> Option<Vec<DVec2>> {
     outermost.or_else(|| Some(polygon::convex_hull(corners.clone())).filter(is_building))
 }
 
-fn add_slab(solids: &mut Solids, piece: Piece, [bottom, top]: [f64; 2], material: Material) {
+fn add_slab(solids: &mut Solids, mut piece: Piece, [bottom, top]: [f64; 2], material: Material) {
     solids.level_face(&piece, top, true, material.top, Cutaway::default());
     if material.top.0[3] == u8::MAX && top - bottom > PAVING {
         solids.level_face(&piece, bottom, false, material.side, Cutaway::default());
     }
-    for (index, mut ring) in piece.into_iter().enumerate() {
-        if (polygon::signed_area(&ring) > 0.0) != (index == 0) {
-            ring.reverse();
-        }
+    polygon::wind_with_holes(&mut piece);
+    for ring in piece {
         let [lower, upper] = [bottom, top].map(|z| ring.iter().map(|it| it.extend(z)).collect::<Vec<DVec3>>());
         solids.sides(&lower, &upper, material, Cutaway::default());
     }

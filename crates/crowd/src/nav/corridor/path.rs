@@ -136,7 +136,7 @@ impl Path {
     /// Returns the metres that a body leaves to its right and to its left, for those beside it. If all took the
     /// shortest line, a crowd would pass every corner in single file. So each divides the width of the bottleneck as
     /// it divides that of the passage where it is.
-    fn lane(&self, map: &CorridorMap, from: DVec2, keep_lane: f64) -> [f64; 2] {
+    fn lane(&self, map: &CorridorMap, from: DVec2, narrowest: f64, keep_lane: f64) -> [f64; 2] {
         let leg = self.legs[self.at];
         let stretch = map.stretch(leg.stretch());
         if keep_lane == 0.0 || map.entries[leg.stretch() as usize].role != Role::Axis {
@@ -146,15 +146,22 @@ impl Path {
         let offset = from - stretch.at(share);
         let onwards = stretch.ends[leg.end()] - stretch.ends[1 - leg.end()];
         let leftwards = (offset.length() / stretch.clearance_at(share)).min(1.0).copysign(onwards.perp_dot(offset));
-        let half_width = keep_lane * self.bottleneck(map, from).0.min(WIDEST_PASSAGE / 2.0);
+        let half_width = keep_lane * narrowest.min(WIDEST_PASSAGE / 2.0);
         [half_width * (1.0 + leftwards), half_width * (1.0 - leftwards)]
     }
 
-    /// Returns the gates still to be passed, ending with a point.
+    /// Returns the gates still to be passed, ending with a point. `narrowest` is the clearance at the bottleneck.
     /// Unless `whole` is set, the gates are coarse, and end where nothing beyond could change the direction much.
-    fn gates(&self, map: &CorridorMap, from: DVec2, wall_clearance: WallClearance, whole: bool) -> Vec<Segment> {
+    fn gates(
+        &self,
+        map: &CorridorMap,
+        from: DVec2,
+        wall_clearance: WallClearance,
+        narrowest: f64,
+        whole: bool,
+    ) -> Vec<Segment> {
         let mut gates = Vec::<Segment>::with_capacity(48);
-        let lane = self.lane(map, from, wall_clearance.keep_lane);
+        let lane = self.lane(map, from, narrowest, wall_clearance.keep_lane);
         // The margin is widened because a chord between two gates cuts inside the circle round a corner.
         let turn = if whole { FINE_TURN } else { COARSE_TURN };
         let margin = wall_clearance.preferred.max(wall_clearance.radius) * (1.0 + turn * turn / 8.0);
@@ -194,15 +201,15 @@ impl Path {
 
     /// Returns the corners of the shortest line from `from` to the path's end that keeps its clearance from the walls.
     pub fn line(&self, map: &CorridorMap, from: DVec2, wall_clearance: WallClearance) -> Vec<DVec2> {
-        corners(from, &self.gates(map, from, wall_clearance, true)).collect()
+        corners(from, &self.gates(map, from, wall_clearance, self.bottleneck(map, from).0, true)).collect()
     }
 
     /// Returns the heading that follows the shortest line as an indicative route, or `None` outside the corridor. The
     /// first aim is where the line leaves the disc, round the agent's retraction, in which the body can move freely.
     pub fn heading(&mut self, map: &CorridorMap, spot: Spot, wall_clearance: WallClearance) -> Option<Heading> {
         let disc @ (centre, clearance) = self.advance(map, spot)?;
-        let gates = self.gates(map, spot.point, wall_clearance, false);
-        let (_, bottleneck) = self.bottleneck(map, spot.point);
+        let (narrowest, bottleneck) = self.bottleneck(map, spot.point);
+        let gates = self.gates(map, spot.point, wall_clearance, narrowest, false);
         let room = (clearance - wall_clearance.preferred).max(0.0);
         let mut aim = spot.point;
         let mut walked = 0.0;

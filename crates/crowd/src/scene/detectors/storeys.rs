@@ -68,8 +68,7 @@ fn on_layer(layers: &Layers, own: u8) -> Storey {
 
 /// Returns the flights of a layer, each with the layer that it leads to.
 fn exits(layers: &Layers, layer: u8) -> impl Iterator<Item = (&StairFlight, u8)> {
-    let own = layers.flights.iter().filter(move |flight| flight.layers.contains(&layer));
-    own.map(move |flight| (flight, flight.layers[usize::from(flight.layers[0] == layer)]))
+    layers.flights_of(layer).map(move |flight| (flight, flight.layers[usize::from(flight.layers[0] == layer)]))
 }
 
 /// A landing is a small layer between a flight that leads up and one that leads down.

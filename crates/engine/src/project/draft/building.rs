@@ -49,8 +49,8 @@ fn text(attrs: &[(&'static str, &str)]) -> Attributes {
 
 fn obstacle(figure: &Figure) -> String {
     let mut corners = figure.corners[..figure.corners.len() - usize::from(figure.is_solid)].to_vec();
-    if figure.is_solid && polygon::signed_area(&corners) < 0.0 {
-        corners.reverse();
+    if figure.is_solid {
+        polygon::make_anticlockwise(&mut corners);
     }
     let closed = text(if figure.is_solid { &[("closed", "1")] } else { &[] });
     element("Obstacle", &closed, &corners.into_iter().map(vertex).collect::<Vec<_>>())

@@ -10,6 +10,7 @@ pub use building::Piece;
 pub use error::{EditError, SaveError};
 pub use items::{Form, Item, Role};
 pub use reshaping::{DragTarget, Reshaped};
+pub(super) use saving::reference;
 
 use super::parts::Parts;
 use super::{Part, Request, view};

@@ -17,7 +17,7 @@ fn whole(path: &Path) -> PathBuf {
 }
 
 /// Returns the path by which the file `from` refers to `target`. It is relative if they share a folder below the root.
-pub(super) fn reference(target: &Path, from: Option<&Path>) -> String {
+pub(in crate::project) fn reference(target: &Path, from: Option<&Path>) -> String {
     let target = whole(target);
     let folder = from.map(whole).and_then(|it| it.parent().map(Path::to_owned)).unwrap_or_default();
     let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();

@@ -31,9 +31,7 @@ impl Element {
 
     pub fn solid(corners: &[DVec2]) -> Self {
         let mut corners = corners.to_vec();
-        if polygon::signed_area(&corners) < 0.0 {
-            corners.reverse();
-        }
+        polygon::make_anticlockwise(&mut corners);
         Self::thin_wall(&corners).with("closed", 1)
     }
 

@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use super::names;
-use throng_core::geom::{Segment, polygon};
+use throng_core::geom::polygon;
 use throng_core::input::{Attr, Attrs, Document, FileName, Located, Node, NodeId, Report, Spec, attributes};
 use throng_formats::{Building, Drawing, Figure, Level, Selection};
 
@@ -38,11 +38,10 @@ fn selection(plan: PlanAttrs, layers: &str, report: &mut Report) -> Option<Selec
 
 fn obstacle(figure: &Figure) -> Element {
     let corners = &figure.corners;
-    let is_thin = || {
-        2.0 * polygon::signed_area(corners).abs() / polygon::edges(corners).map(Segment::length).sum::<f64>()
-            < WIDEST_SOLID
-    };
-    if corners.len() > 3 && corners.first() == corners.last() && (figure.is_solid || is_thin()) {
+    if corners.len() > 3
+        && corners.first() == corners.last()
+        && (figure.is_solid || polygon::thickness(corners) < WIDEST_SOLID)
+    {
         Element::solid(&corners[1..])
     } else {
         Element::thin_wall(corners)

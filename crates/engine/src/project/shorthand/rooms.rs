@@ -45,9 +45,7 @@ pub(super) fn floor_area(scene: Node, layer: &str, outline: &[DVec2]) -> f64 {
     let Some(own) = own.filter(|own| own.first("Vertex").is_some()) else { return polygon::signed_area(outline).abs() };
     let is_on_it = |floor: &Node| [Some(layer), own.attr("name")].contains(&floor.attr("layer").or(Some("ground")));
     let anticlockwise = |mut ring: Vec<DVec2>| {
-        if polygon::signed_area(&ring) < 0.0 {
-            ring.reverse();
-        }
+        polygon::make_anticlockwise(&mut ring);
         ring.iter().map(DVec2::to_array).collect::<Vec<_>>()
     };
     // The loader reports any fault of these outlines.
