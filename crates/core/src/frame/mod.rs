@@ -10,7 +10,7 @@ pub use command::{AgentCommand, Avoidance, Command, CommandError, Destination, D
 pub use detector::{Detector, Detectors, Scale, Span, Storey, Surface, Terrain, Zone};
 pub use flight::{Figure, Flight};
 pub use poses::{PoseBlock, Poses};
-pub use readings::{Exit, Figures, Link, Remaining, Section, StateInfo, Statistic, Stuck, counted};
+pub use readings::{Exit, FigureTable, Figures, Link, Remaining, Section, StateInfo, Statistic, Stuck, counted};
 
 use glam::{DVec3, Vec2, Vec3};
 use std::fmt;
@@ -61,6 +61,9 @@ pub struct AgentFrame {
     /// This is the index of the agent's population in a crowd.
     #[doc(hidden)]
     pub population: u32,
+    /// The members of a party have the id of its first member.
+    #[doc(hidden)]
+    pub party: Option<AgentId>,
     #[doc(hidden)]
     pub state: u32,
     #[doc(hidden)]

@@ -54,6 +54,18 @@ impl Figures {
     }
 }
 
+/// A figure table gives the same figures for each of several named things, such as lifts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FigureTable {
+    /// The key names the table in JSON summaries, so it must not change.
+    pub key: &'static str,
+    pub title: &'static str,
+    /// Each column has its key in JSON, and a heading that ends with its unit after a comma.
+    pub columns: &'static [(&'static str, &'static str)],
+    /// Each row has a name, and a value for each column that applies to it.
+    pub rows: Vec<(String, Vec<Option<f64>>)>,
+}
+
 /// This struct describes one state of the state machine.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StateInfo {

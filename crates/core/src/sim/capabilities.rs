@@ -1,7 +1,7 @@
 //! Defines the abilities that only some kinds of simulation have, each as a trait of its own.
 
 use super::Simulation;
-use crate::frame::{Figures, Poses};
+use crate::frame::{FigureTable, Figures, Poses};
 use std::sync::Arc;
 
 /// A preparable simulation has work to do before its first frame, such as planning paths.
@@ -41,6 +41,16 @@ pub trait Capabilities {
     /// Works out everyone's way out from where they are now, if the scene has exits.
     fn egress(&self) -> Option<super::Egress> {
         None
+    }
+
+    /// Returns the figures so far of a crowd's lifts, trains, refuges and smoke.
+    fn figure_tables(&self) -> Vec<FigureTable> {
+        Vec::new()
+    }
+
+    /// Counts the people whom smoke has incapacitated.
+    fn incapacitated(&self) -> usize {
+        0
     }
 
     /// Returns the simulation, if it has work to do before its first frame.

@@ -15,15 +15,16 @@ const MOST_TRIED: usize = 64;
 /// An agent that follows no route notices a shut door from this many metres away.
 const LOOK_AHEAD: f32 = 10.0;
 
-/// An agent's search for another goal depends on these: the count of changes to the walls, and the second in which a
-/// full goal last came free.
+/// An agent's search for another goal depends on these: the count of changes to the walls, the second in which a full
+/// goal last came free, and the tick in which the agent last learnt anything.
 #[derive(Clone, Copy, PartialEq)]
-struct Circumstances(u64, Option<u64>);
+struct Circumstances(u64, Option<u64>, Option<u64>);
 
 impl Circumstances {
     fn around(agent: Agent) -> Self {
         let ticks_a_second = Clock::steps_in(1.0, agent.world.clock.dt).max(1);
-        Self(agent.world.obstacles.changes, agent.world.occupancy.freed_at.map(|tick| tick / ticks_a_second))
+        let freed_at = agent.world.occupancy.freed_at.map(|tick| tick / ticks_a_second);
+        Self(agent.world.obstacles.changes, freed_at, agent.world.knowledge.last_news(agent.id()))
     }
 }
 
@@ -169,7 +170,12 @@ impl Actor<'_> {
     /// Warns of an unreachable goal if no door is shut and no wall has been added, since the drawing is
     /// then likely wrong.
     fn warn_of_unreachable(&mut self, goal: u32) {
-        if !self.world.obstacles.placed.is_empty() || !self.world.warned.insert((goal, "unreachable goal")) {
+        let is_restricted =
+            !self.agent().mobility().barred(&self.world.site).is_empty() || !self.world.site.lifts.is_empty();
+        if is_restricted
+            || !self.world.obstacles.placed.is_empty()
+            || !self.world.warned.insert((goal, "unreachable goal"))
+        {
             return;
         }
         let agent = self.agent();

@@ -1,12 +1,10 @@
 //! This module keeps the time that people take to start moving.
 
-use std::ops::Range;
 use throng_core::frame::AgentId;
-use throng_core::sim::Random;
 
-/// Each range of ids has a distribution of delays. The ranges are in increasing order.
+/// Each agent has the second at which it starts, by id. The list ends with the last agent that has a delay.
 #[derive(Default)]
-pub(crate) struct Premovement(pub Vec<(Range<u32>, Random)>);
+pub(crate) struct Premovement(pub Vec<f64>);
 
 impl Premovement {
     pub fn is_empty(&self) -> bool {
@@ -16,7 +14,6 @@ impl Premovement {
     /// Returns how long the agent with this id has still to stand at `time`, unless its delay is over.
     #[inline]
     pub fn seconds_left(&self, AgentId(id): AgentId, time: f64) -> Option<f64> {
-        let (ids, delay) = self.0.get(self.0.partition_point(|(ids, _)| ids.end <= id))?;
-        ids.contains(&id).then(|| delay.sample(id, 0) - time).filter(|&left| left > 1e-9)
+        self.0.get(id as usize).map(|start| start - time).filter(|&left| left > 1e-9)
     }
 }

@@ -58,12 +58,19 @@ impl Sensing for Agent<'_> {
             return;
         }
         let around = Bounds::at(self.position()).grown(range);
-        for flight in self.site().layers.flights_of(self.layer()).filter(|flight| flight.bounds().overlaps(around)) {
+        for flight in self
+            .site()
+            .layers
+            .flights_of(self.layer())
+            .filter(|flight| flight.run.distance(self.position()) < range + flight.width)
+        {
             let Some(layer) = flight.other_layer(self.layer()) else { continue };
             let Bounds { min, max } = if flight.share(self.position()).is_some() { around } else { flight.bounds() };
             let area = Bounds { min: min.max(around.min), max: max.min(around.max) };
-            let sensed = self.world.agents_on(layer, area).filter(|&other| self.can_sense(other));
-            ranks.extend(sensed.map(|other| agents.strips().rank(other.slot)));
+            // The margin covers the rounding of the index, which makes the exact choice.
+            let is_near = |other: &Self| other.position().distance_squared(self.position()) < (range + 0.01).powi(2);
+            let sensed = self.world.agents_on(layer, area).filter(|other| is_near(other) && self.can_sense(*other));
+            sensed.for_each(|other| ranks.push(agents.strips().rank(other.slot)));
         }
         ranks.sort_unstable();
         ranks.dedup();

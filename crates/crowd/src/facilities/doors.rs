@@ -1,11 +1,11 @@
-//! This facility opens and shuts doors by the clock, and knows whom a shut door keeps waiting.
+//! This facility opens and shuts doors by the clock, lets people learn of it, and knows whom a shut door keeps waiting.
 //!
 //! Turns at a door that is open are given by [`super::openings`].
 
-use super::{Facility, Outlook, StuckCause, WaitReason, way_ahead};
+use super::{Facility, Outlook, StuckCause, WaitReason, news, way_ahead};
 use crate::agents::{Intent, Memory};
 use crate::behavior::{Agent, STUCK_AFTER, World};
-use crate::nav::WallKind;
+use crate::nav::{MarkId, WallKind};
 use crate::site::{Door, Site};
 use std::sync::Arc;
 use throng_core::frame::AgentId;
@@ -13,8 +13,8 @@ use throng_core::geom::Segment;
 
 #[derive(Clone)]
 pub(super) struct Doors {
-    /// For each door, this holds whether it was shut in the last tick.
-    was_shut: Vec<Option<bool>>,
+    /// For each door that was shut in the last tick, this holds the second at which it shut.
+    shut_at: Vec<Option<f64>>,
     /// These agents had no route but through a shut door at the last stall check. They are in order of id.
     barred: Vec<Barred>,
 }
@@ -28,7 +28,10 @@ struct Barred {
 
 impl Doors {
     pub fn new(site: &Site) -> Self {
-        Self { was_shut: vec![None; site.doors.len()], barred: Vec::new() }
+        Self {
+            shut_at: site.doors.iter().map(|door| site.dynamic[door.leaves].starts_present.then_some(0.0)).collect(),
+            barred: Vec::new(),
+        }
     }
 
     fn shut_in_from(&self, id: AgentId) -> Option<f64> {
@@ -38,9 +41,9 @@ impl Doors {
 }
 
 impl Facility for Doors {
-    fn before_thinking(&mut self, world: &mut World, _: &[Intent]) {
+    fn before_thinking(&mut self, world: &mut World, _: &[Intent], _: &[Memory]) {
         let site = Arc::clone(&world.site);
-        for (door, was_shut) in site.doors.iter().zip(&mut self.was_shut) {
+        for ((door, shut_at), index) in site.doors.iter().zip(&mut self.shut_at).zip(0..) {
             // If a door is due to open and to close within one tick, the later time wins.
             let times = [(door.open_at, false), (door.close_at, true)].map(|(time, shuts)| Some((time?, shuts)));
             let due = times.into_iter().flatten().filter(|&(time, _)| world.clock.strikes(time, None));
@@ -50,9 +53,16 @@ impl Facility for Doors {
                 None => {}
             }
             let is_shut = world.obstacles.is_present(door.leaves);
-            if was_shut.replace(is_shut) == Some(!is_shut) {
+            let has_changed = shut_at.is_some() != is_shut;
+            *shut_at = is_shut.then(|| shut_at.unwrap_or(world.clock.now()));
+            if has_changed && world.clock.tick > 0 {
                 let name = if door.name.is_empty() { "A door" } else { &door.name };
                 world.fired_events.push(format!("{name} {}", if is_shut { "shuts" } else { "opens" }).into());
+            }
+            match *shut_at {
+                Some(time) => make_known(world, door, MarkId::Door(index), time),
+                None if has_changed => world.knowledge.retract(MarkId::Door(index)),
+                None => {}
             }
         }
     }
@@ -94,6 +104,18 @@ impl Facility for Doors {
             return Some(StuckCause::ClosedDoorOnRoute);
         }
         meets_shut_door(agent, way_ahead(agent, intent)).then_some(StuckCause::ClosedDoor)
+    }
+}
+
+/// Lets people learn of a door that shut at this second. Everyone knows of those that are shut from the start.
+fn make_known(world: &mut World, door: &Door, mark: MarkId, shut_at: f64) {
+    let clock = world.clock;
+    if clock.tick == 0 || door.announce_after.is_some_and(|delay| clock.now() + 1e-9 >= shut_at + delay) {
+        world.knowledge.announce(mark, clock.tick);
+    } else if !world.knowledge.is_common(mark) && (shut_at == clock.now() || news::is_time_to_look(clock)) {
+        for leaf in &Arc::clone(&world.site).dynamic[door.leaves].outlines {
+            leaf.edges().for_each(|line| news::show(world, mark, line, leaf.layer));
+        }
     }
 }
 

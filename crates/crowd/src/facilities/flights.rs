@@ -6,7 +6,7 @@ use crate::agents::{Intent, Memory};
 use crate::behavior::{Agent, Sensing, World};
 use crate::nav::{CongestionCost, CorridorMap, Leg, Pace, StairFlight};
 use crate::routing::RouteCost;
-use crate::site::Site;
+use crate::site::{Mobility, STEEPEST_RAMP, Site};
 use std::sync::Arc;
 use throng_core::geom::{Bounds, Segment};
 
@@ -14,9 +14,6 @@ use throng_core::geom::{Bounds, Segment};
 const NEAREST: f64 = 0.9;
 /// An escalator has this many metres of level steps before its entrance.
 const LEVEL_STEPS: f64 = 0.5;
-
-/// A flight with more than this slope has steps.
-const STEEPEST_RAMP: f64 = 0.25;
 
 /// The flights keep no state, since riders are known by where they stand.
 #[derive(Clone)]
@@ -124,17 +121,23 @@ fn is_boarding(agent: Agent, flight: &StairFlight, belt: f64) -> bool {
 }
 
 /// Gives each leg on a flight the length that could be walked on the level in the extra time that it takes.
-fn leg_costs(map: &CorridorMap, site: &Site) -> Vec<(Leg, CongestionCost)> {
+/// A ride on an escalator takes no effort, and so counts as much as walking its length on the level.
+fn leg_costs(map: &CorridorMap, site: &Site, mobility: Mobility) -> Vec<(Leg, CongestionCost)> {
     let mut costs = Vec::new();
     for (number, stretch) in map.stretches() {
         let Some((flight, _)) = site.layers.flight_at(stretch.at(0.5), stretch.layer) else { continue };
         for end in [0, 1] {
             let way = stretch.ends[end] - stretch.ends[1 - end];
-            let extra = (stretch.length * (flight.slowness(way) - 1.0)) as f32;
-            let cost = if flight.opposes(way) {
-                CongestionCost { fixed: extra, ..CongestionCost::default() }
-            } else {
-                CongestionCost { delay: extra, ..CongestionCost::default() }
+            let slowness = flight.slowness(way);
+            let weight = mobility.means_of(site, flight).map_or(1.0, |means| mobility.weight(means));
+            let metres = |factor: f64| (stretch.length * factor) as f32;
+            let cost = match flight.opposes(way) {
+                true => CongestionCost { fixed: metres(slowness - 1.0), ..CongestionCost::default() },
+                false => CongestionCost {
+                    delay: if flight.belt.is_some() { 0.0 } else { metres(slowness - 1.0) },
+                    fixed: metres(slowness * (weight - 1.0)),
+                    ..CongestionCost::default()
+                },
             };
             costs.push((Leg::towards(number, end), cost));
         }

@@ -5,6 +5,7 @@
 
 mod doors;
 mod flights;
+mod news;
 mod openings;
 mod queues;
 mod reasons;
@@ -21,7 +22,7 @@ use throng_core::frame::AgentId;
 /// A facility owns its state and works through these hooks, which are listed in the order of a tick.
 pub(crate) trait Facility: Duplicate + Send + Sync {
     /// Acts after the events of a tick, and before anyone thinks. The intents are those of the last tick, by slot.
-    fn before_thinking(&mut self, _world: &mut World, _intents: &[Intent]) {}
+    fn before_thinking(&mut self, _world: &mut World, _intents: &[Intent], _memories: &[Memory]) {}
 
     /// Lists the agents that wait here for a turn, so that routes and other facilities can allow for them.
     fn list_holds(&self, _holds: &mut Vec<Hold>) {}
@@ -109,6 +110,9 @@ impl Facilities {
         if !site.doors.is_empty() {
             all.push(Box::new(doors::Doors::new(site)));
         }
+        if !site.doors.is_empty() {
+            all.push(Box::new(news::WordOfMouth));
+        }
         if !site.layers.flights.is_empty() {
             all.push(Box::new(flights::Flights));
         }
@@ -135,8 +139,8 @@ impl Facilities {
     }
 
     /// Lets every facility act before the agents think, and then tells the world who is waiting for a turn.
-    pub fn before_thinking(&mut self, world: &mut World, intents: &[Intent]) {
-        self.each(|facility| facility.before_thinking(world, intents));
+    pub fn before_thinking(&mut self, world: &mut World, intents: &[Intent], memories: &[Memory]) {
+        self.each(|facility| facility.before_thinking(world, intents, memories));
         world.holds.replace(|holds| self.iter().for_each(|facility| facility.list_holds(holds)));
     }
 

@@ -102,6 +102,7 @@ fn assemble<'a>(
     let starts = || agents.motion.iter().map(|motion| motion.position);
 
     site.meshes = meshes;
+    site.mobilities = profiles.iter().map(|profile| profile.mobility).collect();
     site.sideways_share = config.sideways_share.into();
     let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
     let spots = starts().zip(layers).map(|(point, layer)| Spot { point, layer });

@@ -3,9 +3,9 @@
 //!
 //! It is made only while someone is obstructed. Where it has no way, they keep to the first map, and wait or push on.
 
-use super::{Agent, MapsByWallClass, RoutingWorld, counts_for};
+use super::{Agent, MapsByWallClass, RouteMap, RoutingWorld, counts_for};
 use crate::agents::{Intent, Memory};
-use crate::nav::{self, CorridorMap, Ring};
+use crate::nav::{self, Ring};
 use crate::site::Body;
 use glam::DVec2;
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ const MOST_BYSTANDERS: usize = 300;
 
 #[derive(Clone, Default)]
 pub(super) struct Bypass {
-    pub map: Option<Arc<CorridorMap>>,
+    pub map: Option<Arc<RouteMap>>,
     /// These agents are obstacles on the bypass map.
     bystanders: BTreeSet<AgentId>,
     /// The bypass adds these solids to the walls, each on its layer.
@@ -140,9 +140,9 @@ impl RoutingWorld {
         let map = if solids == map_set.bypass.solids {
             map_set.bypass.map.clone()
         } else {
-            let mut spaces = map_set.static_maps.spaces.clone();
+            let mut spaces = map_set.static_maps.spaces_now(self);
             solids.iter().for_each(|(layer, ring)| spaces[usize::from(*layer)].solids.push(ring.clone()));
-            map_set.bypass.map.as_ref().unwrap_or(&map_set.static_maps.map).updated(&spaces).map(Arc::new)
+            map_set.bypass.map.as_ref().unwrap_or(&map_set.static_maps.map).updated(&spaces)
         };
         Bypass { map: map.filter(|_| !solids.is_empty()), bystanders, solids }
     }

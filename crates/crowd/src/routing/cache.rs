@@ -19,6 +19,11 @@ impl<K: Ord, V> Cache<K, V> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().map(of_key).sum()
     }
 
+    /// Drops the values that are unlikely to be asked for again.
+    pub fn retain(&self, keeps: impl Fn(&K) -> bool) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|key, _| keeps(key));
+    }
+
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         Arc::clone(slot.get_or_init(|| Arc::new(make())))

@@ -48,7 +48,7 @@ impl RoutingWorld {
                 period(routing),
                 occupants.into_iter().flatten(),
             );
-            Arc::new(Forecast { loads, ..Forecast::default() })
+            Arc::new(Forecast { loads, lift_delays: self.lift_delays.clone(), ..Forecast::default() })
         };
         let forecasts: Vec<_> = routing.map_sets.iter().map(count).collect();
         if let Some(routing) = &mut self.routing {

@@ -119,8 +119,8 @@ pub(crate) fn explain_trip(router: &Router, trip: &Trip, agent: Agent, out: &mut
     let site = agent.site();
     let Trip { map, path, .. } = trip;
     let position = agent.position();
-    let congestion_costs = routing.map_set(agent).congestion_costs(router.cost(agent));
-    let prices = router.prices(if trip.is_detour { &[] } else { &congestion_costs });
+    let congestion_costs = routing.map_set(agent).congestion_costs(agent, router.cost(agent));
+    let prices = router.prices(if trip.is_detour { &[] } else { &congestion_costs }, &[]);
     let (cost, seen) = map.price(position, path.ahead(), path.end, prices);
     let (length, _) = map.price(position, path.ahead(), path.end, crate::nav::Prices::NONE);
     out.note("Route", format!("{length:.1} m to go"), "The length of its way, from corner to corner");

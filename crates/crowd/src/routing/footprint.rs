@@ -21,12 +21,13 @@ impl Routing {
                 (Grid::cells_over(self.area, f64::from_bits(key.cell_size_bits), static_maps.spaces.len())
                     * FIELD_CELL_BYTES) as usize
             };
-            let rebuilt = 2 * whole(&static_maps.map) + static_maps.trees.sum(|_| table) + fields.sum(field);
+            let rebuilt = 2 * whole(&static_maps.map) + static_maps.map.trees.sum(|_| table);
             table
                 + forecast.congestion_costs.sum(|_| table)
                 + forecast.trees.sum(|_| table)
-                + bypass.map.as_deref().map_or(0, whole)
-                + if self.version > 0 { rebuilt } else { 0 }
+                + bypass.map.as_deref().map_or(0, |map| whole(map))
+                + if self.version > 0 { fields.sum(field) } else { 0 }
+                + if self.map_version > 0 { rebuilt } else { 0 }
         };
         self.map_sets.iter().map(each).sum()
     }

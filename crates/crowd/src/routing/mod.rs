@@ -9,6 +9,7 @@ mod costs;
 mod drawing;
 mod footprint;
 mod levels;
+mod route_map;
 mod router;
 mod trip;
 mod world;
@@ -23,12 +24,13 @@ pub(super) use world::{Agent, RoutingWorld};
 
 use crate::agents::{AgentParams, Key};
 use crate::nav::{
-    self, Brush, CongestionCost, CorridorMap, Cost, FreeSpace, Grid, Guidance, Lattice, Leg, Loads, Mesh,
-    NavigationField, Outline, Ring, Spot, Stroke, Terrain, Tree, WallKind,
+    self, Brush, CongestionCost, CorridorMap, Cost, FreeSpace, Grid, Guidance, Lattice, Loads, Mesh, NavigationField,
+    Outline, Ring, Spot, Stroke, Terrain, Tree, WallKind,
 };
-use crate::site::SiteWorld;
+use crate::site::{Body, Mobility, Site, SiteWorld};
 use cache::Cache;
 use glam::DVec2;
+use route_map::{GoalKey, RouteMap};
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use throng_core::draw::{DrawList, MapLayer};
@@ -82,8 +84,10 @@ pub(crate) struct Routing {
     /// The user has set these slider values in place of those in the files.
     sliders: [Option<f64>; 3],
     pub sketch: Arc<Guidance>,
-    /// The version counts the changes to the walls and the sketch.
+    /// The version counts the changes to the walls, the doors and the sketch.
     pub version: u64,
+    /// This counts only the changes that have made new corridor maps.
+    map_version: u64,
 }
 
 /// These are the maps and caches for the walls of some obstacle classes.
@@ -91,24 +95,23 @@ pub(crate) struct Routing {
 struct MapsByWallClass {
     classes: u32,
     fixed: Arc<Vec<FreeSpace>>,
+    /// The doors with these dynamic sets are walls of the corridor map while they are shut. All others are only marks.
+    walled_doors: Arc<[usize]>,
     static_maps: Arc<StaticMaps>,
     forecast: Arc<Forecast>,
     bypass: bypass::Bypass,
     fields: Arc<Cache<FieldKey, Field>>,
+    /// The meshes are keyed by radius in centimetres.
+    meshes: Arc<Cache<u32, Mesh>>,
 }
 
 /// The static maps depend only on the walls as they now stand.
 struct StaticMaps {
+    /// Every door is open in these spaces.
     spaces: Vec<FreeSpace>,
-    map: Arc<CorridorMap>,
-    /// If any door is shut, this is the map with every door open.
-    unbarred: Option<Arc<CorridorMap>>,
-    /// These costs apply to legs however empty they are.
-    fixed_congestion_costs: Vec<(Leg, CongestionCost)>,
-    /// The trees are keyed by goal and radius class.
-    trees: Cache<(u32, u64), Tree>,
-    /// The meshes are keyed by radius in centimetres.
-    meshes: Cache<u32, Mesh>,
+    map: Arc<RouteMap>,
+    /// This is the map with every door open, which is often the same.
+    unbarred: Arc<RouteMap>,
     drawing: OnceLock<Arc<DrawList>>,
 }
 
@@ -116,7 +119,8 @@ struct StaticMaps {
 #[derive(Default)]
 struct Forecast {
     loads: Loads,
-    congestion_costs: Cache<Cost, Vec<CongestionCost>>,
+    lift_delays: Vec<Vec<f32>>,
+    congestion_costs: Cache<(Cost, Mobility), Vec<CongestionCost>>,
     trees: Cache<TreeKey, Tree>,
 }
 
@@ -132,8 +136,7 @@ struct FieldKey {
 /// Agents with the same tree key share a search of the crowded map.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct TreeKey {
-    goal: u32,
-    radius_class_bits: u64,
+    goal: GoalKey,
     cost: Cost,
     weight_bits: u64,
 }
@@ -159,39 +162,62 @@ fn add_outlines<'a>(
     }
 }
 
+/// Returns the bodies that spin in place.
+fn spinners(world: &SiteWorld, classes: u32) -> impl Iterator<Item = Body<'_>> {
+    world.bodies().filter(move |body| body.motion.travel.is_none() && counts_for(&body.outlines[0], classes))
+}
+
+/// Returns the free spaces as they now are, with every door open.
+fn open_spaces(world: &SiteWorld, fixed: &[FreeSpace], classes: u32) -> Vec<FreeSpace> {
+    let mut spaces = fixed.to_vec();
+    add_outlines(&mut spaces, world.obstacles.placed.iter().filter(|it| it.kind == WallKind::Passing), classes, &[]);
+    // A post at the pivot gives a revolving door a route on each side, one of which goes with its spin.
+    for body in spinners(world, classes) {
+        let post: Ring = nav::disc(body.motion.pivot, body.reach.min(0.05), 4);
+        spaces[usize::from(body.outlines[0].layer)].solids.push(post);
+    }
+    spaces
+}
+
+/// Returns the dynamic sets of the doors that a mark cannot stand for. People can walk round such a door, or it is so
+/// wide that the axis of the passage beside it swings through it.
+fn walled_doors(site: &Site, map: &CorridorMap) -> Arc<[usize]> {
+    let mut openings = vec![0; site.doors.len()];
+    site.openings.iter().filter_map(|opening| opening.door).for_each(|door| openings[door] += 1);
+    let walled = site.doors.iter().zip(openings).filter(|&(door, openings)| {
+        let most = if door.is_gate_line { 1 } else { openings };
+        // The enclosure outside an exit leads nowhere, so the axis may cross the exit any number of times.
+        let closes = |leaf: &Outline| {
+            leaf.edges().all(|line| {
+                map.crossings_of(line, leaf.layer).is_some_and(|count| count <= most || door.exit.is_some())
+            })
+        };
+        !site.dynamic[door.leaves].outlines.iter().all(closes)
+    });
+    walled.map(|(door, _)| door.leaves).collect()
+}
+
 impl StaticMaps {
-    /// Builds the static maps. `make` turns the free spaces into a corridor map.
+    /// Makes the static maps by updating an `earlier` one to the `spaces` in which every door is open.
     fn new(
         world: &SiteWorld,
-        fixed: &[FreeSpace],
-        classes: u32,
-        costs: &[RouteCost],
-        make: impl Fn(&[FreeSpace]) -> Option<CorridorMap>,
+        mut spaces: Vec<FreeSpace>,
+        walled_doors: &[usize],
+        earlier: &Arc<RouteMap>,
     ) -> Option<Self> {
-        let placed = |kind| world.obstacles.placed.iter().filter(move |outline| outline.kind == kind);
-        let mut spaces = fixed.to_vec();
-        add_outlines(&mut spaces, placed(WallKind::Passing), classes, &[]);
-        // A post at the pivot gives a revolving door a route on each side, one of which goes with its spin.
-        let spinners =
-            || world.bodies().filter(|body| body.motion.travel.is_none() && counts_for(&body.outlines[0], classes));
-        for body in spinners() {
-            let post: Ring = nav::disc(body.motion.pivot, body.reach.min(0.05), 4);
-            spaces[usize::from(body.outlines[0].layer)].solids.push(post);
-        }
-        let unbarred = placed(WallKind::Door).next().and_then(|_| make(&spaces)).map(Arc::new);
-        add_outlines(&mut spaces, placed(WallKind::Door), classes, &[]);
-        let map = make(&spaces)?;
-        let fixed_congestion_costs = costs::congestion_costs(&map, &world.site, costs, spinners());
+        let open = spaces.clone();
+        let shut = walled_doors.iter().filter(|&&set| world.obstacles.is_present(set));
+        add_outlines(&mut spaces, shut.flat_map(|&set| &world.site.dynamic[set].outlines), u32::MAX, &[]);
+        let map = earlier.updated(&spaces)?;
+        let unbarred = if spaces == open { Arc::clone(&map) } else { earlier.updated(&open)? };
+        Some(Self { spaces: open, map, unbarred, drawing: OnceLock::new() })
+    }
 
-        Some(Self {
-            spaces,
-            map: Arc::new(map),
-            unbarred,
-            fixed_congestion_costs,
-            trees: Cache::default(),
-            meshes: Cache::default(),
-            drawing: OnceLock::new(),
-        })
+    /// Returns the free spaces with every shut door as a wall.
+    fn spaces_now(&self, world: &SiteWorld) -> Vec<FreeSpace> {
+        let mut spaces = self.spaces.clone();
+        add_outlines(&mut spaces, world.obstacles.placed.iter().filter(|it| it.kind == WallKind::Door), u32::MAX, &[]);
+        spaces
     }
 }
 
@@ -212,13 +238,15 @@ impl Routing {
         let lattice = Lattice::around(area);
         let outlines = site.avoided().chain(site.dynamic.iter().flat_map(|set| &set.outlines));
         let classes = outlines.filter(|it| it.mask != u32::MAX).fold(0, |classes, outline| classes | outline.mask);
-        let seams: Vec<_> = site.layers.flights.iter().map(|flight| flight.seam()).collect();
+        let features = Arc::new(site.map_features());
         let map_set = |classes: u32| {
             let bare = |layer| FreeSpace { walkable: site.layers.walkable(layer as u8, frame), solids: Vec::new() };
             let mut fixed: Vec<FreeSpace> = (0..site.layers.list.len()).map(bare).collect();
             add_outlines(&mut fixed, site.avoided(), classes, &site.room_corners());
-            let static_maps =
-                StaticMaps::new(world, &fixed, classes, &costs, |spaces| CorridorMap::build(spaces, &seams, lattice))?;
+            let spaces = open_spaces(world, &fixed, classes);
+            let open = RouteMap::new(CorridorMap::build(&spaces, Arc::clone(&features), lattice)?);
+            let walled_doors = walled_doors(site, &open);
+            let static_maps = StaticMaps::new(world, spaces, &walled_doors, &open)?;
 
             Some(MapsByWallClass {
                 classes,
@@ -227,6 +255,8 @@ impl Routing {
                 forecast: Arc::default(),
                 bypass: bypass::Bypass::default(),
                 fields: Arc::default(),
+                meshes: Arc::default(),
+                walled_doors,
             })
         };
         let masks: BTreeSet<u32> = kinds.clone().map(|params| params.wall_mask & classes).collect();
@@ -247,6 +277,7 @@ impl Routing {
             sliders: [None; 3],
             sketch: Arc::default(),
             version: 0,
+            map_version: 0,
         })
     }
 
@@ -270,10 +301,17 @@ impl Routing {
 
     /// Returns the navigation mesh for a body of this radius, rounded up to a centimetre.
     pub fn mesh(&self, agent: Agent, radius: f64) -> Arc<Mesh> {
-        let static_maps = &self.map_set(agent).static_maps;
+        let MapsByWallClass { static_maps, meshes, .. } = self.map_set(agent);
         let centimetres = (radius * 100.0 - 1e-3).ceil();
-        let make = || Mesh::automatic(&static_maps.spaces, &agent.site().layers, self.lattice, centimetres / 100.0);
-        static_maps.meshes.get(centimetres as u32, make)
+        let make = || {
+            Mesh::automatic(
+                &static_maps.spaces_now(agent.world),
+                &agent.site().layers,
+                self.lattice,
+                centimetres / 100.0,
+            )
+        };
+        meshes.get(centimetres as u32, make)
     }
 
     /// Returns the navigation field to a goal for the agent's radius, rounded up to 5 cm.
@@ -290,8 +328,13 @@ impl Routing {
         };
         map_set.fields.get(key, || {
             let grid = Grid::over(self.area, cell_size, world.site.layers.list.len());
-            let terrain =
-                Terrain::new(grid, &map_set.static_maps.spaces, &world.site.layers, self.lattice, class / 20.0);
+            let terrain = Terrain::new(
+                grid,
+                &map_set.static_maps.spaces_now(world),
+                &world.site.layers,
+                self.lattice,
+                class / 20.0,
+            );
             let own = world.site.guidance.iter().filter(|(own, _)| own.is_empty() || own == name).map(|(_, it)| it);
             let guidance: Vec<&Guidance> = own.chain([&*self.sketch]).collect();
             let field =

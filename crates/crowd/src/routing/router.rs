@@ -1,8 +1,11 @@
 //! A router plans one agent's route, and shares the search with all who have the same goal.
 
-use super::{Agent, MapsByWallClass};
+use super::{Agent, GoalKey, MapsByWallClass, RouteMap};
 use crate::agents::{Aim, Key};
-use crate::nav::{CongestionCost, CorridorMap, Cost, Guide, Path, Prices, Query, SpeedLaw, Spot, Tree};
+use crate::nav::{
+    CongestionCost, CorridorMap, Cost, FREE_SPEED, Guide, Leg, MarkId, Path, Prices, Query, SpeedLaw, Spot, Tree,
+};
+use crate::site::insert_sorted;
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::geom::{Bounds, Segment, Shape};
@@ -93,22 +96,52 @@ pub(super) fn place_on_map(agent: Agent, map: &CorridorMap) -> Option<(Spot, u32
     })
 }
 
+/// Returns the marks that the agent avoids along with everyone of its mobility, sorted.
+fn commonly_avoided(agent: Agent) -> Vec<MarkId> {
+    let mut avoided = agent.mobility().barred(agent.site());
+    avoided.extend(agent.world.knowledge.common());
+    avoided.sort_unstable();
+    avoided
+}
+
+/// Returns all marks that the agent avoids, sorted.
+pub(super) fn avoided_by(agent: Agent) -> Vec<MarkId> {
+    let mut avoided = commonly_avoided(agent);
+    agent.world.knowledge.personal(agent.id()).iter().for_each(|&mark| _ = insert_sorted(&mut avoided, mark));
+    avoided
+}
+
 impl MapsByWallClass {
-    pub(super) fn congestion_costs(&self, cost: Cost) -> Arc<Vec<CongestionCost>> {
-        self.forecast.congestion_costs.get(cost, || {
-            let mut congestion_costs = self.forecast.loads.congestion_costs(&self.static_maps.map, cost);
-            for &(leg, CongestionCost { delay, wait, fixed, .. }) in &self.static_maps.fixed_congestion_costs {
-                let congestion_cost = &mut congestion_costs[leg.index()];
-                *congestion_cost = CongestionCost {
-                    delay: congestion_cost.delay + delay,
-                    wait: congestion_cost.wait.max(wait),
-                    fixed: congestion_cost.fixed + fixed,
-                    ..*congestion_cost
-                };
+    pub(super) fn congestion_costs(&self, agent: Agent, cost: Cost) -> Arc<Vec<CongestionCost>> {
+        let map = &self.static_maps.map;
+        self.forecast.congestion_costs.get((cost, agent.mobility()), || {
+            let mut by_leg = self.forecast.loads.congestion_costs(map, cost);
+            map.add_standing_costs(agent, &mut by_leg);
+            for (number, ride) in map.rides() {
+                let Some(delays) = self.forecast.lift_delays.get(ride.lift as usize) else { continue };
+                for end in [0, 1] {
+                    let landing = agent.site().lifts[ride.lift as usize].landing_on(ride.layers[1 - end]);
+                    by_leg[Leg::towards(number, end).index()].delay +=
+                        landing.map_or(0.0, |at| FREE_SPEED * delays[at]);
+                }
             }
-            congestion_costs
+            by_leg
         })
     }
+}
+
+fn goal_key(agent: Agent, goal: u32, radius_class: f64, prices: Prices) -> GoalKey {
+    let avoided = prices.avoided.to_vec();
+    GoalKey { goal, radius_class_bits: radius_class.to_bits(), mobility: agent.mobility(), avoided }
+}
+
+/// Returns the tree of the empty map that leads to a shared goal.
+fn empty_tree(agent: Agent, map: &RouteMap, radius: f64, (goal, to): (u32, Destination), prices: Prices) -> Arc<Tree> {
+    let class = map.radius_class(radius);
+    let blind = Prices { weight: 0.0, ..prices };
+    map.trees.get(goal_key(agent, goal, class, prices), || {
+        Tree::new(map, &to.spots(agent.world.routing().area), class, blind, true)
+    })
 }
 
 impl Router {
@@ -175,8 +208,8 @@ impl Router {
         }
     }
 
-    pub(super) fn prices<'a>(&self, congestion_costs: &'a [CongestionCost]) -> Prices<'a> {
-        Prices { congestion_costs, weight: self.weight, sight: self.sight }
+    pub(super) fn prices<'a>(&self, congestion_costs: &'a [CongestionCost], avoided: &'a [MarkId]) -> Prices<'a> {
+        Prices { congestion_costs, weight: self.weight, sight: self.sight, avoided }
     }
 
     fn live_tree(&self, agent: Agent, radius: f64, goal: u32, to: Destination, prices: Prices) -> Arc<Tree> {
@@ -184,8 +217,7 @@ impl Router {
         let map_set = agent.world.routing().map_set(agent);
         let class = map_set.static_maps.map.radius_class(radius);
         let key = super::TreeKey {
-            goal,
-            radius_class_bits: class.to_bits(),
+            goal: goal_key(agent, goal, class, prices),
             cost: self.cost(agent),
             weight_bits: self.weight.to_bits(),
         };
@@ -203,37 +235,71 @@ impl Router {
     /// Returns false if the shared search shows that no route costs less than `share` of this path.
     pub(super) fn may_improve(&self, agent: Agent, to: Destination, path: &mut Path, share: f64) -> bool {
         let Some(goal) = to.shared.filter(|_| self.weight > 0.0 && self.sight.is_infinite()) else { return true };
+        if !agent.world.knowledge.personal(agent.id()).is_empty() {
+            return true;
+        }
         let map_set = agent.world.routing().map_set(agent);
-        let congestion_costs = map_set.congestion_costs(self.cost(agent));
+        let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
+        let avoided = commonly_avoided(agent);
+        let prices = self.prices(&congestion_costs, &avoided);
         map_set.static_maps.map.may_improve(
             path,
-            &self.live_tree(agent, agent.radius(), goal, to, self.prices(&congestion_costs)),
-            self.prices(&congestion_costs),
+            &self.live_tree(agent, agent.radius(), goal, to, prices),
+            prices,
             share,
         )
     }
 
-    /// Returns the cheapest path for a body of this radius under the present congestion.
+    /// Returns the cheapest path for a body of this radius, under the present congestion and by what the agent knows.
     /// `old` is an earlier path to the same place, on the same map.
-    pub fn search(&self, agent: Agent, radius: f64, to: Destination, old: Option<&Path>) -> Option<Path> {
+    ///
+    /// What only this agent knows is taken into account once a path meets it, so that most searches can still be shared.
+    pub fn search(&self, agent: Agent, radius: f64, mut to: Destination, old: Option<&Path>) -> Option<Path> {
+        let map = &agent.world.routing().map_set(agent).static_maps.map;
+        let personal = agent.world.knowledge.personal(agent.id());
+        let mut avoided = commonly_avoided(agent);
+        loop {
+            let path = self.search_avoiding(agent, radius, to, old, &avoided)?;
+            let is_unheeded =
+                |mark: &MarkId| personal.binary_search(mark).is_ok() && avoided.binary_search(mark).is_err();
+            let legs = if personal.is_empty() { &[] } else { path.ahead() };
+            let met = map.marks_along(legs).find(is_unheeded);
+            match met {
+                None => return Some(path),
+                // Hardly two people have seen the same parts of the smoke.
+                Some(MarkId::Smoke(_)) => {
+                    avoided = avoided_by(agent);
+                    to.shared = None;
+                }
+                Some(mark) => _ = insert_sorted(&mut avoided, mark),
+            }
+        }
+    }
+
+    fn search_avoiding(
+        &self,
+        agent: Agent,
+        radius: f64,
+        to: Destination,
+        old: Option<&Path>,
+        avoided: &[MarkId],
+    ) -> Option<Path> {
         let routing = agent.world.routing();
         let map_set = routing.map_set(agent);
-        let cost = self.cost(agent);
         let map = &*map_set.static_maps.map;
-        let congestion_costs = map_set.congestion_costs(cost);
+        let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
         let (start, stretch) = place_on_map(agent, map)?;
-        let prices = self.prices(&congestion_costs);
-        let blind = Prices { weight: 0.0, ..prices };
-        let grow = |radius, prices, whole| Tree::new(map, &to.spots(routing.area), radius, prices, whole);
-        let (tree, guide) = match to.shared.map(|goal| (goal, map.radius_class(radius))) {
-            Some((goal, class)) if self.weight == 0.0 || self.sight.is_finite() => {
-                let tree = map_set.static_maps.trees.get((goal, class.to_bits()), || grow(class, blind, true));
-                (tree, if self.weight == 0.0 { Guide::Priced } else { Guide::Empty })
+        let prices = self.prices(&congestion_costs, avoided);
+        let (tree, guide) = match to.shared {
+            Some(goal) if self.weight == 0.0 || self.sight.is_finite() => {
+                let guide = if self.weight == 0.0 { Guide::Priced } else { Guide::Empty };
+                (empty_tree(agent, map, radius, (goal, to), prices), guide)
             }
-            Some((goal, _)) => (self.live_tree(agent, radius, goal, to, prices), Guide::Priced),
+            Some(goal) => (self.live_tree(agent, radius, goal, to, prices), Guide::Priced),
             None => {
                 let in_sight = to.shape.distance(start.point) < self.sight;
-                (Arc::new(grow(radius, if in_sight { prices } else { blind }, false)), Guide::Local(old))
+                let known = if in_sight { prices } else { Prices { weight: 0.0, ..prices } };
+                (Arc::new(Tree::new(map, &to.spots(routing.area), radius, known, false)), Guide::Local(old))
             }
         };
         map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
@@ -241,15 +307,26 @@ impl Router {
 }
 
 /// Returns the shortest path through shut doors, with its map, for an agent that has no open route.
-pub(crate) fn through_shut_doors(agent: Agent<'_>, radius: f64, to: Destination) -> Option<(Path, &Arc<CorridorMap>)> {
-    let map = agent.world.routing().map_set(agent).static_maps.unbarred.as_ref()?;
-    Some((shortest(agent, radius, map, to)?, map))
+pub(crate) fn through_shut_doors(agent: Agent<'_>, radius: f64, to: Destination) -> Option<(Path, &Arc<RouteMap>)> {
+    let map = &agent.world.routing().map_set(agent).static_maps.unbarred;
+    let mut avoided = agent.world.obstacles.any_door_is_shut.then(|| avoided_by(agent))?;
+    avoided.retain(|mark| matches!(mark, MarkId::Flight(_) | MarkId::Lift(_)));
+    Some((on_empty_map(agent, radius, map, to, &avoided)?, map))
 }
 
 /// Returns the shortest path on the given map, from a search that is not shared.
-pub(super) fn shortest(agent: Agent, radius: f64, map: &CorridorMap, to: Destination) -> Option<Path> {
+pub(super) fn shortest(agent: Agent, radius: f64, map: &RouteMap, to: Destination) -> Option<Path> {
+    on_empty_map(agent, radius, map, Destination { shared: None, ..to }, &avoided_by(agent))
+}
+
+fn on_empty_map(agent: Agent, radius: f64, map: &RouteMap, to: Destination, avoided: &[MarkId]) -> Option<Path> {
     let (start, stretch) = place_on_map(agent, map)?;
-    let prices = Prices::NONE;
-    let tree = &Tree::new(map, &to.spots(agent.world.routing().area), radius, prices, false);
-    map.search(Query { start: start.point, stretch, radius, prices, tree, guide: Guide::Local(None) })
+    let prices = Prices { congestion_costs: &map.standing_costs(agent), avoided, ..Prices::NONE };
+    let (tree, guide) = match to.shared {
+        Some(goal) => (empty_tree(agent, map, radius, (goal, to), prices), Guide::Priced),
+        None => {
+            (Arc::new(Tree::new(map, &to.spots(agent.world.routing().area), radius, prices, false)), Guide::Local(None))
+        }
+    };
+    map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
 }

@@ -1,9 +1,9 @@
 //! A trip is one agent on its route. It follows its corridor, and replans when that is due or the route is barred.
 
-use super::router::{place_on_map, shortest, through_shut_doors};
-use super::{Agent, Destination, Router, arrive, bypass};
+use super::router::{avoided_by, place_on_map, shortest, through_shut_doors};
+use super::{Agent, Destination, RouteMap, Router, arrive, bypass};
 use crate::agents::{Hindrance, Intent};
-use crate::nav::{CorridorMap, Heading, Leg, Path, WallClearance, WallKind};
+use crate::nav::{Heading, Leg, Path, Ride, WallClearance, WallKind};
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::geom::{Bounds, Segment};
@@ -37,6 +37,8 @@ pub(crate) struct Trip {
     next_checks: [u64; 2],
     /// The maps had this version at the last check.
     version: u64,
+    /// This many things had ceased to be in the way when the trip was planned.
+    retractions: u64,
     /// This is true if nothing stands between the agent and its goal.
     pub is_direct: bool,
     /// This is true if the agent has met an obstacle that only the bypass map holds.
@@ -50,7 +52,7 @@ pub(crate) struct Trip {
     sideways_radius: Option<f32>,
     /// The trip's map holds the walls of these obstacle classes.
     classes: u32,
-    pub(super) map: Arc<CorridorMap>,
+    pub(super) map: Arc<RouteMap>,
     pub(super) path: Path,
     /// The goal's centroid was here when the trip began.
     goal_at: DVec2,
@@ -88,6 +90,21 @@ fn company(agent: Agent) -> f64 {
 }
 
 impl Trip {
+    /// Returns the ride in a lift that the trip takes from the agent's layer.
+    pub fn next_ride(&self) -> Option<Ride> {
+        self.path.next_ride(&self.map)
+    }
+
+    /// Returns the metres that are left to walk from a position.
+    pub fn length_from(&self, position: DVec2) -> f64 {
+        self.map.price(position, self.path.ahead(), self.path.end, crate::nav::Prices::NONE).0
+    }
+
+    /// Says whether the route leads through something that the agent knows to be in its way.
+    fn is_known_to_be_barred(&self, agent: Agent) -> bool {
+        self.map.toll_along(agent.position(), self.path.ahead(), self.path.end, &avoided_by(agent)).is_infinite()
+    }
+
     /// Returns the radius for which the trip is planned, in metres.
     fn radius(&self, agent: Agent) -> f64 {
         self.sideways_radius.map_or(agent.radius(), f64::from)
@@ -116,6 +133,7 @@ impl Router {
         let routing = agent.world.routing();
         let own_map = &routing.map_set(agent).static_maps.map;
         let open = self.with_slider_values(agent).search(agent, radius, to, None).map(|path| (path, own_map));
+        let is_barred = open.is_none();
         let (path, map) = open.or_else(|| through_shut_doors(agent, radius, to))?;
         Some(Trip {
             path,
@@ -123,11 +141,12 @@ impl Router {
             line: Segment::new(agent.position(), agent.position()),
             corners: [agent.position(); 3],
             next_checks: [0; 2],
-            version: routing.version,
+            version: routing.map_version,
+            retractions: agent.world.knowledge.retractions,
             is_direct: false,
             is_obstructed: false,
-            is_detour: !Arc::ptr_eq(map, own_map),
-            is_barred: !Arc::ptr_eq(map, own_map),
+            is_detour: is_barred,
+            is_barred,
             bottleneck: None,
             sideways_radius: (radius < agent.radius()).then_some(radius as f32),
             classes: agent.world.routing().map_set(agent).classes,
@@ -148,12 +167,14 @@ impl Router {
             trip.corners = [trip.corners[1], trip.corners[2], trip.corners[2]];
         }
         let line = trip.line;
-        let hurries = agent.motion().blocked > 1.0 || agent.world.obstacles.any_move || agent.goal_moves();
+        let hurries =
+            agent.motion().blocked > 1.0 || agent.world.obstacles.any_move || agent.goal_moves() || trip.is_barred;
         let has_strayed = line.side(position).powi(2) > STRAYED * STRAYED * line.vector().length_squared();
         let is_done = is_near(line.end) || (line.end - position).dot(line.vector()) < 0.0;
         let is_due = clock.tick >= trip.next_checks[usize::from(hurries || has_strayed || trip.is_direct)]
             || (is_done && !trip.is_direct)
-            || trip.version != agent.world.routing().version;
+            || trip.version != agent.world.routing().map_version
+            || agent.has_news();
         if is_due && self.with_slider_values(agent).check_corridor(trip, agent, to()?).is_none() {
             // The check stays due, or the next call would follow a corridor that is gone.
             trip.next_checks = [0; 2];
@@ -174,10 +195,14 @@ impl Router {
         let longest = if self.period > 0.0 { self.period / 2.0 } else { f64::MAX };
         trip.next_checks =
             CHECK_PERIODS.map(|period| clock.tick + Clock::steps_in(period.min(longest) * stagger, clock.dt).max(1));
-        let is_outdated = trip.version != agent.world.routing().version;
-        trip.version = agent.world.routing().version;
-        // The door that barred the agent's route may have opened.
-        if trip.is_barred && is_outdated {
+        let map_version = agent.world.routing().map_version;
+        let is_outdated = std::mem::replace(&mut trip.version, map_version) != map_version;
+        let needs_new_route = match trip.is_barred {
+            // The door that barred the agent's route may have opened.
+            true => is_outdated || agent.has_news() || trip.retractions != agent.world.knowledge.retractions,
+            false => (agent.has_news() || agent.world.obstacles.any_door_is_shut) && trip.is_known_to_be_barred(agent),
+        };
+        if needs_new_route {
             self.restart(trip, agent, to)?;
         }
 
@@ -196,7 +221,9 @@ impl Router {
             && is_clear(agent, target)
             && !passes_limited_door(agent, target);
         if heading.is_none() && !trip.is_direct {
-            let detour = trip.is_detour.then(|| shortest(agent, trip.radius(agent), &trip.map, to)).flatten();
+            let detour = (trip.is_detour && !trip.is_barred)
+                .then(|| shortest(agent, trip.radius(agent), &trip.map, to))
+                .flatten();
             match detour {
                 Some(path) => trip.path = path,
                 None => self.restart(trip, agent, to)?,
@@ -276,14 +303,17 @@ impl Router {
                 trip.is_detour = true;
                 trip.is_barred = false;
                 return true;
-            } else if trip.is_detour {
+            } else if trip.is_detour && !trip.is_barred {
                 return self.restart(trip, agent, to).is_some();
+            } else if trip.is_barred {
+                return false;
             }
-        } else if trip.is_detour || trip.is_direct || !is_due(self.period) {
+        } else if trip.is_detour || trip.is_direct || !(is_due(self.period) || agent.has_news()) {
             return false;
         }
         trip.planned_at = now;
-        let is_worth_a_search = self.period > 0.0 && self.may_improve(agent, to, &mut trip.path, WORTH_SWITCHING);
+        let is_worth_a_search =
+            agent.has_news() || (self.period > 0.0 && self.may_improve(agent, to, &mut trip.path, WORTH_SWITCHING));
         let Some(new) = is_worth_a_search.then(|| self.search(agent, radius, to, Some(&trip.path))).flatten() else {
             return false;
         };
@@ -291,9 +321,13 @@ impl Router {
             trip.path.seen = trip.path.at + new.seen;
             return false;
         }
-        let congestion_costs = map_set.congestion_costs(self.cost(agent));
-        let (cost, seen) =
-            trip.map.price(agent.position(), trip.path.ahead(), trip.path.end, self.prices(&congestion_costs));
+        let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
+        let (cost, seen) = trip.map.price(
+            agent.position(),
+            trip.path.ahead(),
+            trip.path.end,
+            self.prices(&congestion_costs, &avoided_by(agent)),
+        );
         let switches = new.cost < WORTH_SWITCHING * cost;
         if switches {
             trip.path = new;

@@ -1,6 +1,7 @@
 //! This module adds the maps to the world of the site, and keeps them in step with its walls.
 
-use super::{NO_DIAGRAM, Routing, StaticMaps};
+use super::{NO_DIAGRAM, Routing, StaticMaps, open_spaces};
+use crate::nav::WallKind;
 use crate::site::{AgentRef, SiteWorld};
 use glam::DVec2;
 use std::borrow::Borrow;
@@ -50,18 +51,15 @@ impl RoutingWorld {
         self.routing.as_ref().expect("maps are made for every element that asks")
     }
 
-    /// Updates the maps after a change to the walls that stand still.
+    /// Updates the corridor maps after a change to the walls that stand still.
     fn update_maps(&mut self) {
         let Some(mut routing) = self.routing.take() else { return };
         for map_set in &mut routing.map_sets {
-            match StaticMaps::new(&self.base, &map_set.fixed, map_set.classes, &routing.costs, |spaces| {
-                map_set.static_maps.map.updated(spaces)
-            }) {
+            let spaces = open_spaces(&self.base, &map_set.fixed, map_set.classes);
+            match StaticMaps::new(&self.base, spaces, &map_set.walled_doors, &map_set.static_maps.map) {
                 Some(static_maps) => {
                     map_set.static_maps = Arc::new(static_maps);
                     map_set.forecast = Arc::default();
-                    map_set.bypass = Default::default();
-                    map_set.fields = Arc::default();
                 }
                 None => {
                     let message =
@@ -70,16 +68,35 @@ impl RoutingWorld {
                 }
             }
         }
-        routing.version += 1;
+        routing.map_version += 1;
         self.routing = Some(routing);
+        self.drop_outdated();
         self.count_crowds(None);
+    }
+
+    /// Drops whatever was made with the shut doors as walls, and the searches that avoided any.
+    fn drop_outdated(&mut self) {
+        let Some(routing) = &mut self.routing else { return };
+        for map_set in &mut routing.map_sets {
+            map_set.bypass = Default::default();
+            map_set.fields = Arc::default();
+            map_set.meshes = Arc::default();
+            map_set.static_maps.map.trees.retain(|key| key.avoided.is_empty());
+        }
+        routing.version += 1;
     }
 
     /// Gives each of the dynamic sets the presence that `change` makes of its old one.
     pub fn switch_obstacles(&mut self, sets: &[usize], change: fn(bool) -> bool) {
-        if self.base.set_presence(sets, change) {
-            self.update_maps();
+        if !self.base.set_presence(sets, change) {
+            return;
         }
+        let map_sets = self.routing.iter().flat_map(|routing| &routing.map_sets);
+        let is_only_marked = |set: &usize| {
+            self.site.dynamic[*set].outlines.iter().all(|outline| outline.kind == WallKind::Door)
+                && !map_sets.clone().any(|map_set| map_set.walled_doors.contains(set))
+        };
+        if sets.iter().all(is_only_marked) { self.drop_outdated() } else { self.update_maps() }
     }
 
     pub fn drop_obstacle(&mut self, area: Bounds, heights: &RangeInclusive<f64>) {

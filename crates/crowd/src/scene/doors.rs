@@ -30,6 +30,10 @@ attributes! {
         close_at: Option<f64> = Attr::number("close_at", "s", "When it closes").optional().at_least(0.0),
         close_after: Option<u32> =
             Attr::whole("close_after", "It closes when so many have passed since it opened").optional().at_least(1.0),
+        announce_after: Option<f64> =
+            Attr::number("announce_after", "s", "Everyone is told this long after it shuts; without it, people must see it or hear from those who have")
+                .optional()
+                .at_least(0.0),
         one_way: Option<Side> =
             Attr::choice("one_way", Side::NAMES, "People may pass only to this side, as seen along the line from its start")
                 .optional(),
@@ -151,6 +155,7 @@ pub(crate) fn read_all<'a>(
             flow_limit: attrs.flow_limit,
             service: attrs.service.map(|service| loader.set_stream_scope(&["door", &name]).random(service)),
             close_after: attrs.close_after,
+            announce_after: attrs.announce_after,
             only_leftwards: attrs.one_way.map(|side| side == Side::Left),
             exit,
             span: node.place().span,

@@ -253,7 +253,11 @@ pub(crate) fn populate<'a>(
                 let problem = loader.report.warning(group.place_of("premove_dist"), "this delays nobody");
                 problem.hint("it is for those present at the start; give a source a later start");
             }
-            delay => delays.extend(delay.map(|delay| (first_of_group..agents.entered(), delay))),
+            Some(delay) => {
+                delays.resize(first_of_group as usize, 0.0);
+                delays.extend((first_of_group..agents.entered()).map(|id| delay.sample(id, 0)));
+            }
+            None => {}
         }
     }
     fill::place_all(&fills, &mut agents, &mut loader.report);

@@ -1,6 +1,6 @@
 //! This module gives a read-only view of one agent: its body, its goal, and the ground and walls around it.
 
-use super::{Ground, Site, SiteWorld, TrackedMesh};
+use super::{Ground, Mobility, Site, SiteWorld, TrackedMesh};
 use crate::agents::{AgentParams, Aim, BehaviorState, Motion};
 use crate::nav::{Outline, PolygonId, STOREY, Spot, Wall, WallKind};
 use glam::DVec2;
@@ -80,6 +80,17 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     pub fn sideways_radius(self) -> Option<f64> {
         let share = self.site().sideways_share;
         (share < 1.0).then(|| share * self.radius())
+    }
+
+    pub fn mobility(self) -> Mobility {
+        let own = self.site().mobilities[self.params().profile as usize];
+        self.site_world().mobilities.get(&self.id()).copied().unwrap_or(own)
+    }
+
+    /// Says whether the agent has learnt of something in its way during this tick.
+    #[inline]
+    pub fn has_news(self) -> bool {
+        self.site_world().knowledge.has_news(self.id(), self.site_world().clock.tick)
     }
 
     #[inline]
@@ -189,6 +200,12 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     /// Says whether a line runs into a wall that this agent cannot pass.
     pub fn is_walled_off(self, line: Segment) -> bool {
         self.meets_wall(line, 0.0, |wall| wall.cuts(line))
+    }
+
+    /// Says whether a point of the agent's layer is within `range` metres, and hidden by no wall.
+    pub fn sees(self, point: DVec2, range: f64) -> bool {
+        let line = Segment::new(self.position(), point);
+        line.length() < range && !self.is_walled_off(line)
     }
 
     /// Says whether a line runs into a wall that this agent cannot pass, and that does not move.

@@ -22,6 +22,8 @@ pub(crate) struct Door {
     pub open_at: Option<f64>,
     pub close_at: Option<f64>,
     pub close_after: Option<u32>,
+    /// Everyone is told this many seconds after the door has shut.
+    pub announce_after: Option<f64>,
     /// People may pass only to the left of the line if this is true, and only to the right if it is false.
     pub only_leftwards: Option<bool>,
     pub exit: Option<Exit>,

@@ -1,6 +1,6 @@
 //! The site is the place that a crowd moves in. It never changes after loading.
 
-use super::{Door, DynamicObstacleSet, Elevation, Ground, Opening, TrackedMesh};
+use super::{Door, DynamicObstacleSet, Elevation, Ground, Lift, Mobility, Opening, TrackedMesh};
 use crate::nav::{FreeSpace, Guidance, Lattice, Layers, Mesh, Outline, PolygonId, Spot, Walls};
 use glam::DVec2;
 use std::sync::Arc;
@@ -15,6 +15,9 @@ pub(crate) struct Site {
     /// These are the openings of doors, of gates and at the ends of flights.
     pub openings: Vec<Opening>,
     pub layers: Layers,
+    pub lifts: Vec<Lift>,
+    /// Each profile has a mobility.
+    pub mobilities: Vec<Mobility>,
     /// The railings are the edges of layers and the rails of stairs.
     pub railings: Vec<Outline>,
     /// Each guidance has a name, which may be empty.
@@ -69,6 +72,8 @@ impl Site {
             doors: Vec::new(),
             openings: Vec::new(),
             layers,
+            lifts: Vec::new(),
+            mobilities: Vec::new(),
             railings,
             guidance,
             query,

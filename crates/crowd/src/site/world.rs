@@ -2,11 +2,11 @@
 
 use super::driving::Drivers;
 use super::obstacles::Obstacles;
-use super::{Agent, GoalOccupancy, Goals, Holds, Site};
+use super::{Agent, GoalOccupancy, Goals, Holds, Knowledge, Mobility, Site};
 use crate::agents::AgentStore;
-use crate::nav::Walls;
+use crate::nav::{MarkId, Walls};
 use glam::DVec2;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use throng_core::frame::AgentId;
 use throng_core::geom::Bounds;
@@ -25,6 +25,11 @@ pub(crate) struct SiteWorld {
     pub walls: Walls,
     pub obstacles: Obstacles,
     pub holds: Holds,
+    pub knowledge: Knowledge,
+    /// These agents have another mobility than that of their profile, because of their company.
+    pub mobilities: BTreeMap<AgentId, Mobility>,
+    /// For each lift and each of its landings, this holds the seconds by which its queues lengthen the wait.
+    pub lift_delays: Vec<Vec<f32>>,
     /// For each door, this counts those who have passed it.
     pub door_counts: Vec<u32>,
     /// These agents have passed an exit during this step, and are removed in the next tick. Each has its exit's index.
@@ -38,7 +43,14 @@ pub(crate) struct SiteWorld {
 
 impl SiteWorld {
     pub fn new(site: Site, goals: Goals, info: Arc<SimulationInfo>, clock: Clock, agents: AgentStore) -> Self {
+        let mut knowledge = Knowledge::default();
+        for (index, _) in (0..).zip(&site.doors).filter(|(_, door)| site.dynamic[door.leaves].starts_present) {
+            knowledge.assume(MarkId::Door(index));
+        }
         Self {
+            knowledge,
+            mobilities: BTreeMap::new(),
+            lift_delays: site.lifts.iter().map(|lift| vec![0.0; lift.landings.len()]).collect(),
             walls: site.walls(),
             obstacles: Obstacles::new(&site),
             holds: Holds::default(),

@@ -71,6 +71,7 @@ impl Crowd {
         let agent = self.world.agent(slot);
         AgentFrame {
             flight: None,
+            party: None,
             id: agent.id(),
             position: agent.position().extend(agent.height()),
             velocity: agent.motion().velocity.extend(0.0),

@@ -68,7 +68,7 @@ impl Crowd {
             self.retire_departed();
         }
         plan.behavior.machine.events.run(&plan.behavior, &mut self.world, &mut self.steering.memories);
-        self.facilities.before_thinking(&mut self.world, &self.steering.intents);
+        self.facilities.before_thinking(&mut self.world, &self.steering.intents, &self.steering.memories);
         self.think(&plan);
         self.despawn_finished(&plan, is_mid_step);
         self.world.agents.follow_teleports();

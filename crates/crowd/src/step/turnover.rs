@@ -235,6 +235,8 @@ impl Crowd {
         for &slot in slots {
             let id = self.world.agents.ids[slot];
             self.world.drivers.release(id);
+            self.world.knowledge.forget_agent(id);
+            self.world.mobilities.remove(&id);
         }
         self.world.agents.despawn(&mut self.steering, slots);
     }

@@ -70,8 +70,16 @@ impl WallSensor {
             let min = (bounds.min - origin).as_vec2();
             let max = (bounds.max - origin).as_vec2();
             let overlaps = high.x.simd_ge(min.x) & low.x.simd_le(max.x) & high.y.simd_ge(min.y) & low.y.simd_le(max.y);
-            self.near.push((index, overlaps.to_bitmask()));
-            lanes_near |= overlaps.to_bitmask();
+            // A rough test of side and distance spares most lanes the exact one.
+            let wall = around.world.walls.get(index);
+            let start = (wall.segment.start - origin).as_vec2();
+            let slack = SLACK + 1e-5 * start.abs().max_element();
+            let depth = (x - start.x) * wall.direction.y - (y - start.y) * wall.direction.x;
+            let lanes = (overlaps & depth.simd_ge(-slack) & depth.simd_le(margin + slack)).to_bitmask();
+            if lanes != 0 {
+                self.near.push((index, lanes));
+                lanes_near |= lanes;
+            }
         }
         if lanes_near != 0 {
             self.sense_each(around, group, lanes_near, [sensed.to_array(), furthest.to_array()]);

@@ -12,7 +12,7 @@ use crate::behavior::{Agent, World};
 use crate::explanation::Explanation;
 use crate::nav::{CongestionCost, CorridorMap, FREE_SPEED, Leg};
 use crate::routing::RouteCost;
-use crate::site::{Hold, Opening, Site};
+use crate::site::{Hold, Mobility, Opening, Site};
 use passes::{Candidate, Pass};
 use std::sync::Arc;
 use throng_core::frame::AgentId;
@@ -76,7 +76,7 @@ impl Openings {
 }
 
 impl Facility for Openings {
-    fn before_thinking(&mut self, world: &mut World, intents: &[Intent]) {
+    fn before_thinking(&mut self, world: &mut World, intents: &[Intent], _: &[crate::agents::Memory]) {
         for (door, passed) in world.site.doors.iter().zip(&mut self.passed_since_opening) {
             if world.obstacles.is_present(door.leaves) {
                 *passed = 0;
@@ -153,7 +153,7 @@ impl Facility for Openings {
 
 /// Gives each leg that ends at a limited opening the wait for one person, and bars those that go the wrong way through
 /// a one-way door.
-fn leg_costs(map: &CorridorMap, site: &Site) -> Vec<(Leg, CongestionCost)> {
+fn leg_costs(map: &CorridorMap, site: &Site, _: Mobility) -> Vec<(Leg, CongestionCost)> {
     let mut costs = Vec::new();
     for opening in &site.openings {
         let span = opening.span;

@@ -12,7 +12,7 @@ pub(crate) struct Leg(u32);
 
 impl Leg {
     /// Returns the leg that runs along a stretch towards its end 0 or 1.
-    pub fn towards(stretch: u32, end: usize) -> Self {
+    pub const fn towards(stretch: u32, end: usize) -> Self {
         Self(2 * stretch + end as u32)
     }
 

@@ -2,10 +2,11 @@
 //! axis of the free space, with the nearest obstacles all along it. One map serves every radius.
 //!
 //! Layers are mapped one by one. A flight of stairs is part of both of its layers, whose axes are joined where they
-//! cross its middle.
+//! cross its middle. A lift joins the middles of its car on each pair of the layers that it serves.
 
 mod density;
 mod graph;
+mod marks;
 mod path;
 mod search;
 mod section;
@@ -15,6 +16,7 @@ mod voronoi;
 
 pub(crate) use density::{CongestionCost, Cost, FREE_SPEED, Loads, Occupant, SpeedLaw};
 pub(crate) use graph::Leg;
+pub(crate) use marks::{Mark, MarkId, MarkShape};
 pub(crate) use path::{Heading, Path, WallClearance};
 pub(crate) use search::{Guide, Prices, Query, Tree};
 pub(crate) use stretch::Stretch;
@@ -22,6 +24,7 @@ pub(crate) use stretch::Stretch;
 use super::{FreeSpace, Lattice};
 use glam::DVec2;
 use graph::Graph;
+use marks::Contacts;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use section::Section;
@@ -38,6 +41,22 @@ pub(crate) struct Seam {
     pub layers: [u8; 2],
 }
 
+/// A ride takes the lift of this index between two layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ride {
+    pub lift: u32,
+    pub layers: [u8; 2],
+}
+
+/// The features are all that a map holds besides the free spaces.
+#[derive(Debug, Default)]
+pub(crate) struct Features {
+    pub seams: Vec<Seam>,
+    /// Each ride comes with the middle of its car.
+    pub rides: Vec<(Ride, DVec2)>,
+    pub marks: Vec<Mark>,
+}
+
 /// A spot is a point on a layer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Spot {
@@ -50,6 +69,8 @@ enum Role {
     Axis,
     /// The stretch joins two layers, and has no cell.
     Join,
+    /// The stretch is a ride in a lift from its end 0 to its end 1, and has no cell.
+    Ride(Ride),
     /// An update has replaced the stretch. Its number is not used again.
     Gone,
 }
@@ -66,7 +87,8 @@ type Cell = GeomWithData<Rectangle<[f64; 2]>, u32>;
 #[derive(Debug)]
 pub(crate) struct CorridorMap {
     lattice: Lattice,
-    seams: Vec<Seam>,
+    features: Arc<Features>,
+    contacts: Arc<Contacts>,
     /// Each layer has one sheet, and one index of its cells.
     sheets: Vec<Arc<Sheet>>,
     cells: Vec<Arc<RTree<Cell>>>,
@@ -105,10 +127,11 @@ struct SeamNode {
 
 impl CorridorMap {
     /// Builds the map from one free space for each layer. Returns `None` if no correct Voronoi diagram was found.
-    pub fn build(spaces: &[FreeSpace], seams: &[Seam], lattice: Lattice) -> Option<Self> {
+    pub fn build(spaces: &[FreeSpace], features: Arc<Features>, lattice: Lattice) -> Option<Self> {
         let mut map = Self {
             lattice,
-            seams: seams.to_vec(),
+            features,
+            contacts: Arc::default(),
             sheets: Vec::new(),
             cells: Vec::new(),
             spaces: spaces.iter().cloned().map(Arc::new).collect(),
@@ -132,7 +155,8 @@ impl CorridorMap {
     /// Returns the map of the changed spaces. Only the part near a change is recomputed, unless that fails its checks.
     pub fn updated(&self, spaces: &[FreeSpace]) -> Option<Self> {
         let mut map = Self {
-            seams: self.seams.clone(),
+            features: Arc::clone(&self.features),
+            contacts: Arc::default(),
             sheets: self.sheets.clone(),
             cells: self.cells.clone(),
             spaces: self.spaces.clone(),
@@ -150,11 +174,11 @@ impl CorridorMap {
                 return Some(map);
             }
         }
-        Some(Self { edition: self.edition + 1, ..Self::build(spaces, &self.seams, self.lattice)? })
+        Some(Self { edition: self.edition + 1, ..Self::build(spaces, Arc::clone(&self.features), self.lattice)? })
     }
 
     fn add(&mut self, mut arcs: Vec<Stretch>, layer: u8) -> Vec<Cell> {
-        let seams = self.seams.iter().filter(|seam| seam.layers.contains(&layer));
+        let seams = self.features.seams.iter().filter(|seam| seam.layers.contains(&layer));
         let spans: Vec<Segment> = seams.map(|seam| seam.span).collect();
         let mut cells = Vec::new();
         // Sorting by position keeps stretches that are close in the plane close in memory.
@@ -218,29 +242,61 @@ impl CorridorMap {
     /// Brings the joins between layers, and the graph, up to date.
     fn connect(&mut self) {
         let mut wanted = BTreeMap::new();
-        for seam in &self.seams {
+        for seam in &self.features.seams {
             let [lower, upper] = seam.layers.map(|layer| self.nodes_on(seam.span, layer));
             for (from, to) in lower.iter().flat_map(|a| upper.iter().map(move |b| (a, b))) {
                 if from.point.distance(to.point) < from.clearance.min(to.clearance) {
                     let join = Stretch::join([from.point, to.point], [from.clearance, to.clearance], seam);
-                    wanted.insert([from.node, to.node], join);
+                    wanted.insert([from.node, to.node], (join, Role::Join));
                 }
             }
         }
-        for entry in self.entries.iter_mut().filter(|entry| entry.role == Role::Join) {
-            if wanted.get(&entry.nodes).is_some_and(|join| join.clearances == entry.stretch.clearances) {
+        for &(ride, point) in &self.features.rides {
+            if let [Some(from), Some(to)] = ride.layers.map(|layer| self.node_by(Spot { point, layer })) {
+                let stretch = Stretch::ride([from.point, to.point], [from.clearance, to.clearance], ride.layers[0]);
+                wanted.insert([from.node, to.node], (stretch, Role::Ride(ride)));
+            }
+        }
+        for entry in self.entries.iter_mut().filter(|entry| matches!(entry.role, Role::Join | Role::Ride(_))) {
+            if wanted.get(&entry.nodes).is_some_and(|(join, _)| join.clearances == entry.stretch.clearances) {
                 wanted.remove(&entry.nodes);
             } else {
                 entry.role = Role::Gone;
             }
         }
-        self.entries.extend(wanted.into_iter().map(|(nodes, stretch)| Entry { stretch, nodes, role: Role::Join }));
+        self.entries.extend(wanted.into_iter().map(|(nodes, (stretch, role))| Entry { stretch, nodes, role }));
         for entry in &self.entries[self.first_sections.len() - 1..] {
             self.sections
                 .extend(Section::along(&entry.stretch, path::COARSE_TURN).filter(|_| entry.role == Role::Axis));
             self.first_sections.push(self.sections.len() as u32);
         }
         self.graph = Arc::new(Graph::new(&self.entries, self.nodes.len()));
+        self.contacts = Arc::new(Contacts::of(self));
+    }
+
+    /// Returns the nearer end of the stretch whose cell holds a spot, unless that end is much the narrower.
+    fn node_by(&self, spot: Spot) -> Option<SeamNode> {
+        let Entry { stretch, nodes, .. } = self.entries[self.locate(spot)? as usize];
+        let roomy = (0..2).filter(|&end| stretch.clearances[end] >= 0.8 * stretch.clearances[1 - end]);
+        let end = roomy.min_by_key(|&end| stretch.ends[end].distance(spot.point).to_bits())?;
+        Some(SeamNode { node: nodes[end], point: stretch.ends[end], clearance: stretch.clearances[end] })
+    }
+
+    /// Returns the ride that a leg makes, in the leg's direction, if it is one.
+    pub fn ride(&self, leg: Leg) -> Option<Ride> {
+        let Role::Ride(Ride { lift, layers }) = self.entries[leg.stretch() as usize].role else { return None };
+        Some(Ride { lift, layers: [layers[1 - leg.end()], layers[leg.end()]] })
+    }
+
+    /// Returns the rides, each with the number of its stretch.
+    pub fn rides(&self) -> impl Iterator<Item = (u32, Ride)> {
+        let count = if self.features.rides.is_empty() { 0 } else { self.entries.len() as u32 };
+        (0..count).filter_map(|number| Some((number, self.ride(Leg::towards(number, 1))?)))
+    }
+
+    /// Returns whether the map was made of these free spaces.
+    pub fn is_of(&self, spaces: &[FreeSpace]) -> bool {
+        self.spaces.iter().map(|space| &**space).eq(spaces)
     }
 
     /// Returns the nodes of a layer that lie on a span.
@@ -258,6 +314,10 @@ impl CorridorMap {
 
     pub fn stretch(&self, number: u32) -> &Stretch {
         &self.entries[number as usize].stretch
+    }
+
+    pub fn leg_count(&self) -> usize {
+        2 * self.entries.len()
     }
 
     pub fn node_count(&self) -> usize {

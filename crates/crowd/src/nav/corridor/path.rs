@@ -1,7 +1,7 @@
 //! A path is a planned corridor. This module finds the shortest line through it, and the point on that line to head
 //! for.
 
-use super::{CorridorMap, Leg, Role, Section, Spot};
+use super::{CorridorMap, Leg, Ride, Role, Section, Spot};
 use crate::nav::taut::corners;
 use glam::DVec2;
 use throng_core::geom::Segment;
@@ -14,6 +14,8 @@ pub(super) const COARSE_TURN: f64 = 0.5;
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// An agent does not queue for a bottleneck that is more than this many metres away.
 const QUEUE_LENGTH: f64 = 10.0;
+/// Nothing that lies more than this many metres into the next layer bears on steering.
+const INTO_NEXT_LAYER: f64 = 8.0;
 /// A lane is kept in passages of up to this many metres in width, and in the same measure in wider ones.
 const WIDEST_PASSAGE: f64 = 12.0;
 /// A heading holds this many points.
@@ -62,9 +64,37 @@ pub(crate) struct Heading {
     pub disc: (DVec2, f64),
 }
 
+enum Step {
+    Walk {
+        leg: Leg,
+        is_far: bool,
+    },
+    /// The walk ends at this point, in the car of a lift.
+    End(DVec2),
+}
+
 impl Path {
     pub fn ahead(&self) -> &[Leg] {
         &self.legs[self.at..]
+    }
+
+    /// Returns the ride in a lift that the path takes from the layer that it has reached.
+    pub fn next_ride(&self, map: &CorridorMap) -> Option<Ride> {
+        map.ride(*self.ahead().iter().find(|leg| map.entries[leg.stretch() as usize].role != Role::Axis)?)
+    }
+
+    /// Returns the legs ahead as steps. Unless `whole` is set, those far into the next layer are marked, since a stair that
+    /// winds never gets far away in the plane.
+    fn walked<'a>(&'a self, map: &'a CorridorMap, whole: bool) -> impl Iterator<Item = Step> + 'a {
+        self.ahead().iter().scan(None, move |into_next: &mut Option<f64>, &leg| {
+            let entry = &map.entries[leg.stretch() as usize];
+            *into_next =
+                into_next.map(|metres| metres + entry.stretch.length).or((entry.role == Role::Join).then_some(0.0));
+            Some(match entry.role {
+                Role::Ride(_) => Step::End(entry.stretch.ends[1 - leg.end()]),
+                _ => Step::Walk { leg, is_far: !whole && into_next.is_some_and(|metres| metres > INTO_NEXT_LAYER) },
+            })
+        })
     }
 
     pub fn forget_the_past(&mut self) {
@@ -110,7 +140,8 @@ impl Path {
     /// Returns the clearance at the narrowest place close ahead, and the leg into it.
     fn bottleneck(&self, map: &CorridorMap, from: DVec2) -> (f64, Leg) {
         let mut narrowest = (f64::MAX, self.legs[self.at]);
-        for &leg in self.ahead() {
+        for step in self.walked(map, false) {
+            let Step::Walk { leg, is_far: false } = step else { break };
             let [first, last] = [0, 1].map(|next| map.first_sections[leg.stretch() as usize + next] as usize);
             if first == last {
                 continue;
@@ -166,7 +197,15 @@ impl Path {
         let turn = if whole { FINE_TURN } else { COARSE_TURN };
         let margin = wall_clearance.preferred.max(wall_clearance.radius) * (1.0 + turn * turn / 8.0);
         let mut fine = Vec::new();
-        for &leg in self.ahead() {
+        let mut end = self.end;
+        for step in self.walked(map, whole) {
+            let (leg, is_far) = match step {
+                Step::Walk { leg, is_far } => (leg, is_far),
+                Step::End(car) => {
+                    end = car;
+                    break;
+                }
+            };
             let [first, last] = [0, 1].map(|next| map.first_sections[leg.stretch() as usize + next] as usize);
             if whole && first < last {
                 fine = Section::along(map.stretch(leg.stretch()), turn).collect();
@@ -187,15 +226,15 @@ impl Path {
             }
             let Some(&gate) = gates.last().filter(|_| first < last) else { continue };
             let Section { centre, clearance, .. } = section(sections.len() - 1);
-            if !whole && self.is_beyond_steering(centre, clearance, from) {
+            if is_far || (!whole && self.is_beyond_steering(centre, clearance, from)) {
                 gates.push(Segment::new(gate.nearest(from), gate.nearest(from)));
                 return gates;
             }
         }
-        while gates.last().is_some_and(|gate| gate.side(self.end) >= 0.0) {
+        while gates.last().is_some_and(|gate| gate.side(end) >= 0.0) {
             gates.pop();
         }
-        gates.push(Segment::new(self.end, self.end));
+        gates.push(Segment::new(end, end));
         gates
     }
 

@@ -4,12 +4,12 @@
 //! legs. The search from the goal can cover the whole map, and then serves everyone who is going there.
 
 use super::graph::Hop;
-use super::{CongestionCost, CorridorMap, Leg, Path, Spot};
+use super::{CongestionCost, CorridorMap, Leg, MarkId, Path, Spot};
 use crate::nav::taut::Taut;
 use glam::DVec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use throng_core::geom::Bounds;
+use throng_core::geom::{Bounds, Segment};
 
 /// At most this many nodes round one end are expanded, to find where the search from the other end is best met.
 const SURROUNDINGS: usize = 64;
@@ -17,6 +17,10 @@ const SURROUNDINGS: usize = 64;
 const QUEUE_AHEAD: f64 = 4.0;
 /// The end of a path is fitted to its goal over this many legs.
 const LAST_LEGS: usize = 16;
+/// A search for one agent overrates the distance still to go, beyond `EXACT_RANGE` metres, by the share `HASTE`. It then
+/// stays near the straight line, where an exact search would cover an area, and its route is at most that much longer.
+const EXACT_RANGE: f64 = 30.0;
+const HASTE: f64 = 0.04;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -26,10 +30,12 @@ pub(crate) struct Prices<'a> {
     pub weight: f64,
     /// Crowds further along the way than this many metres are not seen.
     pub sight: f64,
+    /// The route avoids these marks, which are sorted.
+    pub avoided: &'a [MarkId],
 }
 
 impl Prices<'_> {
-    pub const NONE: Prices<'static> = Prices { congestion_costs: &[], weight: 0.0, sight: f64::INFINITY };
+    pub const NONE: Prices<'static> = Prices { congestion_costs: &[], weight: 0.0, sight: f64::INFINITY, avoided: &[] };
 
     /// Returns the weighted cost of a leg that lies from `near` to `far` metres ahead of an agent,
     /// which may be in its queue.
@@ -102,12 +108,14 @@ impl<'a> Frontier<'a> {
         for (end, part) in [root.share, 1.0 - root.share].into_iter().enumerate() {
             let hop = Hop::along(Leg::towards(root.stretch, end), &self.map.entries);
             let taut = Taut::at(root.point).through(hop.gate);
-            if self.admits(clearance, &hop, &taut) {
+            let walk = Segment::new(root.point, self.map.stretch(root.stretch).ends[end]);
+            let toll = self.map.toll_within(root.stretch, walk, self.prices.avoided);
+            if toll.is_finite() && self.admits(clearance, &hop, &taut) {
                 let reach = taut.reach(hop.gate);
                 let label = Label {
                     taut,
                     reach,
-                    congestion_costs: part * self.congestion_cost(hop.leg, [0.0, reach]),
+                    congestion_costs: toll + part * self.congestion_cost(hop.leg, [0.0, reach]),
                     hop,
                     parent: NONE,
                 };
@@ -146,9 +154,11 @@ impl<'a> Frontier<'a> {
                 continue;
             }
             let taut = from.taut.through(hop.gate);
-            if self.admits(from.hop.clearance, hop, &taut) {
+            let toll = self.map.toll(hop.leg.stretch(), self.prices.avoided);
+            if toll.is_finite() && self.admits(from.hop.clearance, hop, &taut) {
                 let reach = taut.reach(hop.gate).max(from.reach);
-                let congestion_costs = from.congestion_costs + self.congestion_cost(hop.leg, [from.reach, reach]);
+                let congestion_costs =
+                    from.congestion_costs + toll + self.congestion_cost(hop.leg, [from.reach, reach]);
                 let label = Label { taut, reach, congestion_costs, hop: *hop, parent };
                 self.push(label, estimate(&label));
             }
@@ -185,8 +195,9 @@ pub(crate) struct Tree {
     roots: Vec<Root>,
     bounds: Bounds,
     branches: Vec<Branch>,
-    /// Each node has its next step towards the goal.
+    /// Each node from `first_node` to the last that the tree reaches has its next step towards the goal.
     ways: Vec<NextStep>,
+    first_node: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -196,35 +207,50 @@ struct NextStep {
     is_last: bool,
 }
 
+impl NextStep {
+    const UNREACHED: Self = Self { branch: NONE, leg: Leg::towards(0, 0), is_last: false };
+}
+
 impl Tree {
     /// Builds the tree of paths to any of `spots`, over the `whole` map or else over their surroundings alone.
     pub fn new(map: &CorridorMap, spots: &[Spot], radius: f64, prices: Prices, whole: bool) -> Self {
         let mut frontier = Frontier::new(map, radius, Prices { sight: f64::INFINITY, ..prices }, true);
         let mut roots = Vec::new();
         let mut root_of = Vec::new();
-        for root in spots.iter().filter_map(|&spot| Some(map.root(spot.point, map.locate(spot)?))) {
+        for root in spots.iter().filter_map(|&spot| Some(map.root(spot.point, map.locate(spot)?, prices))) {
             frontier.plant(root, so_far);
             root_of.resize(frontier.labels.len(), roots.len() as u32);
             roots.push(root);
         }
         let mut branches = Vec::new();
-        let mut ways = vec![NextStep { branch: NONE, leg: Leg::default(), is_last: false }; map.graph.node_count()];
+        let mut steps = Vec::new();
         while let Some((index, _)) = frontier.pop() {
             let label @ Label { taut, congestion_costs, hop, parent, .. } = frontier.labels[index as usize];
             let root = root_of[index as usize];
-            ways[hop.node as usize] =
-                NextStep { branch: branches.len() as u32, leg: hop.leg.reversed(), is_last: parent == NONE };
+            steps.push((
+                hop.node,
+                NextStep { branch: branches.len() as u32, leg: hop.leg.reversed(), is_last: parent == NONE },
+            ));
             branches.push(Branch { taut, congestion_costs: congestion_costs as f32, root });
             if whole || label.hop.clearance < radius || (is_near_start(&label) && frontier.expanded < SURROUNDINGS) {
                 frontier.expand(index, so_far);
                 root_of.resize(frontier.labels.len(), root);
             }
         }
-        Self { bounds: Bounds::of(roots.iter().map(|root| root.point)), roots, branches, ways }
+        let nodes = || steps.iter().map(|&(node, _)| node);
+        let first_node = nodes().min().unwrap_or(0);
+        let mut ways = vec![NextStep::UNREACHED; nodes().max().map_or(0, |last| last + 1 - first_node) as usize];
+        steps.iter().for_each(|&(node, step)| ways[(node - first_node) as usize] = step);
+        Self { bounds: Bounds::of(roots.iter().map(|root| root.point)), roots, branches, ways, first_node }
+    }
+
+    #[inline]
+    fn way(&self, node: u32) -> NextStep {
+        self.ways.get(node.wrapping_sub(self.first_node) as usize).copied().unwrap_or(NextStep::UNREACHED)
     }
 
     fn branch(&self, node: u32) -> Option<&Branch> {
-        self.branches.get(self.ways[node as usize].branch as usize)
+        self.branches.get(self.way(node).branch as usize)
     }
 
     /// Returns the total cost of a path that reaches a label and then follows this tree.
@@ -239,15 +265,16 @@ impl Tree {
     }
 
     fn turns_back(&self, label: &Label) -> bool {
-        self.ways[label.hop.node as usize].leg == label.hop.leg.reversed()
+        self.way(label.hop.node).leg == label.hop.leg.reversed()
     }
 
-    /// Returns a lower bound on the cost of any path to the goal through a label.
+    /// Estimates the cost of the best path to the goal through a label. Within [`EXACT_RANGE`], it is a lower bound.
     fn least_via(&self, label: &Label) -> f64 {
         let centre = self.bounds.centre();
         let spread = self.bounds.size().length() / 2.0;
-        label.congestion_costs + label.taut.length_to(centre).max(label.reach + label.hop.gate.distance(centre))
-            - spread
+        let to_go = label.hop.gate.distance(centre);
+        let haste = HASTE * (to_go - spread - EXACT_RANGE).max(0.0);
+        label.congestion_costs + label.taut.length_to(centre).max(label.reach + to_go) - spread + haste
     }
 }
 
@@ -287,15 +314,18 @@ impl Query<'_> {
     fn cost_via(&self, label: &Label) -> Option<f64> {
         let knows_enough = !matches!(self.guide, Guide::Empty)
             || label.reach >= self.prices.sight
-            || self.tree.ways[label.hop.node as usize].is_last;
+            || self.tree.way(label.hop.node).is_last;
         self.tree.cost_via(label).filter(|_| knows_enough && !self.tree.turns_back(label))
     }
 
     /// Returns the direct path to a point of the goal that lies in the same cell as the start.
     fn within_cell(&self, map: &CorridorMap, start: Root) -> Option<Path> {
         let stretch = map.stretch(start.stretch);
+        let toll =
+            |root: &Root| map.toll_within(start.stretch, Segment::new(start.point, root.point), self.prices.avoided);
         let fits = |root: &&Root| {
             root.stretch == start.stretch
+                && toll(root).is_finite()
                 && (stretch.clearance_at(root.share).min(stretch.clearance_at(start.share)) >= self.radius
                     || stretch.clearances[0] != stretch.clearances[1]
                     || root.point.distance(start.point) <= 3.0 * self.radius)
@@ -308,7 +338,7 @@ impl Query<'_> {
             at: 0,
             seen: 1,
             end: end.point,
-            cost: distance(end),
+            cost: distance(end) + toll(end),
             #[cfg(test)]
             expanded: 0,
             rest: Vec::new(),
@@ -317,7 +347,8 @@ impl Query<'_> {
 }
 
 impl CorridorMap {
-    fn root(&self, point: DVec2, stretch: u32) -> Root {
+    fn root(&self, point: DVec2, stretch: u32, prices: Prices) -> Root {
+        let stretch = self.stretch_on_own_side(point, stretch, prices.avoided);
         Root { point, stretch, share: self.stretch(stretch).retract(point) }
     }
 
@@ -328,7 +359,7 @@ impl CorridorMap {
     }
 
     pub fn search(&self, query: Query) -> Option<Path> {
-        let start = self.root(query.start, query.stretch);
+        let start = self.root(query.start, query.stretch, query.prices);
         let tree = query.tree;
         let mut frontier = Frontier::new(self, query.radius, query.prices, false);
         frontier.plant(start, |label| query.estimate(label));
@@ -348,7 +379,9 @@ impl CorridorMap {
             {
                 let legs = [&frontier.legs_to(index), &old.legs[unseen[found].1..]].concat();
                 let cost = self.price(query.start, &legs, old.end, query.prices).0;
-                return Some(self.path(&frontier, index, legs, old.end, cost));
+                if cost.is_finite() {
+                    return Some(self.path(&frontier, index, legs, old.end, cost));
+                }
             }
             let cost = query.cost_via(&label);
             if let Some(cost) = cost.filter(|&cost| cost < least) {
@@ -372,11 +405,11 @@ impl CorridorMap {
         let mut node = frontier.labels[index as usize].hop.node;
         let end = tree.roots[tree.branch(node)?.root as usize].point;
         loop {
-            let NextStep { leg, is_last, .. } = tree.ways[node as usize];
+            let NextStep { leg, is_last, .. } = tree.way(node);
             legs.push(leg);
             node = self.graph.heads[leg.index()];
             if is_last {
-                let (end, saving) = self.nearest_end(query.start, &mut legs, end, tree);
+                let (end, saving) = self.nearest_end(query, &mut legs, end);
                 return Some(self.path(&frontier, index, legs, end, least - saving));
             }
         }
@@ -384,13 +417,17 @@ impl CorridorMap {
 
     /// Ends a path at the point of the goal that suits it best, and returns that point and the length saved.
     /// The tree alone takes any of a wide goal's points that lie equally near a gate.
-    fn nearest_end(&self, start: DVec2, legs: &mut Vec<Leg>, end: DVec2, tree: &Tree) -> (DVec2, f64) {
+    fn nearest_end(&self, query: Query, legs: &mut Vec<Leg>, end: DVec2) -> (DVec2, f64) {
+        let Query { start, tree, prices, .. } = query;
         let first = legs.len().saturating_sub(LAST_LEGS);
         let mut taut = Taut::at(if first == 0 { start } else { self.graph.gates[legs[first - 1].index()].at(0.5) });
         let mut best = (f64::INFINITY, legs.len(), end);
         let mut before = 0.0;
         for (place, leg) in legs.iter().enumerate().skip(first) {
-            for root in tree.roots.iter().filter(|root| root.stretch == leg.stretch()) {
+            let entered = if place == 0 { start } else { self.stretch(leg.stretch()).ends[1 - leg.end()] };
+            let is_open =
+                |to: DVec2| self.toll_within(leg.stretch(), Segment::new(entered, to), prices.avoided).is_finite();
+            for root in tree.roots.iter().filter(|root| root.stretch == leg.stretch() && is_open(root.point)) {
                 let length = taut.length_to(root.point);
                 best = if length < best.0 { (length, place + 1, root.point) } else { best };
             }
@@ -461,6 +498,9 @@ impl CorridorMap {
             seen += usize::from(reach < prices.sight);
         }
         let length = taut.length_to(end);
-        (length + congestion_costs, seen + usize::from(length < prices.sight))
+        (
+            length + congestion_costs + self.toll_along(start, legs, end, prices.avoided),
+            seen + usize::from(length < prices.sight),
+        )
     }
 }

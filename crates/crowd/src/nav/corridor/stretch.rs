@@ -48,6 +48,12 @@ impl Stretch {
         Self { clearances, ..Self::curved(ends, ends[0].midpoint(ends[1]), sites, seam.layers[0]) }
     }
 
+    /// Returns the stretch of a ride in a lift. Its gates are a point, at which a string that passes it must bend.
+    pub(super) fn ride(ends: [DVec2; 2], clearances: [f64; 2], layer: u8) -> Self {
+        let site = Segment::new(ends[1], ends[1]);
+        Self { clearances, ..Self::curved(ends, ends[0].midpoint(ends[1]), [site; 2], layer) }
+    }
+
     fn curved(ends: [DVec2; 2], control: DVec2, sites: [Segment; 2], layer: u8) -> Self {
         let gates = ends.map(|end| Segment::new(sites[0].nearest(end), sites[1].nearest(end)));
         let clearances = [0, 1].map(|end| ends[end].distance(gates[end].start));

@@ -8,7 +8,8 @@ use throng_core::geom::Shape;
 use throng_core::sim::Stream;
 
 fn build(space: &FreeSpace) -> CorridorMap {
-    CorridorMap::build(std::slice::from_ref(space), &[], *LATTICE).expect("some attempt gives a right diagram")
+    CorridorMap::build(std::slice::from_ref(space), Default::default(), *LATTICE)
+        .expect("some attempt gives a right diagram")
 }
 
 fn boundary(space: &FreeSpace) -> Vec<Segment> {
@@ -201,7 +202,8 @@ fn a_flat_plan_cut_into_two_layers_gives_the_same_lines() {
     let halves = [[-10., 3.], [-3., 10.]]
         .map(|[from, to]| FreeSpace { walkable: vec![block([from, -10.], [to, 10.])], solids: solids.clone() });
     let seam = Seam { span: Segment::new(dvec2(0., -2.), dvec2(0., 1.)), layers: [0, 1] };
-    let cut = CorridorMap::build(&halves, &[seam], *LATTICE).unwrap();
+    let cut =
+        CorridorMap::build(&halves, Features { seams: vec![seam], ..Features::default() }.into(), *LATTICE).unwrap();
     for (from, to) in [(ground(-8., 7.), ground(9., -1.)), (ground(-4., -9.), ground(4., 9.))] {
         let expected = length(from.point, &whole.shortest([from, to], 0.3).unwrap());
         let to = Spot { layer: 1, ..to };
@@ -242,7 +244,7 @@ fn a_half_full_way_loses_to_one_half_as_long_again_from_a_weight_of_a_half() {
     let loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.5, Vec2::X).into_iter());
     let congestion_costs = &loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
     for guide in [Guide::Priced, Guide::Empty, Guide::Local(None)] {
-        let prices = |weight, sight| Prices { congestion_costs, weight, sight };
+        let prices = |weight, sight| Prices { congestion_costs, weight, sight, avoided: &[] };
         assert!(goes_straight(&map, ends, prices(0.48, f64::INFINITY), guide));
         assert!(!goes_straight(&map, ends, prices(0.52, f64::INFINITY), guide));
         if !matches!(guide, Guide::Priced) {
@@ -264,7 +266,7 @@ fn effort_prices_a_slow_way_and_forgets_a_jam() {
         let mut loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.1, Vec2::X * 0.3).into_iter());
         let price = |loads: &Loads, ends| {
             let congestion_costs = &loads.congestion_costs(&map, Cost::Effort(133));
-            let prices = Prices { congestion_costs, weight: 1.0, sight: f64::INFINITY };
+            let prices = Prices { congestion_costs, weight: 1.0, sight: f64::INFINITY, avoided: &[] };
             (goes_straight(&map, ends, prices, Guide::Priced), map.plan(ends, 0.2, prices, Guide::Priced).unwrap().cost)
         };
         assert_eq!(price(&loads, ends).0, straight);
@@ -293,11 +295,16 @@ fn replanning(blocks: u32, sight: f64, routes: u32) -> [[f64; 3]; 2] {
         let mut draws = Stream::new(4, 0).draws(route, 0);
         let [from, to] = [-half, half].map(|x| ground(x, (draws.uniform() * 2.0 - 1.0) * half));
         let old = map
-            .plan([from, to], 0.2, Prices { congestion_costs: &earlier, weight: 1.0, sight }, Guide::Local(None))
+            .plan(
+                [from, to],
+                0.2,
+                Prices { congestion_costs: &earlier, weight: 1.0, sight, avoided: &[] },
+                Guide::Local(None),
+            )
             .unwrap();
         let moved = Spot { point: map.stretch(old.legs[4].stretch()).at(0.5), layer: 0 };
         for (sums, guide) in sums.iter_mut().zip([Guide::Local(None), Guide::Local(Some(&old))]) {
-            let prices = Prices { congestion_costs: &later, weight: 1.0, sight };
+            let prices = Prices { congestion_costs: &later, weight: 1.0, sight, avoided: &[] };
             let began = std::time::Instant::now();
             let path = map.plan([moved, to], 0.2, prices, guide).unwrap();
             sums[2] += began.elapsed().as_secs_f64() * 1000.0;

@@ -223,7 +223,7 @@ mod tests {
             let mut draws = Stream::new(7, 0).draws(case, 0);
             let radius = 0.15 + 0.4 * draws.uniform();
             let mesh = mesh(&space, radius);
-            let map = CorridorMap::build(std::slice::from_ref(&space), &[], *LATTICE).unwrap();
+            let map = CorridorMap::build(std::slice::from_ref(&space), Default::default(), *LATTICE).unwrap();
             let walls: Vec<Segment> = space.rings(*LATTICE).iter().flat_map(|ring| polygon::edges(ring)).collect();
             for _ in 0..80 {
                 let ends = [0; 2].map(|_| ground(draws.uniform() * 20.0 - 10.0, draws.uniform() * 20.0 - 10.0));
