@@ -1,17 +1,12 @@
-#!/usr/bin/env python3
-"""Runs IMO's 12 verification tests from scenes/imo, and says whether each passes.
-
-    imo.py THRONG
+"""Judges IMO's 12 verification tests, which are in scenes/imo.
 
 The tests are reconstructed from public descriptions, which set no tolerances. Those below are throng's own.
 """
 
 import csv
 import math
-import sys
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,9 +20,10 @@ Rows = list[dict[str, str]]
 @dataclass
 class Runner:
     throng: Path
+    suite: str = "imo"
 
     def __call__(self, test: int, *more: object) -> Summary:
-        return throng_json(self.throng, "run", f"imo-{test}", "--threads", 1, *more)
+        return throng_json(self.throng, "run", f"{self.suite}-{test}", "--threads", 1, *more)
 
     def cleared(self, test: int, *more: object) -> Summary:
         summary = self(test, *more)
@@ -44,12 +40,16 @@ class Runner:
         return tracks, journeys
 
 
+# A test has its name, its criterion and its judge.
+Test = tuple[str, str, Callable[[Runner], Verdict]]
+
+
 def place(row: dict[str, str]) -> tuple[float, float]:
     return float(row["x"]), float(row["y"])
 
 
-def walk(test: int, expected: float, run: Runner) -> Verdict:
-    start, end = (line["first_crossing"] for line in run.cleared(test)["lines"].values())
+def walk(test: int, expected: float, run: Runner, *more: object) -> Verdict:
+    start, end = (line["first_crossing"] for line in run.cleared(test, *more)["lines"].values())
     return f"{end - start:.1f} s", abs(end - start - expected) <= 0.05 * expected
 
 
@@ -112,7 +112,7 @@ def diagram(run: Runner) -> Verdict:
     return f"{moderate:.2f} at 2 persons/m², and {dense:.2f} at 5", dense < moderate
 
 
-TESTS: list[tuple[str, str, Callable[[Runner], Verdict]]] = [
+TESTS: list[Test] = [
     ("Corridor", "40 s, within 5%", partial(walk, 1, 40)),
     ("Up stairs", "10 s, within 5%", partial(walk, 2, 10)),
     ("Down stairs", "10 s, within 5%", partial(walk, 3, 10)),
@@ -126,19 +126,3 @@ TESTS: list[tuple[str, str, Callable[[Runner], Verdict]]] = [
     ("Queues", "Over 2 persons/m² before the corridor and the stair", queues),
     ("Flow and density", "Fewer persons per metre and second in the denser crowd", diagram),
 ]
-
-
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    runner = Runner(Path(sys.argv[1]))
-    with ThreadPoolExecutor(2) as pool:
-        verdicts = list(pool.map(lambda test: test[2](runner), TESTS))
-    print("| Test | To pass | Found | Passed |\n| --- | --- | --- | --- |")
-    for number, ((name, criterion, _), (found, passes)) in enumerate(zip(TESTS, verdicts, strict=True), 1):
-        print(f"| {number}. {name} | {criterion} | {found} | {'yes' if passes else '**no**'} |")
-    sys.exit(0 if all(passes for _, passes in verdicts) else "A test has failed.")
-
-
-if __name__ == "__main__":
-    main()

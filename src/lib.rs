@@ -41,7 +41,7 @@ pub use throng_engine::{
 };
 pub use throng_engine::{Avoidance, CommandError, Destination, Diagnostic, Drive, NewAgent, Severity};
 pub use throng_engine::{Context, Input, InputEvent, Pass, Selection};
-pub use throng_engine::{CrowdSummary, EndReason, Flows, RemainingAgents, StuckAgent, Summary};
+pub use throng_engine::{CrowdSummary, EndReason, FacilityFigures, Flows, RemainingAgents, StuckAgent, Summary};
 pub use throng_engine::{Element, Error, Event, Group, Options, Scene, Simulation, Snapshot};
 
 /// The programs in the manual are compiled and run as tests.

@@ -3,11 +3,11 @@
 use crate::Desk;
 use serde_json::Value;
 
-const ROOM: &str = r#"<Storeys count="1" min_x="0" min_y="0" max_x="20" max_y="10"/>
+pub const ROOM: &str = r#"<Storeys count="1" min_x="0" min_y="0" max_x="20" max_y="10"/>
     <Exit name="west" from_x="0" from_y="4" to_x="0" to_y="5"/><Exit name="east" from_x="20" from_y="4" to_x="20" to_y="5"/>"#;
-const NEAR_WEST: &str = r#"min_x="1" min_y="1" max_x="6" max_y="9""#;
+pub const NEAR_WEST: &str = r#"min_x="1" min_y="1" max_x="6" max_y="9""#;
 
-fn scene(elements: &str) -> Desk {
+pub fn scene(elements: &str) -> Desk {
     let desk = Desk::new();
     desk.write("scene.xml", &format!("<Project duration=\"300\"><Experiment>{elements}</Experiment></Project>"));
     desk
@@ -15,7 +15,7 @@ fn scene(elements: &str) -> Desk {
 
 /// Runs a scene that must clear and give no warning.
 #[track_caller]
-fn cleared(desk: &Desk, options: &str) -> Value {
+pub fn cleared(desk: &Desk, options: &str) -> Value {
     let outcome = desk.throng(&format!("run scene.xml --threads 1 --json {options}"));
     assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{}", outcome.stderr);
     let summary: Value = serde_json::from_str(&outcome.stdout).unwrap();
@@ -23,7 +23,7 @@ fn cleared(desk: &Desk, options: &str) -> Value {
     summary
 }
 
-fn counts(summary: &Value) -> Vec<u64> {
+pub fn counts(summary: &Value) -> Vec<u64> {
     summary["exits"].as_object().unwrap().values().map(|exit| exit["count"].as_u64().unwrap()).collect()
 }
 

@@ -10,16 +10,22 @@ mod figures;
 mod fixtures;
 mod flocks;
 mod floors;
+mod knowledge;
 mod layers;
+mod lifts;
 mod measure;
 #[cfg(unix)]
 mod mishaps;
+mod mobility;
+mod parties;
 #[cfg(unix)]
 mod plugin;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod shot;
+mod smoke;
 mod sweep;
 mod traffic;
+mod trains;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 
@@ -36,6 +42,19 @@ struct Outcome {
     status: Option<i32>,
     stdout: String,
     stderr: String,
+}
+
+struct Row(std::collections::BTreeMap<String, String>);
+
+impl Row {
+    fn number(&self, column: &str) -> f64 {
+        self.0[column].parse().unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_near(found: &serde_json::Value, expected: f64, tolerance: f64) {
+    assert!(found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance), "{found} is not {expected}");
 }
 
 impl Desk {
@@ -80,6 +99,16 @@ impl Desk {
 
     fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The rows of a CSV file without quotes, each by column.
+    fn rows(&self, name: &str) -> Vec<Row> {
+        let text = self.text(name);
+        let columns: Vec<&str> = text.lines().next().unwrap().split(',').collect();
+        let row = |line: &str| {
+            Row(columns.iter().zip(line.split(',')).map(|(&column, cell)| (column.into(), cell.into())).collect())
+        };
+        text.lines().skip(1).map(row).collect()
     }
 
     #[track_caller]

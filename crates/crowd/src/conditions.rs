@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use throng_core::input::{FileName, Located, Place, Report};
-use throng_core::sim::Flows;
+use throng_core::sim::{Flows, Slice};
 
 /// The conditions are what a project or the command line says about a run.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,7 @@ pub struct Conditions<'a> {
     pub sub_steps: u32,
     pub seed: u64,
     pub read_walks: WalkReader,
+    pub read_slices: SliceReader,
     /// If this is true, a scene may have no agents, because a program will add them.
     pub allows_empty: bool,
 }
@@ -29,3 +30,6 @@ pub struct Conditions<'a> {
 ///
 /// The caller supplies it, so that this crate depends on no trajectory format.
 pub type WalkReader = fn(FileName, Option<&str>, Option<Located<&str>>, &mut Report) -> Option<Vec<Vec<DVec2>>>;
+
+/// Reads the index of a fire model's results. The caller supplies it, like the [`WalkReader`].
+pub type SliceReader = fn(FileName, &mut Report) -> Option<Vec<Slice>>;

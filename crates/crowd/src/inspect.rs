@@ -40,7 +40,11 @@ pub(crate) fn explain(crowd: &Crowd, slot: usize, neighbour: isize) -> Inspectio
             *list = Arc::new(list.draped(|point| nearest_ground(agent, point)));
         }
     }
-    let summary = summary(agent, intent, crowd.stuck_detector().status(agent, intent, &memory), crowding);
+    let status = crowd.stuck_detector().status(agent, intent, &memory);
+    let at_facility = crowd.facilities.iter().find_map(|facility| facility.describe(agent));
+    let summary = at_facility
+        .filter(|_| !matches!(status, Status::Stuck(_)))
+        .unwrap_or_else(|| summary(agent, intent, status, crowding));
     Inspection {
         id: agent.id(),
         state: agent.behavior_state().state.0,

@@ -34,6 +34,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub use conditions::{Conditions, WalkReader};
+pub use conditions::{Conditions, SliceReader, WalkReader};
 pub use load::{Elements, load, optional_tags};
+pub use scene::habits::HabitAttrs;
 pub use step::Crowd;

@@ -11,7 +11,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use throng_core::draw::building::MovingParts;
 use throng_core::draw::{Canvas, DrawList, Inspection, MapLayer};
-use throng_core::frame::{AgentFrame, AgentId, Command, CommandError, Frame, PoseBlock, Poses, Remaining, Stuck};
+use throng_core::frame::{
+    AgentFrame, AgentId, Command, CommandError, FigureTable, Frame, PoseBlock, Poses, Remaining, Stuck,
+};
 use throng_core::geom::Region;
 use throng_core::input::Diagnostic;
 use throng_core::sim::{AgentCounts, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, SimulationInfo};
@@ -213,6 +215,14 @@ impl Inspectable for Crowd {
 impl Capabilities for Crowd {
     fn egress(&self) -> Option<throng_core::sim::Egress> {
         self.world.site.exits().next().map(|_| crate::egress::describe(self))
+    }
+
+    fn figure_tables(&self) -> Vec<FigureTable> {
+        self.facilities.iter().filter_map(|facility| facility.figures(&self.world)).collect()
+    }
+
+    fn incapacitated(&self) -> usize {
+        self.world.incapacitated.len()
     }
 
     fn poses(&self) -> Option<&dyn Poses> {

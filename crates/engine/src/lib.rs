@@ -19,7 +19,7 @@ pub use api::{Element, Error, Event, Group, Options, Scene, Simulation, Snapshot
 pub use glam;
 pub use measure::{AreaResults, BusiestPeriod, ExitResults, LineResults, MeasurementResults, TimeStatistics};
 pub use project::{PluginError, Registry};
-pub use study::{CrowdSummary, EndReason, RemainingAgents, StuckAgent, Summary};
+pub use study::{CrowdSummary, EndReason, FacilityFigures, RemainingAgents, StuckAgent, Summary};
 pub use throng_core::draw::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};
 pub use throng_core::draw::{Context, Input, InputEvent, Pass, Selection};
 pub use throng_core::frame::Scale;

@@ -1,9 +1,10 @@
-//! Reads and writes other programs' files: trajectories, drawings, building models and records of vehicles.
+//! Reads and writes other programs' files: trajectories, drawings, building models, results of fire models and records of vehicles.
 //!
 //! This crate is internal. Programs should depend on `throng` or `throng-engine`.
 
 mod drawing;
 mod dxf;
+mod fds;
 mod ifc;
 pub mod record;
 mod table;
@@ -13,6 +14,7 @@ mod vehicles;
 mod wkt;
 
 pub use drawing::{Drawing, Figure, Selection};
+pub use fds::read_slices;
 pub use ifc::{Building, Doorway, Flight, Level, Room};
 pub use tracks::{
     Columns, Heights, Hints, LayerPart, Purpose, Sample, Status, StatusChange, Tracks, TrajectoryReader, read_walks,

@@ -14,20 +14,20 @@ pub const GOAL_RADIUS: f64 = 0.9;
 /// The middle of the lower and of the upper flight of each stair.
 pub const FLIGHT_Y: [f64; 2] = [2.0, 4.0];
 
-struct Dice(TestRng);
+pub struct Dice(TestRng);
 
 impl Dice {
-    fn new(seed: u8) -> Self {
+    pub fn new(seed: u8) -> Self {
         Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]))
     }
 
     /// A whole number of tenths.
-    fn between(&mut self, low: f64, high: f64) -> f64 {
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
         let share = f64::from(self.0.next_u32()) / f64::from(u32::MAX);
         ((low + (high - low) * share) * 10.0).round() / 10.0
     }
 
-    fn one_in(&mut self, count: u32) -> bool {
+    pub fn one_in(&mut self, count: u32) -> bool {
         self.0.next_u32().is_multiple_of(count)
     }
 }

@@ -1,6 +1,7 @@
 //! Properties that hold in every building, tried on generated ones. `THRONG_BUILDINGS=N` tries N of them for each.
 
 mod building;
+mod combinations;
 mod judge;
 
 use crate::Desk;

@@ -6,6 +6,7 @@ mod egress;
 mod fingerprint;
 mod presentation;
 mod random;
+mod slices;
 
 pub use capabilities::{Capabilities, FigureSource, Preparable, Seekable, Timetable, TimetableSource};
 pub use clock::Clock;
@@ -13,6 +14,7 @@ pub use egress::{Egress, EscapeRoute, Passage, PassageKind};
 pub use fingerprint::Fingerprint;
 pub use presentation::{Drawable, Focus, Inspectable, Scenery, Surroundings};
 pub use random::{Draws, Random, Stream};
+pub use slices::{Hazard, Slice};
 
 use crate::draw::{Color, MapLayer, Palette};
 use crate::frame::{AgentFrame, Command, CommandError, Detectors, Frame, Link, Remaining, StateInfo, Stuck};

@@ -57,11 +57,27 @@ pub(crate) fn wants_another_goal(agent: Agent, intent: Intent, memory: &Memory) 
         && memory.get(agent.world.plan.machine.goal_search_key) != Some(&Circumstances::around(agent))
 }
 
-/// Returns another goal of the agent's set, if its selector now finds that clearly better.
+/// Returns the member of the agent's party whose goal the others in its state take: the widest, and of those the first.
+pub(crate) fn leader_of(agent: Agent) -> Agent {
+    let members = agent.world.parties.members_with(agent.id()).iter().filter_map(|&id| agent.world.find(id));
+    let leads = |other: &Agent| {
+        other.behavior_state().state == agent.behavior_state().state && !agent.world.incapacitated.contains(&other.id())
+    };
+    members.filter(leads).min_by_key(|other| std::cmp::Reverse(other.params().radius.to_bits())).unwrap_or(agent)
+}
+
+/// Returns another goal of the agent's set, if its party has taken that or its selector now finds it clearly better.
 #[inline]
 pub(crate) fn better_goal(agent: Agent) -> Option<u32> {
     let own = agent.behavior_state().aim.goal()?;
     let chooser = chooser(agent)?;
+    if !agent.world.parties.is_empty() && leader_of(agent).slot != agent.slot {
+        return leader_of(agent)
+            .behavior_state()
+            .aim
+            .goal()
+            .filter(|&goal| goal != own && agent.world.occupancy.has_room(goal));
+    }
     chooser.rule.reconsider(agent, own, agent.world.occupancy.available(chooser.set))
 }
 

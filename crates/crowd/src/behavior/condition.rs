@@ -26,6 +26,11 @@ pub(crate) trait Condition: Send + Sync {
         self.awaits_goal()
     }
 
+    /// Returns whether the condition comes to hold for an agent that has no route, which then needs no warning.
+    fn answers_no_route(&self) -> bool {
+        false
+    }
+
     /// Returns the condition's value, if that is the same for every agent at every time.
     fn constant(&self) -> Option<bool> {
         None
@@ -188,6 +193,9 @@ pub(crate) const CONDITIONS: &[Factory<dyn Condition>] = &[
         spec: spec("not", "One condition fails", &[]).holding(&["Condition"]),
         read: |attrs, loader| Some(Box::new(Not(children(attrs, loader, true)?.pop()?))),
     },
+    super::rescue::CUT_OFF,
+    super::rescue::FETCHED,
+    super::rescue::PUT_IN_CHAIR,
 ];
 
 struct Always;
@@ -219,7 +227,9 @@ impl Condition for GoalReached {
             Aim::Listed(goal) if agent.world.goals.is_queue_layout(goal) => return false,
             _ => {}
         }
+        let is_train = |goal: u32| agent.world.goals.get(goal).train_door().is_some();
         agent.goal().is_some_and(|goal| arrival::has_reached(agent, goal, self.0))
+            && !agent.behavior_state().aim.goal().is_some_and(is_train)
     }
 
     fn describe(&self, agent: Agent) -> String {

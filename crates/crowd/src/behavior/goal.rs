@@ -2,7 +2,7 @@
 
 use super::queue_layout::{self};
 use super::{Factory, LAYER, Loader, shapes};
-use crate::site::Goal;
+use crate::site::{Goal, outwards};
 use glam::DVec2;
 use throng_core::geom::{Circuit, Shape};
 use throng_core::input::{Attr, Located, Node, Report, Spec, attributes};
@@ -37,6 +37,12 @@ attributes! {
         closed: bool = Attr::flag("closed", "Whether it loops; otherwise it goes to and fro").or("0"),
         any_shape: shapes::AnyShapeAttrs<'a>,
     }
+
+    struct TrainDoorAttrs<'a> {
+        listed: ListedAttrs<'a>,
+        train: Located<'a, &'a str> = Attr::text("train", "A Train on the goal's layer"),
+        door: Located<'a, u32> = Attr::whole("door", "Its door, counted from 1").at_least(1.0),
+    }
 }
 
 pub(crate) const GOALS: &[Factory<dyn Goal>] = &[
@@ -66,6 +72,15 @@ pub(crate) const GOALS: &[Factory<dyn Goal>] = &[
             .holding(&["Point"]),
         read: |attrs, loader| Travelling::read(attrs.into(), loader),
     },
+    Factory {
+        spec: Spec::typed(
+            "Goal",
+            "train",
+            "People wait by one door of a train, and have reached it once they are aboard",
+            TrainDoorAttrs::ATTRS,
+        ),
+        read: |attrs, loader| TrainDoor::read(attrs.into(), loader),
+    },
     queue_layout::QUEUE,
     queue_layout::WAITING_AREA,
 ];
@@ -73,6 +88,36 @@ pub(crate) const GOALS: &[Factory<dyn Goal>] = &[
 impl Goal for Shape {
     fn shape(&self, _: f64) -> Shape {
         *self
+    }
+}
+
+struct TrainDoor {
+    indices: [usize; 2],
+    /// People head for this point of the platform.
+    point: DVec2,
+}
+
+impl TrainDoor {
+    fn read(attrs: TrainDoorAttrs, loader: &mut Loader) -> Option<Box<dyn Goal>> {
+        let index = loader.train(attrs.train)?;
+        let layer = loader.layer(attrs.listed.layer);
+        let train = &loader.trains[index];
+        let number = attrs.door.value as usize - 1;
+        let Some(&door) = train.doors.get(number).filter(|_| layer == train.layer) else {
+            loader.report.error(attrs.door.place, format!("the train has no door {} on this layer", number + 1));
+            return None;
+        };
+        Some(Box::new(Self { indices: [index, number], point: door.at(0.5) + outwards(door) * 0.6 }))
+    }
+}
+
+impl Goal for TrainDoor {
+    fn shape(&self, _: f64) -> Shape {
+        Shape::Point(self.point)
+    }
+
+    fn train_door(&self) -> Option<[usize; 2]> {
+        Some(self.indices)
     }
 }
 

@@ -3,10 +3,10 @@
 use super::task::Census;
 use super::{Catalogs, Part, Premovement, Task, Waypoint};
 use crate::agents::{Key, Property, StateId};
-use crate::conditions::{Conditions, WalkReader};
+use crate::conditions::{Conditions, SliceReader, WalkReader};
 use crate::nav::{Layers, Mesh};
 use crate::routing::RoutingConfig;
-use crate::site::{Goals, TrackedMesh};
+use crate::site::{Goals, TrackedMesh, Train};
 use std::any::{Any, TypeId};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,6 +40,7 @@ pub(crate) struct Loader {
     pub obstacle_sets: Vec<String>,
     /// Each door has a name, which may be empty, and the index of its dynamic set.
     pub doors: Vec<(String, usize)>,
+    pub trains: Vec<Train>,
     pub guidance_names: Vec<String>,
     pub waypoints: Vec<Waypoint>,
     /// If any element needs maps, this holds what the elements ask of them.
@@ -60,6 +61,7 @@ pub(crate) struct Loader {
     pub seed: u64,
     pub flows: Flows,
     pub read_walks: WalkReader,
+    pub read_slices: SliceReader,
     pub allows_empty: bool,
     has_menge_form: bool,
     elements_made: u32,
@@ -89,6 +91,7 @@ impl Loader {
             layers: Layers::default(),
             obstacle_sets: Vec::new(),
             doors: Vec::new(),
+            trains: Vec::new(),
             guidance_names: Vec::new(),
             waypoints: Vec::new(),
             routing: None,
@@ -104,6 +107,7 @@ impl Loader {
             seed: conditions.seed,
             flows: conditions.flows,
             read_walks: conditions.read_walks,
+            read_slices: conditions.read_slices,
             allows_empty: conditions.allows_empty,
             has_menge_form: conditions.has_menge_form,
             elements_made: 0,
@@ -219,6 +223,16 @@ impl Loader {
         if found.is_none() && !self.scene_failed {
             let problem = self.report.error(place, format!("no door or gate line is named {name:?}"));
             problem.choose_from(name, known.filter(|known| !known.is_empty()));
+        }
+        found
+    }
+
+    /// Returns the index of the train with this name, or reports that there is none.
+    pub fn train(&mut self, Located { value: name, place, .. }: Located<&str>) -> Option<usize> {
+        let known = self.trains.iter().map(|train| train.name.as_str());
+        let found = known.clone().position(|known| known == name);
+        if found.is_none() && !self.scene_failed {
+            self.report.error(place, format!("no train is named {name:?}")).choose_from(name, known);
         }
         found
     }

@@ -1,15 +1,16 @@
 //! A goal selector gives an agent its goal when it enters a state.
 
 use super::component::plan_on_roadmap;
-use super::{Agent, Factory, InState, Loader};
+use super::routed::Routed;
+use super::{Agent, Factory, Loader};
 use crate::agents::{Aim, Hindrance, StateId};
 use crate::nav::{Roadmap, Spot};
-use crate::routing::{Destination, Router, through_shut_doors};
+use crate::routing::Router;
 use crate::site::TrackedMesh;
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::input::{Attr, Attrs, Distribution, FileName, Located, Spec, attributes};
-use throng_core::sim::{Clock, Random, Stream};
+use throng_core::sim::{Random, Stream};
 
 pub(crate) trait GoalSelector: Send + Sync {
     /// Chooses the agent's goal. A listed goal must have room.
@@ -195,11 +196,11 @@ pub(crate) const GOAL_SELECTORS: &[Factory<dyn GoalSelector>] = &[
     },
     Factory {
         spec: spec("nearest_route", "The goal with the shortest way round the walls", FromSetAttrs::ATTRS),
-        read: |attrs, loader| Routed::read(attrs.into(), loader, 1, 0.0),
+        read: |attrs, loader| by_route(attrs.into(), loader, 1),
     },
     Factory {
         spec: spec("farthest_route", "The goal with the longest way round the walls", FromSetAttrs::ATTRS),
-        read: |attrs, loader| Routed::read(attrs.into(), loader, -1, 0.0),
+        read: |attrs, loader| by_route(attrs.into(), loader, -1),
     },
     Factory {
         spec: spec(
@@ -229,6 +230,11 @@ pub(crate) const GOAL_SELECTORS: &[Factory<dyn GoalSelector>] = &[
         },
     },
 ];
+
+fn by_route(attrs: FromSetAttrs, loader: &mut Loader, sign: i8) -> Option<Box<dyn GoalSelector>> {
+    let router = Router::plain(loader.routing().trip);
+    FromSet::read(attrs, loader, Routed { sign: sign.into(), router })
+}
 
 pub(super) struct Mirror(DVec2);
 pub(super) const HERE: Mirror = Mirror(DVec2::ONE);
@@ -296,7 +302,7 @@ impl Drawn {
 
 impl Pick for Drawn {
     fn pick(&self, agent: Agent, goals: &[u32]) -> Result<u32, Hindrance> {
-        let mut draws = self.stream.draws(agent.id().0, agent.behavior_state().entries.into());
+        let mut draws = self.stream.draws(agent.choice_key(), agent.behavior_state().entries.into());
         let goal = match self.weighted {
             true => draws.weighted(goals.iter().map(|&goal| (goal, agent.world.goals.weight(goal)))),
             false => goals.get(draws.below(goals.len())).copied(),
@@ -337,7 +343,7 @@ impl Ranked {
     fn on_mesh<const SIGN: i8>(attrs: Attrs, loader: &mut Loader) -> Option<Box<dyn GoalSelector>> {
         let attrs = OnMeshAttrs::from(attrs);
         let Some(file_name) = attrs.file_name else {
-            return Routed::read(attrs.from_set, loader, SIGN, 0.0);
+            return by_route(attrs.from_set, loader, SIGN);
         };
         let measure = loader.mesh(file_name).map(Measure::Mesh);
         Self::read(attrs.from_set, loader, SIGN, measure)
@@ -374,93 +380,5 @@ impl Pick for Ranked {
             }
             None => Err(Hindrance::NoRoute),
         }
-    }
-}
-
-/// This rule picks the goal with the least route cost on the corridor map times `sign`.
-struct Routed {
-    sign: f64,
-    router: Router,
-}
-
-impl Routed {
-    /// With at most this many goals to choose from, each goal's search is kept for the next agent.
-    const FEW_GOALS: usize = 32;
-    /// An agent changes its goal only for one that costs less than this fraction.
-    const WORTH_CHANGING: f64 = 0.75;
-    /// An agent looks for goals within this many metres, once in this many seconds.
-    const AT_HAND: f64 = 2.5;
-    const GLANCE_PERIOD: f64 = 0.5;
-
-    fn read(attrs: FromSetAttrs, loader: &mut Loader, sign: i8, weight: f64) -> Option<Box<dyn GoalSelector>> {
-        let router = Router { weight, ..Router::plain(loader.routing().trip) };
-        FromSet::read(attrs, loader, Self { sign: sign.into(), router })
-    }
-}
-
-/// A candidate is a goal with its distance in a straight line, which no route to it can beat.
-struct Candidate {
-    straight: f64,
-    goal: u32,
-    to: Destination,
-}
-
-impl Pick for Routed {
-    fn reconsider(&self, agent: Agent, own: u32, goals: &[u32]) -> Option<u32> {
-        let clock = agent.world.clock;
-        // Each agent has its own phase, or else all would change their minds together.
-        let is_due = |period: f64| {
-            (clock.tick + 37 * u64::from(agent.id().0)).is_multiple_of(Clock::steps_in(period, clock.dt).max(1))
-        };
-        if self.router.period == 0.0 || goals.len() < 2 || agent.is_premoving() {
-            return None;
-        }
-        let is_better = |router: Router, other: u32| {
-            let cost = |goal: u32| {
-                let to = Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS);
-                Some(router.search(agent.narrow(), agent.radius(), to, None)?.cost)
-            };
-            other != own && cost(other).zip(cost(own)).is_some_and(|(other, own)| other < Self::WORTH_CHANGING * own)
-        };
-        let is_at_hand = |goal: u32| {
-            let all = &agent.world.goals;
-            all.layer(goal) == agent.layer() && all.shape(goal, clock.now()).distance(agent.position()) < Self::AT_HAND
-        };
-        // Nobody walks past a goal that is at hand, whatever was expected of it from afar.
-        if is_due(Self::GLANCE_PERIOD)
-            && let Some(&near) =
-                goals.iter().find(|&&goal| is_at_hand(goal) && is_better(Router { weight: 0.0, ..self.router }, goal))
-        {
-            return Some(near);
-        }
-        is_due(self.router.period)
-            .then(|| self.pick(agent, goals).ok())
-            .flatten()
-            .filter(|&best| is_better(self.router, best))
-    }
-
-    fn pick(&self, agent: Agent, goals: &[u32]) -> Result<u32, Hindrance> {
-        let listed =
-            goals.iter().map(|&goal| (goal, Destination::listed(agent.narrow(), goal, goals.len() <= Self::FEW_GOALS)));
-        let mut ranked: Vec<_> =
-            listed.map(|(goal, to)| Candidate { straight: to.shape.distance(agent.position()), goal, to }).collect();
-        ranked.sort_by(|a, b| a.straight.total_cmp(&b.straight));
-        let cheapest = |cost_of: &dyn Fn(Destination) -> Option<f64>| {
-            let mut best = (f64::INFINITY, None);
-            for &Candidate { straight, goal, to } in &ranked {
-                if self.sign > 0.0 && straight >= best.0 {
-                    break;
-                }
-                let cost = cost_of(to).map_or(f64::INFINITY, |cost| self.sign * cost);
-                best = if cost < best.0 { (cost, Some(goal)) } else { best };
-            }
-            best.1
-        };
-        // A goal behind a shut door is the last choice.
-        let for_body = |radius: f64| {
-            cheapest(&|to| Some(self.router.search(agent.narrow(), radius, to, None)?.cost))
-                .or_else(|| cheapest(&|to| Some(through_shut_doors(agent.narrow(), radius, to)?.0.cost)))
-        };
-        for_body(agent.radius()).or_else(|| for_body(agent.sideways_radius()?)).ok_or(Hindrance::NoRoute)
     }
 }

@@ -1,6 +1,7 @@
 //! This module decides which other agents an agent senses.
 
 use super::Agent;
+use crate::nav::STOREY;
 use crate::site::TrackedMesh;
 use std::sync::Arc;
 use throng_core::geom::{Bounds, Segment};
@@ -65,11 +66,20 @@ impl Sensing for Agent<'_> {
             .filter(|flight| flight.run.distance(self.position()) < range + flight.width)
         {
             let Some(layer) = flight.other_layer(self.layer()) else { continue };
-            let Bounds { min, max } = if flight.share(self.position()).is_some() { around } else { flight.bounds() };
+            let is_on_it = flight.share(self.position()).is_some();
+            let Bounds { min, max } = if is_on_it { around } else { flight.bounds() };
             let area = Bounds { min: min.max(around.min), max: max.min(around.max) };
             // The margin covers the rounding of the index, which makes the exact choice.
             let is_near = |other: &Self| other.position().distance_squared(self.position()) < (range + 0.01).powi(2);
-            let sensed = self.world.agents_on(layer, area).filter(|other| is_near(other) && self.can_sense(*other));
+            let is_joined = |other: &Self| is_on_it || flight.share(other.position()).is_some();
+            let height = |agent: Self| agent.site().layers.ground(agent.position(), agent.layer()).0;
+            let own_height = height(self);
+            let senses = |other: &Self| match self.world.is_selective_only_by_layer() {
+                true => (height(*other) - own_height).abs() <= STOREY,
+                false => self.can_sense(*other),
+            };
+            let sensed =
+                self.world.agents_on(layer, area).filter(|other| is_near(other) && is_joined(other) && senses(other));
             sensed.for_each(|other| ranks.push(agents.strips().rank(other.slot)));
         }
         ranks.sort_unstable();

@@ -82,7 +82,7 @@ impl Drawn {
 impl Target for Drawn {
     fn next(&self, agent: Agent) -> StateId {
         self.stream
-            .draws(agent.id().0, agent.behavior_state().entries.into())
+            .draws(agent.choice_key(), agent.behavior_state().entries.into())
             .weighted(self.weights.iter().copied())
             .unwrap_or(agent.behavior_state().state)
     }

@@ -22,6 +22,8 @@ pub(crate) struct BehaviorPlan {
     /// Each profile may have its own speeds up and down stairs, as shares of its speed on the level.
     pub stair_shares: Vec<[Option<f64>; 2]>,
     pub premovement: Premovement,
+    /// Each goal may stand for the exit of some index. The list is empty if nobody weighs exits.
+    pub exits_of_goals: Vec<Option<u32>>,
     pub tasks: Vec<Box<dyn Task>>,
     /// These are the names of the custom variables, by column.
     pub variables: Vec<String>,

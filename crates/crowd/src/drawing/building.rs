@@ -63,7 +63,14 @@ fn terrain_height(site: &Site, point: DVec2, layer: u8) -> f64 {
 fn starts(crowd: &Crowd) -> Vec<Spot> {
     let every = crowd.world.agents.len().div_ceil(SAMPLE).max(1);
     let entrances = crowd.plan().sources.iter().flat_map(|source| source.entrances().take(10));
-    crowd.world.everyone().step_by(every).map(Agent::spot).chain(entrances).collect()
+    crowd
+        .world
+        .everyone()
+        .step_by(every)
+        .map(Agent::spot)
+        .chain(entrances)
+        .chain(crowd.world.site.lift_lobbies())
+        .collect()
 }
 
 fn floors(crowd: &Crowd, starts: &[Spot]) -> Vec<Floor> {

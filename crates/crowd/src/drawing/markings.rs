@@ -30,6 +30,24 @@ pub(crate) fn draw(crowd: &Crowd, canvas: &mut Canvas) {
         let [from, to] = [0.3, 0.7].map(|share| on(flight.layers[0])(&flight.run.at(share)));
         canvas.color(theme::LOOSE_WALL).line_width(2.5).arrow(from, to);
     }
+    for rake in &world.site.rakes {
+        let half = rake.run.vector().normalize().perp() * rake.width / 2.0;
+        let steps = (rake.run.length() / 0.45).clamp(1.0, 1000.0) as u32;
+        let nosings = (0..=steps)
+            .map(|step| rake.run.at(f64::from(step) / f64::from(steps)))
+            .flat_map(|at| [at - half, at + half]);
+        canvas
+            .color(theme::LOOSE_WALL.with_alpha(0.35))
+            .line_width(1.0)
+            .begin(Primitive::Lines)
+            .vertices(nosings.map(|at| on(rake.layer)(&at)));
+    }
+    for sign in &world.site.signs {
+        let position = on(sign.spot.layer)(&sign.spot.point);
+        let name = world.site.exits().nth(sign.exit as usize).map_or("", |exit| &exit.name);
+        canvas.color(theme::PERMITTED).dot(position, 8.0);
+        canvas.write_aligned_text(&format!("to {name}"), position, Align::Center, Anchor::Bottom);
+    }
     for line in &world.info.detectors.lines {
         let [start, end] = [&line.place.start, &line.place.end].map(on(line.layer));
         canvas.color(theme::GAUGE.with_alpha(0.8)).line_width(1.5).line(start, end);

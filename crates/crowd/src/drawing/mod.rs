@@ -3,6 +3,7 @@
 mod building;
 mod markings;
 mod scenery;
+mod wheelchairs;
 
 pub(crate) use building::moving_parts;
 pub(crate) use scenery::{props, scenery};

@@ -41,6 +41,8 @@ pub(crate) fn scenery(crowd: &Crowd) -> Scenery {
 pub(crate) fn props(crowd: &Crowd, canvas: &mut Canvas) {
     let world = &crowd.world;
     goals(world, true, canvas);
+    crowd.facilities.iter().for_each(|facility| facility.draw(world, &mut canvas.push()));
+    super::wheelchairs::draw(world, &mut canvas.push());
     let site = &world.site;
     let sketch = world.routing.as_ref().map(|routing| &*routing.sketch);
     for stroke in site.guidance.iter().map(|(_, guidance)| guidance).chain(sketch).flat_map(|it| &it.strokes) {

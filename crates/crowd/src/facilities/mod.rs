@@ -1,15 +1,24 @@
-//! Facilities are the things that make people wait or carry them: doors, gates, stairs, escalators and queues.
+//! Facilities are the things that make people wait or carry them: doors, gates, stairs, escalators, queues, lifts and
+//! trains. Smoke, parties and assistants hold people up too, and work through the same hooks.
 //!
 //! To add one, implement [`Facility`] and list it in [`Facilities::new`]. The step and the stuck detector
 //! know only the trait.
 
+mod boarding;
 mod doors;
+mod escorts;
 mod flights;
+mod lifts;
 mod news;
 mod openings;
+mod parties;
 mod queues;
+mod rakes;
 mod reasons;
+mod smoke;
+mod trains;
 
+pub(crate) use boarding::draw_block;
 pub(crate) use reasons::{Outlook, StuckCause, WaitReason, way_ahead};
 
 use crate::agents::{Intent, Memory};
@@ -17,7 +26,8 @@ use crate::behavior::{Agent, World};
 use crate::explanation::Explanation;
 use crate::routing::RouteCost;
 use crate::site::{Goals, Hold, Site};
-use throng_core::frame::AgentId;
+use throng_core::draw::Canvas;
+use throng_core::frame::{AgentId, FigureTable};
 
 /// A facility owns its state and works through these hooks, which are listed in the order of a tick.
 pub(crate) trait Facility: Duplicate + Send + Sync {
@@ -76,6 +86,19 @@ pub(crate) trait Facility: Duplicate + Send + Sync {
 
     /// Adds the facility's notes on the selected agent to the inspector.
     fn explain(&self, _agent: Agent, _out: &mut Explanation) {}
+
+    /// Says in a sentence what the selected agent is doing here.
+    fn describe(&self, _agent: Agent) -> Option<String> {
+        None
+    }
+
+    /// Returns the facility's figures for the summary.
+    fn figures(&self, _world: &World) -> Option<FigureTable> {
+        None
+    }
+
+    /// Draws the parts of the facility that change during a run.
+    fn draw(&self, _world: &World, _canvas: &mut Canvas) {}
 }
 
 /// This trait lets a snapshot copy any facility that is `Clone`.
@@ -105,13 +128,32 @@ pub(crate) struct Facilities {
 
 impl Facilities {
     /// Makes the facilities that the scene has a use for.
-    pub fn new(site: &Site, goals: &Goals) -> Self {
+    pub fn new(site: &Site, goals: &Goals, has_parties: bool) -> Self {
         let mut all: Vec<Box<dyn Facility>> = Vec::new();
         if !site.doors.is_empty() {
             all.push(Box::new(doors::Doors::new(site)));
         }
-        if !site.doors.is_empty() {
-            all.push(Box::new(news::WordOfMouth));
+        let has_assistants = site.habits.iter().any(|habits| habits.assistance.is_some());
+        if has_assistants {
+            all.push(Box::new(escorts::Escorts));
+        }
+        if has_parties || has_assistants {
+            all.push(Box::new(parties::Parties::default()));
+        }
+        if !site.lifts.is_empty() {
+            all.push(Box::new(lifts::Lifts::new(site)));
+        }
+        if !site.trains.is_empty() {
+            all.push(Box::new(trains::Trains::new(site)));
+        }
+        if site.smoke.is_some() {
+            all.push(Box::new(smoke::Exposure::new(site)));
+        }
+        if !(site.doors.is_empty() && site.lifts.is_empty() && site.smoke.is_none()) {
+            all.push(Box::new(news::News));
+        }
+        if !site.rakes.is_empty() {
+            all.push(Box::new(rakes::Rakes));
         }
         if !site.layers.flights.is_empty() {
             all.push(Box::new(flights::Flights));
@@ -142,6 +184,13 @@ impl Facilities {
     pub fn before_thinking(&mut self, world: &mut World, intents: &[Intent], memories: &[Memory]) {
         self.each(|facility| facility.before_thinking(world, intents, memories));
         world.holds.replace(|holds| self.iter().for_each(|facility| facility.list_holds(holds)));
+    }
+
+    /// Returns the first judgement that an agent is stuck, or else any other.
+    pub fn outlook(&self, agent: Agent) -> Option<Outlook> {
+        self.iter()
+            .filter_map(|facility| facility.outlook(agent))
+            .min_by_key(|outlook| matches!(outlook, Outlook::Undecided))
     }
 
     pub fn any_steers(&self) -> bool {

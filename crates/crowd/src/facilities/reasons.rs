@@ -8,8 +8,13 @@ use throng_core::geom::Segment;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum WaitReason {
     Premovement,
+    Assistant,
     GoalFull,
     ShutDoor,
+    Lift,
+    InLift,
+    Train,
+    Party,
     TurnAtQueue,
     BeingServed,
     TurnAtOpening,
@@ -22,6 +27,11 @@ impl WaitReason {
             Self::Premovement => "waiting out its pre-movement time",
             Self::GoalFull => "waiting for a place at a goal that is full",
             Self::ShutDoor => "waiting for a shut door to open",
+            Self::Assistant => "waiting for an assistant, or being made ready",
+            Self::Lift => "waiting for a lift",
+            Self::InLift => "riding in a lift",
+            Self::Train => "waiting for a train",
+            Self::Party => "waiting for the rest of its party",
             Self::TurnAtQueue => "waiting for its turn at a queue or waiting area",
             Self::BeingServed => "having its turn at a queue or waiting area",
             Self::TurnAtOpening => "waiting for its turn at a door, gate or stair",
@@ -33,7 +43,11 @@ impl WaitReason {
 /// A stuck cause says why an agent will not finish. Of several that may apply, the one listed first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum StuckCause {
+    Incapacitated,
     Hindered(Hindrance),
+    TrappedInLift,
+    LiftEvacuating,
+    NoMoreTrains,
     QueueStalled,
     NoPreferredSpeed,
     GoalOnOtherLayer,
@@ -55,6 +69,10 @@ impl StuckCause {
     pub fn text(self) -> &'static str {
         match self {
             Self::Hindered(hindrance) => hindrance.cause(),
+            Self::Incapacitated => "smoke has incapacitated it",
+            Self::TrappedInLift => "it is trapped in a lift that has failed",
+            Self::LiftEvacuating => "the lift that it waits for only brings people to this floor",
+            Self::NoMoreTrains => "the last train has left without it",
             Self::QueueStalled => "the queue that it waits in does not move",
             Self::NoPreferredSpeed => "its pref_speed is 0",
             Self::GoalOnOtherLayer => "its goal is on another layer, and its velocity component does not lead there",

@@ -14,8 +14,8 @@ use crate::facilities::Facilities;
 use crate::nav::{Outline, Spot};
 use crate::routing::{Routing, RoutingConfig, RoutingWorld};
 use crate::scene::{
-    Origins, Profile, Source, audit, audit_placement, check_waypoints, enclose_exits, fit_queue_layouts,
-    put_exits_beyond_doors,
+    ArrivalSchedule, Origins, Profile, Source, audit, audit_placement, check_waypoints, enclose_exits,
+    fit_queue_layouts, put_exits_beyond_doors,
 };
 use crate::site::SiteWorld;
 use crate::step::{Crowd, Plan};
@@ -52,10 +52,26 @@ pub fn load(
     *report = std::mem::take(&mut loader.report);
     let (scene, machine) = scene.zip(machine).filter(|_| !report.has_failed())?;
 
+    let boarding = loader.goals.indices().find(|&goal| loader.goals.get(goal).train_door().is_some());
+    if let Some(goal) = boarding.filter(|_| !machine.states.iter().any(|state| state.removes)) {
+        let problem = report.error(
+            machine.source.at(loader.goals.span(goal)),
+            "those who board this train have no state that removes them",
+        );
+        problem.hint("add <State name=\"Aboard\" remove=\"1\"/>");
+        return None;
+    }
     let routing_config = loader.routing.take();
     if let Some(guidance) = guidance.filter(|_| routing_config.as_ref().is_none_or(|config| config.field.is_none())) {
         let problem = report.warning(guidance.place(), "this guides nobody");
         problem.hint("only <VelComponent type=\"navigation_field\"/> follows guidance");
+    }
+    if let Some(lift) =
+        root?.first("Lift").filter(|_| routing_config.as_ref().is_none_or(|config| config.router.is_none()))
+    {
+        report
+            .warning(lift.place(), "nobody takes this lift")
+            .hint("only <VelComponent type=\"route\"/> leads through lifts");
     }
     let (mut crowd, origins) = assemble(scene, root?, machine, conditions, loader, routing_config.as_ref(), report);
     crowd.world.place_obstacles();
@@ -93,28 +109,38 @@ fn assemble<'a>(
         integrator,
         profiles,
         sources,
+        parties,
         detectors,
         senses,
     } = scene;
     let config = model.config();
     let nudges = loader.set_stream_scope(&["nudges"]).stream();
-    let Loader { mut goals, meshes, tasks, premovement, variables, waypoints, .. } = loader;
+    let Loader { mut goals, meshes, tasks, premovement, variables, waypoints, trains, .. } = loader;
     let starts = || agents.motion.iter().map(|motion| motion.position);
 
     site.meshes = meshes;
-    site.mobilities = profiles.iter().map(|profile| profile.mobility).collect();
+    site.trains = trains;
+    for (index, source) in sources.iter().enumerate() {
+        if let ArrivalSchedule::Train { train, count, .. } = source.schedule {
+            site.trains[train].alighting.push((index, count));
+        }
+    }
     site.sideways_share = config.sideways_share.into();
     let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
     let spots = starts().zip(layers).map(|(point, layer)| Spot { point, layer });
     let needs_entries = routing_config.is_some() || !site.doors.is_empty();
-    let entries: Vec<Spot> =
-        if needs_entries { spots.chain(sources.iter().flat_map(Source::entrances)).collect() } else { Vec::new() };
+    let entries: Vec<Spot> = if needs_entries {
+        spots.chain(sources.iter().flat_map(Source::entrances)).chain(site.lift_lobbies()).collect()
+    } else {
+        Vec::new()
+    };
     if routing_config.is_some() {
         let centre = |goal| Spot { point: goals.shape(goal, 0.0).centroid(), layer: goals.layer(goal) };
         site.settle_windings(&entries, &goals.indices().map(centre).collect::<Vec<_>>(), machine.teleports);
     }
     site.find_openings(conditions.flows);
-    let facilities = Facilities::new(&site, &goals);
+    let has_parties = !parties.is_empty() || sources.iter().any(|source| source.entry.party_size > 1);
+    let facilities = Facilities::new(&site, &goals, has_parties);
     let bounds = Bounds::of(starts()).union(site.bounds()).union(goals.bounds());
     let bounds = sources.iter().map(Source::bounds).fold(bounds, Bounds::union);
     let bounds = bounds.union(Bounds::of(waypoints.iter().map(|waypoint| waypoint.point)));
@@ -176,13 +202,16 @@ fn assemble<'a>(
         profile_modifiers,
         stair_shares,
         premovement,
+        exits_of_goals: behavior::exits_of_goals(&site, &goals),
         tasks,
         variables,
         per_agent,
         senses,
         nudges,
     });
-    let world = World::new(RoutingWorld::new(SiteWorld::new(site, goals, info, clock, agents)), Arc::clone(&behavior));
+    let mut world =
+        World::new(RoutingWorld::new(SiteWorld::new(site, goals, info, clock, agents)), Arc::clone(&behavior));
+    world.parties = parties;
     let plan = Plan {
         behavior,
         sub_steps: ticks - 1,

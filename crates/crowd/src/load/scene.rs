@@ -7,9 +7,9 @@ use crate::conditions::Conditions;
 use crate::models::Model;
 use crate::scene::{
     Origins, Profile, Query, Source, VisibilityAttrs, check_children, detectors, doors, generator, group, guidance,
-    layers, obstacles, profile, source,
+    habits, layers, lifts, obstacles, profile, smoke, source, trains,
 };
-use crate::site::{Elevation, SearchSettings, Site};
+use crate::site::{Elevation, Parties, SearchSettings, Site};
 use crate::step::{Integrator, SubdivideAttrs};
 use throng_core::frame::Detectors;
 use throng_core::input::{Attr, Attrs, Document, Node, OptionalTag, Spec, attributes};
@@ -27,8 +27,14 @@ const PARTS: &[&str] = &[
     "Stairs",
     "Escalator",
     "Door",
+    "Rake",
+    "Lift",
+    "Train",
     "GateLine",
     "Exit",
+    "Sign",
+    "Smoke",
+    "Refuge",
     "People",
     "Place",
     "Counter",
@@ -76,6 +82,11 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     layers::STAIRS,
     layers::ESCALATOR,
     layers::FLOOR,
+    layers::RAKE,
+    lifts::LIFT,
+    trains::TRAIN,
+    habits::SIGN,
+    smoke::SMOKE,
     doors::DOOR,
     doors::GATES,
     doors::EXIT,
@@ -98,6 +109,7 @@ pub(super) struct Scene<'a> {
     pub integrator: Integrator,
     pub profiles: Vec<Profile>,
     pub sources: Vec<Source>,
+    pub parties: Parties,
     pub detectors: Detectors,
     pub senses: Option<Senses>,
 }
@@ -130,19 +142,27 @@ pub(super) fn read<'a>(
     let obstacles::SceneObstacles { fixed: mut outlines, nodes: mut outline_nodes, mut dynamic } =
         obstacles::read_all(root, &elements.obstacle_sets, loader);
     let doors = doors::read_all(root, (&mut outlines, &mut outline_nodes), &mut dynamic, loader);
+    let lifts = lifts::read_all(root, (&mut outlines, &mut outline_nodes), loader);
+    let platform_edges = trains::read_all(root, loader);
+    let rakes = layers::read_rakes(root, loader);
+    let signs = habits::read_signs(root, loader);
     layers::share_with_flights(&loader.layers, &mut outlines, &mut outline_nodes, &mut dynamic);
     let guidance = guidance::read_all(root, loader);
     let mut detectors = detectors::read_all(root, loader);
     let groups = group::read_all(root, &elements.profile_selectors, &elements.generators, loader)?;
     let Query { senses, forced, mesh, test_visibility } = query?;
     let search = SearchSettings { forced, mesh, test_visibility };
-    let site = Site { dynamic, doors, guidance, ..Site::new(outlines, search, elevation, loader.layers.clone()) };
+    let habits = profiles.iter().map(|profile| profile.habits.clone()).collect();
+    let bare = Site::new(outlines, search, elevation, loader.layers.clone());
+    let mut site = Site { dynamic, doors, guidance, lifts, rakes, signs, habits, ..bare };
+    site.railings.extend(platform_edges);
+    site.smoke = smoke::read_all(root, &site, conditions.duration, loader);
     if let Some(layer) = root.first("Layer").filter(|_| site.floors().is_some()) {
         let problem = loader.report.error(layer.place(), "a scene cannot have both layers and the floors of a mesh");
         problem.hint("remove the nav_mesh SpatialQuery and Elevation, or the layers");
     }
     detectors::level(&mut detectors, &site);
-    let group::Population { agents, steering, origins: generators, sources } =
+    let group::Population { agents, steering, origins: generators, sources, parties } =
         group::populate(groups, &profiles, &site, loader)?;
     Some(Scene {
         site,
@@ -155,6 +175,7 @@ pub(super) fn read<'a>(
         integrator: *integrator?,
         profiles,
         sources,
+        parties,
         detectors,
         senses,
     })

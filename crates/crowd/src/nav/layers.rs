@@ -94,7 +94,9 @@ impl StairFlight {
 
     /// Returns a box that contains the footprint.
     pub fn bounds(&self) -> Bounds {
-        self.run.bounds().grown(self.width / 2.0)
+        let half = self.run.vector().normalize().perp().abs() * (self.width / 2.0 + 1e-6);
+        let Bounds { min, max } = self.run.bounds().grown(1e-6);
+        Bounds { min: min - half, max: max + half }
     }
 
     /// Returns how far along the flight a point lies, from 0 to 1, or `None` if the point is not on it.

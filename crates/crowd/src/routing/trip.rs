@@ -277,8 +277,8 @@ impl Router {
     fn replan(&self, trip: &mut Trip, agent: Agent, to: Destination) -> bool {
         let map_set = agent.world.routing().map_set(agent);
         let now = agent.world.clock.now();
-        // Each agent replans at its own phase, or else all would switch routes together.
-        let phase = f64::from(agent.id().0) * GOLDEN;
+        // Each agent or party replans at its own phase, or else all would switch routes together.
+        let phase = f64::from(agent.choice_key()) * GOLDEN;
         let is_due =
             |period: f64| period > 0.0 && (now / period + phase).floor() > (trip.planned_at / period + phase).floor();
         let radius = trip.radius(agent);

@@ -64,6 +64,7 @@ pub(super) struct Order<'a> {
     pub ids: Range<u32>,
     pub spawn_area: SpawnArea,
     pub stream: Stream,
+    pub party_size: u32,
     pub node: Node<'a>,
 }
 
@@ -161,7 +162,12 @@ impl Order<'_> {
             let mut draws = self.stream.draws(id - self.ids.start, 0);
             let is_free =
                 |&at: &DVec2| taken.has_room(layer, at, params.radius.into()) && self.spawn_area.has_room(at, params);
-            let Some(place) = (0..ATTEMPTS).map(|_| self.spawn_area.draw(&mut draws)).find(is_free) else {
+            let rank = places.len() % self.party_size as usize;
+            let beside = (rank > 0)
+                .then(|| self.spawn_area.draw_near(places[places.len() - rank], &mut draws, is_free))
+                .flatten();
+            let Some(place) = beside.or_else(|| (0..ATTEMPTS).map(|_| self.spawn_area.draw(&mut draws)).find(is_free))
+            else {
                 places.into_iter().for_each(|place| _ = taken.cell(layer, place).pop());
                 return None;
             };
@@ -212,7 +218,13 @@ impl Order<'_> {
             }
         };
         for index in 0..own.len() {
-            let chosen = index + draws.below(places.len() - index);
+            let first_of_party = places[index - index % self.party_size as usize];
+            let chosen = match index % self.party_size as usize {
+                0 => index + draws.below(places.len() - index),
+                _ => (index..places.len())
+                    .min_by_key(|&at| places[at].distance_squared(first_of_party).to_bits())
+                    .unwrap_or(index),
+            };
             places.swap(index, chosen);
             taken.cell(layer, places[index]).push((places[index], own[index].radius.into()));
         }

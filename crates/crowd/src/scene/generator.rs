@@ -158,6 +158,7 @@ pub(crate) const GENERATORS: &[Factory<dyn Generator>] = &[
     },
     super::fill::FILL,
     super::source::SOURCE,
+    super::trains::ALIGHTING,
 ];
 
 struct Explicit {

@@ -8,11 +8,15 @@ use super::spawn_area::SpawnArea;
 use super::{Generator, fill};
 use crate::agents::{AgentParams, AgentStore, Newcomer, SteeringColumns};
 use crate::behavior::{Factory, LAYER, Loader, Premovement, StateSelector};
-use crate::site::Site;
+use crate::site::{Parties, Site};
 use glam::DVec2;
+use std::collections::BTreeMap;
+use throng_core::frame::AgentId;
 use throng_core::geom::WORLD_LIMIT;
 use throng_core::input::{Attr, Attrs, Catalog, Distribution, Located, Node, Spec, attributes, limits};
 use throng_core::sim::{Random, Stream};
+
+const LARGEST_PARTY: usize = 50;
 
 attributes! {
     struct AgentGroupAttrs<'a> {
@@ -25,6 +29,8 @@ attributes! {
             Attr::distribution("premove_", "s", "How long each of those present at the start stands before it moves")
                 .optional()
                 .at_least(0.0),
+        party_size: u32 = Attr::whole("party_size", "They form parties of so many, which stay together").or("1").within(1.0, LARGEST_PARTY as f64),
+        party: Option<Located<'a, &'a str>> = Attr::text("party", "All who are there from the start and have this name form one party").optional(),
         layer: Located<'a, &'a str> = LAYER,
     }
 }
@@ -105,6 +111,8 @@ pub(crate) struct Group<'a> {
     generators: Vec<GroupGenerator<'a>>,
     moving: Option<bool>,
     premovement: Option<Random>,
+    party_size: u32,
+    party: Option<Located<'a, &'a str>>,
     layer: u8,
 }
 
@@ -141,7 +149,16 @@ fn read_group<'a>(
         Some(GroupGenerator { generator, displacement, node })
     };
     let generators = node.all("Generator").filter_map(generator).collect();
-    Group { node, selectors, generators, moving, premovement, layer }
+    Group {
+        node,
+        selectors,
+        generators,
+        moving,
+        premovement,
+        party_size: attrs.map_or(1, |attrs| attrs.party_size),
+        party: attrs.and_then(|attrs| attrs.party),
+        layer,
+    }
 }
 
 pub(crate) fn read_all<'a>(
@@ -182,6 +199,7 @@ pub(crate) struct Population<'a> {
     pub steering: SteeringColumns,
     pub origins: Vec<AgentOrigin<'a>>,
     pub sources: Vec<Source>,
+    pub parties: Parties,
 }
 
 pub(crate) fn populate<'a>(
@@ -207,7 +225,9 @@ pub(crate) fn populate<'a>(
     let mut sources = Vec::new();
     let mut fills = Vec::new();
     let mut delays = Vec::new();
-    for Group { node: group, selectors, generators, moving, premovement, layer } in groups {
+    let mut parties = Parties::default();
+    let mut named_parties = BTreeMap::new();
+    for Group { node: group, selectors, generators, moving, premovement, party_size, party, layer } in groups {
         let (choice, state) = selectors?;
         let first_of_group = agents.entered();
         for GroupGenerator { generator, displacement, node } in generators {
@@ -235,15 +255,35 @@ pub(crate) fn populate<'a>(
                 );
             }
             let ids = first..agents.entered();
+            for id in ids.clone().filter(|_| party_size > 1) {
+                parties.join(AgentId(id), AgentId(id - (id - first) % party_size));
+            }
+            if let Some(name) = party {
+                let first = *named_parties.entry(name.value).or_insert(AgentId(first));
+                ids.clone().for_each(|id| parties.join(AgentId(id), first));
+                if party_size > 1 || generator.arrivals().is_some() || parties.members_with(first).len() > LARGEST_PARTY
+                {
+                    let message = format!(
+                        "a named party has at most {LARGEST_PARTY} members, all there from the start, and no party_size"
+                    );
+                    loader.report.error(name.place, message);
+                    return None;
+                }
+            }
             let floor = generator.floor();
             if let Some(outline) = generator.fills() {
                 let spawn_area = SpawnArea::new(outline.to_vec(), layer, site);
                 let stream = displacement.stream;
-                fills.push(fill::Order { ids: ids.clone(), spawn_area, stream, node });
+                fills.push(fill::Order { ids: ids.clone(), spawn_area, stream, party_size, node });
             }
             if let Some(arrivals) = generator.arrivals() {
-                let entry =
-                    super::source::Entry { state: state.0, layer, moving: moving != Some(false), floor: floor.clone() };
+                let entry = super::source::Entry {
+                    state: state.0,
+                    layer,
+                    moving: moving != Some(false),
+                    floor: floor.clone(),
+                    party_size,
+                };
                 sources.extend(Source::new(arrivals, (&choice, profiles), entry, site, node, loader));
             }
             origins.push(AgentOrigin { ids, node, floor, moving: moving == Some(true) });
@@ -255,12 +295,22 @@ pub(crate) fn populate<'a>(
             }
             Some(delay) => {
                 delays.resize(first_of_group as usize, 0.0);
-                delays.extend((first_of_group..agents.entered()).map(|id| delay.sample(id, 0)));
+                delays.extend(
+                    (first_of_group..agents.entered())
+                        .map(|id| delay.sample(parties.of(AgentId(id)).map_or(id, |party| party.0), 0)),
+                );
             }
             None => {}
         }
     }
     fill::place_all(&fills, &mut agents, &mut loader.report);
+    // The members of a named party may have different delays, and all set off with the last.
+    named_parties.retain(|_, _| !delays.is_empty());
+    for members in named_parties.into_values().map(|party| parties.members_with(party)) {
+        delays.resize(agents.len(), 0.0);
+        let last = members.iter().map(|id| delays[id.0 as usize]).fold(0.0, f64::max);
+        members.iter().for_each(|id| delays[id.0 as usize] = last);
+    }
     loader.premovement = Premovement(delays);
-    (!loader.report.has_failed()).then_some(Population { agents, steering, origins, sources })
+    (!loader.report.has_failed()).then_some(Population { agents, steering, origins, sources, parties })
 }

@@ -1,9 +1,10 @@
 //! This module reads layers, and the stairs and escalators between them.
 
+use super::detectors::{EndsAttrs, read_ends};
 use super::obstacles::read_corners;
 use crate::behavior::Loader;
 use crate::nav::{Layer, Layers, Outline, Pace, StairFlight, WallKind};
-use crate::site::{DynamicObstacleSet, capacity};
+use crate::site::{DynamicObstacleSet, Rake, capacity};
 use glam::DVec2;
 use throng_core::geom::{Segment, polygon};
 use throng_core::input::{Attr, Attrs, Located, Node, Spec, attributes};
@@ -85,6 +86,30 @@ pub(crate) const ESCALATOR: Spec = Spec::tag(
     "A flight that carries people from its one end to its other. Routes do not go against it",
     EscalatorAttrs::ATTRS,
 );
+
+attributes! {
+    struct RakeAttrs<'a> {
+        ends: EndsAttrs<'a>,
+        width: f64 = Attr::number("width", "m", "Across its centre line").within(0.1, 1e4),
+        rise: f64 = Attr::number("rise", "m", "How much higher its second end is than its first").within(-1e3, 1e3),
+        layer: Located<'a, &'a str> = crate::behavior::LAYER,
+    }
+}
+
+pub(crate) const RAKE: Spec = Spec::tag(
+    "Rake",
+    "A stepped part of a layer, on which people walk as on stairs. It changes their speed, and not their height",
+    RakeAttrs::ATTRS,
+);
+
+pub(crate) fn read_rakes(root: Node, loader: &mut Loader) -> Vec<Rake> {
+    let rake = |node| {
+        let attrs = RakeAttrs::from(RAKE.read(node, &mut loader.report)?);
+        let run = read_ends(attrs.ends, &mut loader.report)?;
+        Some(Rake { run, width: attrs.width, slope: attrs.rise / run.length(), layer: loader.layer(attrs.layer) })
+    };
+    root.all(RAKE.tag).filter_map(rake).collect()
+}
 
 pub(crate) fn read_all(root: Node, loader: &mut Loader) {
     let mut declared = throng_core::input::Names::new("layer");

@@ -10,7 +10,9 @@ mod fill;
 pub(crate) mod generator;
 pub(crate) mod group;
 pub(crate) mod guidance;
+pub(crate) mod habits;
 pub(crate) mod layers;
+pub(crate) mod lifts;
 pub(crate) mod obstacles;
 mod origins;
 mod placement;
@@ -18,8 +20,10 @@ mod places;
 mod porches;
 pub(crate) mod profile;
 mod query;
+pub(crate) mod smoke;
 pub(crate) mod source;
 mod spawn_area;
+pub(crate) mod trains;
 
 pub(crate) use audit::audit;
 pub(crate) use elevation::ELEVATIONS;
@@ -36,7 +40,7 @@ pub(crate) use query::{QUERIES, Query, VisibilityAttrs};
 pub(crate) use source::{ArrivalSchedule, Entry, Source, Wave};
 
 use crate::behavior::Loader;
-use throng_core::input::{Node, Severity};
+use throng_core::input::{Located, Node, Severity};
 
 /// Menge's files hold these tags, of models that it no longer has.
 const MENGE_MODEL_TAGS: &[&str] = &["OpenSteer", "RVO", "Boids"];
@@ -47,4 +51,9 @@ pub(crate) fn check_children(node: Node, known: &[&str], loader: &mut Loader) {
     let mut known: Vec<&str> = known.iter().copied().chain(models).collect();
     known.extend(MENGE_MODEL_TAGS.iter().filter(|tag| node.first(tag).is_some()));
     node.check_children(Severity::Warning, &known, &mut loader.report);
+}
+
+/// Splits a list of names that commas separate.
+fn listed_names<'a>(list: Located<'a, &'a str>) -> impl Iterator<Item = Located<'a, &'a str>> {
+    list.value.split(',').map(str::trim).filter(|name| !name.is_empty()).map(move |value| Located { value, ..list })
 }

@@ -1,9 +1,10 @@
 //! An agent profile holds the distributions from which each agent's parameters are drawn.
 
 use super::check_children;
+use super::habits::{self, HabitAttrs};
 use crate::agents::{AgentParams, COMMON, Property};
 use crate::behavior::{Loader, VelModifier};
-use crate::site::{Attitude, Means, Mobility};
+use crate::site::Habits;
 use std::sync::Arc;
 use throng_core::input::{Attr, Attrs, Distribution, Kind, Law, Located, Node, Severity, Spec, attributes};
 use throng_core::sim::{Fingerprint, Random, Stream};
@@ -23,10 +24,7 @@ attributes! {
         .optional()
         .within(0.01, 10.0),
         stairs_down: Option<f64> = Attr::number("stairs_down", "", "The same for descending").optional().within(0.01, 10.0),
-        stairs: Option<Attitude> =
-            Attr::choice("stairs", Attitude::NAMES, "How gladly they take stairs; without it, they accept them").optional(),
-        escalators: Option<Attitude> = Attr::choice("escalators", Attitude::NAMES, "The same for escalators").optional(),
-        lifts: Option<Attitude> = Attr::choice("lifts", Attitude::NAMES, "The same for lifts").optional(),
+        habits: HabitAttrs<'a>,
         wheelchair: Option<bool> =
             Attr::flag("wheelchair", "Whether they use one, and so take no stairs, escalator or ramp steeper than 1 in 8").optional(),
     }
@@ -52,7 +50,7 @@ pub(crate) struct Profile {
     pub population: String,
     /// These are the speeds up and down the slope of stairs, as shares of the speed on the level.
     pub stair_shares: [Option<f64>; 2],
-    pub mobility: Mobility,
+    pub habits: Habits,
     pub modifiers: Vec<Arc<dyn VelModifier>>,
     /// The base holds the constant properties.
     base: AgentParams,
@@ -154,19 +152,6 @@ impl Profile {
         Some(())
     }
 
-    fn read_mobility(&mut self, attrs: ProfileAttrs) {
-        self.mobility.has_wheels = attrs.wheelchair.unwrap_or(self.mobility.has_wheels);
-        let on_wheels = self.mobility.has_wheels.then_some(Attitude::Never);
-        let attitudes = [
-            (Means::Stairs, on_wheels.or(attrs.stairs)),
-            (Means::Escalator, on_wheels.or(attrs.escalators)),
-            (Means::Lift, attrs.lifts),
-        ];
-        for (means, attitude) in attitudes {
-            attitude.into_iter().for_each(|attitude| self.mobility.set(means, attitude));
-        }
-    }
-
     fn check_sense(&self, node: Node, loader: &mut Loader) {
         let AgentParams { radius, neighbor_dist, max_neighbors, .. } = self.draw(0);
         let place = |name| node.first("Common").map_or(node.place(), |common| common.place_of(name));
@@ -196,7 +181,7 @@ pub(crate) fn read_all(root: Node, model: Option<&Spec>, running: ModelDefaults,
         name: String::new(),
         population: String::new(),
         stair_shares: [None; 2],
-        mobility: Mobility::default(),
+        habits: Habits::default(),
         modifiers: Vec::new(),
         base: AgentParams::default(),
         drawn: Vec::new(),
@@ -255,7 +240,7 @@ pub(crate) fn read_all(root: Node, model: Option<&Spec>, running: ModelDefaults,
             profile.population = attrs.population.unwrap_or(attrs.name.value).to_owned();
             let [up, down] = profile.stair_shares;
             profile.stair_shares = [attrs.stairs_up.or(up), attrs.stairs_down.or(down)];
-            profile.read_mobility(attrs);
+            habits::read(&mut profile.habits, attrs.habits, attrs.wheelchair, root, &mut loader.report);
             profile.base.profile = number;
             profiles.push(profile);
         }

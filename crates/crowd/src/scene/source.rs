@@ -68,13 +68,15 @@ pub(crate) struct Wave {
     pub gap: f64,
     pub count: Option<u64>,
     pub is_random: bool,
+    /// The agents come this many at a time.
+    pub party_size: u64,
 }
 
 impl Wave {
     /// Returns how many agents the wave brings, unless that is random or has no end.
     pub fn total(&self) -> Option<u64> {
-        let in_time =
-            (((self.end - 1e-9 - self.start) / self.gap).ceil() as u64).max(u64::from(self.end - 1e-9 > self.start));
+        let parties = ((self.end - 1e-9 - self.start) / (self.gap * self.party_size as f64)).ceil() as u64;
+        let in_time = parties.max(u64::from(self.end - 1e-9 > self.start)).saturating_mul(self.party_size);
         match self.end.is_finite() {
             true => (!self.is_random).then(|| in_time.min(self.count.unwrap_or(u64::MAX))),
             false => self.count,
@@ -88,6 +90,12 @@ pub(crate) enum Arrivals {
     Waves(Vec<Wave>, Vec<DVec2>),
     /// Each listed agent has an entry time and a position. The list is in order of time.
     Listed(Vec<(f64, DVec2)>),
+    /// Each train of the service with this index brings `count` agents, and all of them bring `total`.
+    Train {
+        train: usize,
+        count: u32,
+        total: u64,
+    },
 }
 
 fn read(attrs: SourceAttrs, report: &mut Report) -> Option<Arrivals> {
@@ -98,7 +106,7 @@ fn read(attrs: SourceAttrs, report: &mut Report) -> Option<Arrivals> {
     let count = attrs.count.map(u64::from);
     match attrs.rate {
         _ if end <= start => _ = report.error(attrs.end.place, "this source ends before it starts"),
-        Some(rate) => waves.push(Wave { start, end, gap: 1.0 / rate, count, is_random }),
+        Some(rate) => waves.push(Wave { start, end, gap: 1.0 / rate, count, is_random, party_size: 1 }),
         None if attrs.node.first(WAVE.tag).is_none()
             || attrs.count.is_some()
             || attrs.start.is_written
@@ -119,7 +127,7 @@ fn read(attrs: SourceAttrs, report: &mut Report) -> Option<Arrivals> {
         let gap = wave.over / f64::from(wave.count.max(1));
         let count = Some(wave.count.into());
         let starts = (0..wave.times).map(|time| wave.at + f64::from(time) * wave.every.unwrap_or_default());
-        waves.extend(starts.map(|start| Wave { start, end: f64::INFINITY, gap, count, is_random }));
+        waves.extend(starts.map(|start| Wave { start, end: f64::INFINITY, gap, count, is_random, party_size: 1 }));
     }
     waves.sort_by(|a, b| a.start.total_cmp(&b.start));
     Some(Arrivals::Waves(waves, read_outline(attrs.optional_box, report)?))
@@ -131,6 +139,7 @@ impl Arrivals {
         match self {
             Self::Waves(waves, _) => waves.iter().map(Wave::total).sum(),
             Self::Listed(listed) => Some(listed.len() as u64),
+            Self::Train { total, .. } => Some(*total),
         }
     }
 }
@@ -155,12 +164,20 @@ pub(crate) struct Entry {
     pub layer: u8,
     pub moving: bool,
     pub floor: Option<Floor>,
+    pub party_size: u32,
 }
 
 pub(crate) enum ArrivalSchedule {
     /// This holds the waves in order of their starts, the area in which agents enter, and one free place in it.
     Waves(Vec<Wave>, SpawnArea, DVec2),
     Listed(Vec<(f64, DVec2)>),
+    /// A train asks for each agent when it can alight. `place` is on the platform.
+    Train {
+        train: usize,
+        count: u32,
+        total: u64,
+        place: DVec2,
+    },
 }
 
 pub(crate) struct Source {
@@ -177,7 +194,7 @@ impl Source {
     pub(super) fn new(
         arrivals: Arrivals,
         (choice, profiles): (&ProfileSelector, &[Profile]),
-        entry: Entry,
+        mut entry: Entry,
         site: &Site,
         node: Node,
         loader: &mut Loader,
@@ -193,7 +210,20 @@ impl Source {
                 }
                 ArrivalSchedule::Listed(listed)
             }
-            Arrivals::Waves(waves, outline) => {
+            Arrivals::Train { .. } if entry.party_size > 1 => {
+                loader
+                    .report
+                    .error(node.place(), "those who alight from a train cannot be parties")
+                    .hint("remove party_size");
+                return None;
+            }
+            Arrivals::Train { train, count, total } => {
+                let door = loader.trains[train].doors[0];
+                entry.layer = loader.trains[train].layer;
+                ArrivalSchedule::Train { train, count, total, place: door.at(0.5) + crate::site::outwards(door) * 0.3 }
+            }
+            Arrivals::Waves(mut waves, outline) => {
+                waves.iter_mut().for_each(|wave| wave.party_size = entry.party_size.into());
                 let spawn_area = SpawnArea::new(outline, entry.layer, site);
                 let mut draws = streams[1].draws(0, u64::MAX);
                 // The largest body is tested, because an agent that did not fit would hold up all the others.
@@ -228,7 +258,7 @@ impl Source {
     /// Returns places where agents will enter.
     pub fn entrances(&self) -> impl Iterator<Item = Spot> {
         let (place, listed) = match &self.schedule {
-            ArrivalSchedule::Waves(.., place) => (Some(*place), &[][..]),
+            ArrivalSchedule::Waves(.., place) | ArrivalSchedule::Train { place, .. } => (Some(*place), &[][..]),
             ArrivalSchedule::Listed(listed) => (None, &listed[..]),
         };
         place
@@ -240,7 +270,7 @@ impl Source {
     pub fn outline(&self) -> Option<&[DVec2]> {
         match &self.schedule {
             ArrivalSchedule::Waves(_, spawn_area, _) => Some(&spawn_area.corners),
-            ArrivalSchedule::Listed(_) => None,
+            ArrivalSchedule::Listed(_) | ArrivalSchedule::Train { .. } => None,
         }
     }
 

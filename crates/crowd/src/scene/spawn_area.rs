@@ -6,7 +6,7 @@ use crate::behavior::shapes;
 use crate::nav::{Outline, StairFlight};
 use crate::site::Site;
 use glam::DVec2;
-use throng_core::geom::{Bounds, polygon};
+use throng_core::geom::{Bounds, Segment, polygon};
 use throng_core::input::{Attrs, Report};
 use throng_core::sim::Draws;
 use throng_core::spatial::Bvh;
@@ -68,7 +68,10 @@ impl SpawnArea {
         let triangles: Vec<_> = polygon::triangulate(&corners).as_chunks().0.iter().map(weigh).collect();
         let middle = bounds.centre();
 
-        let near = (site.avoided().chain(site.standing()))
+        let shafts = site.lifts.iter().filter(|lift| lift.landing_on(layer).is_some());
+        let shafts: Vec<Outline> =
+            shafts.map(|lift| Outline { layer, ..Outline::for_everyone(lift.outline(), true) }).collect();
+        let near = (site.avoided().chain(site.standing()).chain(&shafts))
             .filter(|outline| outline.layer == layer && outline.bounds().overlaps(bounds.grown(Self::MARGIN)));
         let is_pillar = |outline: &Outline| match outline.is_solid() {
             true => !corners.iter().all(|corner| outline.encloses(corner.move_towards(middle, 1e-3))),
@@ -118,6 +121,20 @@ impl SpawnArea {
             Some(&([a, b, c], _)) => a + (b - a) * u + (c - a) * v,
             None => self.bounds().min + self.bounds().size() * u,
         }
+    }
+
+    /// Draws a free point of the area that is close to a companion, with no wall between them.
+    pub fn draw_near(&self, companion: DVec2, draws: &mut Draws, is_free: impl Fn(&DVec2) -> bool) -> Option<DVec2> {
+        let is_in_sight = |point: &DVec2| {
+            let line = Segment::new(companion, *point);
+            let mut is_clear = true;
+            self.index.in_area(line.bounds(), |index| {
+                is_clear &= !self.walls[index as usize].0.edges().any(|it| it.crosses(line))
+            });
+            is_clear
+        };
+        let mut points = (0..200).map(|attempt| companion + draws.direction() * (0.6 + 0.015 * f64::from(attempt)));
+        points.find(|point| polygon::contains(&self.corners, *point) && is_free(point) && is_in_sight(point))
     }
 
     /// Returns whether a body at this point would be clear of the walls that stand at the start.

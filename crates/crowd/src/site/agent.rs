@@ -1,6 +1,6 @@
 //! This module gives a read-only view of one agent: its body, its goal, and the ground and walls around it.
 
-use super::{Ground, Mobility, Site, SiteWorld, TrackedMesh};
+use super::{Ground, Habits, Mobility, Site, SiteWorld, TrackedMesh};
 use crate::agents::{AgentParams, Aim, BehaviorState, Motion};
 use crate::nav::{Outline, PolygonId, STOREY, Spot, Wall, WallKind};
 use glam::DVec2;
@@ -82,9 +82,33 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
         (share < 1.0).then(|| share * self.radius())
     }
 
+    pub fn habits(self) -> &'a Habits {
+        &self.site().habits[self.params().profile as usize]
+    }
+
     pub fn mobility(self) -> Mobility {
-        let own = self.site().mobilities[self.params().profile as usize];
-        self.site_world().mobilities.get(&self.id()).copied().unwrap_or(own)
+        self.site_world().mobilities.get(&self.id()).copied().unwrap_or(self.habits().mobility)
+    }
+
+    /// Returns the number that keys the agent's choices by chance. A party shares one, and so chooses alike.
+    #[inline]
+    pub fn choice_key(self) -> u32 {
+        self.site_world().parties.of(self.id()).unwrap_or(self.id()).0
+    }
+
+    /// Says whether the agent waits for its assistant, or for the two to be ready.
+    pub fn awaits_escort(self) -> bool {
+        let world = self.site_world();
+        let waits = |escort: &super::Escort| {
+            !escort.is_ready_by(world.clock.now()) && (!escort.is_assistant || escort.ready_at.is_some())
+        };
+        world.escorts.get(&self.id()).is_some_and(waits)
+    }
+
+    /// Says whether the agent does not walk by itself just now, whatever its goal.
+    pub fn is_passive(self) -> bool {
+        let world = self.site_world();
+        world.carried.contains_key(&self.id()) || world.incapacitated.contains(&self.id()) || self.awaits_escort()
     }
 
     /// Says whether the agent has learnt of something in its way during this tick.
@@ -106,7 +130,7 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     /// Draws a value that stays the same for the whole of a visit to a state.
     #[inline]
     pub fn sample(self, random: &Random) -> f64 {
-        random.sample(self.id().0, self.behavior_state().entries.into())
+        random.sample(self.choice_key(), self.behavior_state().entries.into())
     }
 
     /// Returns the present shape of the agent's goal, unless it has been denied one.
@@ -148,10 +172,10 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
         self.ground_at(self.position())
     }
 
-    /// Returns the height of the ground under the agent.
+    /// Returns the height of the ground under the agent, or of the car that it is in.
     #[inline]
     pub fn height(self) -> f64 {
-        self.ground().height
+        self.site_world().carried.get(&self.id()).copied().unwrap_or_else(|| self.ground().height)
     }
 
     /// Returns the height of the ground at a point, on the agent's own floor if there is a choice.
@@ -202,10 +226,12 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
         self.meets_wall(line, 0.0, |wall| wall.cuts(line))
     }
 
-    /// Says whether a point of the agent's layer is within `range` metres, and hidden by no wall.
+    /// Says whether a point of the agent's layer is within `range` metres, and hidden by neither a wall nor smoke.
     pub fn sees(self, point: DVec2, range: f64) -> bool {
         let line = Segment::new(self.position(), point);
-        line.length() < range && !self.is_walled_off(line)
+        let is_in_smoke =
+            || self.site().smoke.as_ref().is_some_and(|smoke| self.site_world().smoke.hides(smoke, line, self.layer()));
+        line.length() < range && !self.is_walled_off(line) && !is_in_smoke()
     }
 
     /// Says whether a line runs into a wall that this agent cannot pass, and that does not move.

@@ -21,6 +21,11 @@ pub(crate) trait Goal: Send + Sync {
     fn queue_layout(&self) -> Option<&QueueLayout> {
         None
     }
+
+    /// Returns the indices of a train and of its door, if the goal is to board there.
+    fn train_door(&self) -> Option<[usize; 2]> {
+        None
+    }
 }
 
 /// A listed goal is one that a goal set declares.

@@ -1,4 +1,4 @@
-//! This module records what people know to be in their way: shut doors, failed lifts and smoke.
+//! This module records what people have learnt: of shut doors, failed lifts and smoke in their way, and of exits.
 
 use crate::nav::MarkId;
 use std::collections::BTreeMap;

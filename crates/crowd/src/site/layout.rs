@@ -1,6 +1,8 @@
 //! The site is the place that a crowd moves in. It never changes after loading.
 
-use super::{Door, DynamicObstacleSet, Elevation, Ground, Lift, Mobility, Opening, TrackedMesh};
+use super::{
+    Door, DynamicObstacleSet, Elevation, Ground, Habits, Lift, Opening, Rake, Sign, Smoke, TrackedMesh, Train,
+};
 use crate::nav::{FreeSpace, Guidance, Lattice, Layers, Mesh, Outline, PolygonId, Spot, Walls};
 use glam::DVec2;
 use std::sync::Arc;
@@ -16,8 +18,12 @@ pub(crate) struct Site {
     pub openings: Vec<Opening>,
     pub layers: Layers,
     pub lifts: Vec<Lift>,
-    /// Each profile has a mobility.
-    pub mobilities: Vec<Mobility>,
+    pub trains: Vec<Train>,
+    pub rakes: Vec<Rake>,
+    pub signs: Vec<Sign>,
+    pub smoke: Option<Smoke>,
+    /// Each profile has its habits.
+    pub habits: Vec<Habits>,
     /// The railings are the edges of layers and the rails of stairs.
     pub railings: Vec<Outline>,
     /// Each guidance has a name, which may be empty.
@@ -73,7 +79,11 @@ impl Site {
             openings: Vec::new(),
             layers,
             lifts: Vec::new(),
-            mobilities: Vec::new(),
+            trains: Vec::new(),
+            rakes: Vec::new(),
+            signs: Vec::new(),
+            smoke: None,
+            habits: Vec::new(),
             railings,
             guidance,
             query,
@@ -89,8 +99,15 @@ impl Site {
         self.query.mesh.as_ref().map_or(&self.outlines, |tracked| &tracked.mesh.outlines).iter().chain(&self.railings)
     }
 
+    /// Returns the fixed walls of bodies. The doors of lifts are among them, since only the lift takes people through those.
     pub fn walls(&self) -> Walls {
-        Walls::new(self.avoided(), self.query.forced.unwrap_or(Structure::Bvh))
+        let door = |lift: &Lift, layer| Outline {
+            layer,
+            ..Outline::for_everyone(vec![lift.door.start, lift.door.end], false)
+        };
+        let doors: Vec<Outline> =
+            self.lifts.iter().flat_map(|lift| lift.landings.iter().map(|it| door(lift, it.layer))).collect();
+        Walls::new(self.avoided().chain(&doors), self.query.forced.unwrap_or(Structure::Bvh))
     }
 
     /// Returns the walkable area between the fixed walls, up to a little outside `bounds`.
@@ -136,6 +153,12 @@ impl Site {
         let mut space = FreeSpace { walkable: self.layers.walkable(layer, frame), solids: Vec::new() };
         walls.filter(|outline| outline.layer == layer).for_each(|outline| space.add_outline(outline, &rooms));
         space.region(Lattice::around(frame))
+    }
+
+    /// Returns the spots at which people step out of lifts.
+    pub fn lift_lobbies(&self) -> impl Iterator<Item = Spot> {
+        let spot = |lift: &Lift, layer| Spot { point: lift.at(DVec2::new(0.0, -0.3)), layer };
+        self.lifts.iter().flat_map(move |lift| lift.landings.iter().map(move |landing| spot(lift, landing.layer)))
     }
 
     /// Returns the mesh that says which floor an agent is on.

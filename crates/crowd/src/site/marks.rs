@@ -3,6 +3,9 @@
 use super::Site;
 use crate::nav::{Features, Mark, MarkId, MarkShape};
 
+/// Each metre through smoke that someone knows of counts this many metres more.
+const SMOKE_TOLL: f64 = 20.0;
+
 impl Site {
     pub fn map_features(&self) -> Features {
         let mut marks = Vec::new();
@@ -16,6 +19,10 @@ impl Site {
             for (layer, share) in flight.layers.into_iter().zip([0.4, 0.6]) {
                 marks.push(Mark { id: MarkId::Flight(index), layer, shape: MarkShape::Line(flight.across(share)) });
             }
+        }
+        for (index, patch) in (0..).zip(self.smoke.iter().flat_map(|smoke| &smoke.patches)) {
+            let shape = MarkShape::Area { outline: patch.outline.clone(), toll: SMOKE_TOLL };
+            marks.push(Mark { id: MarkId::Smoke(index), layer: patch.probe.layer, shape });
         }
         Features {
             seams: self.layers.flights.iter().map(|flight| flight.seam()).collect(),

@@ -47,6 +47,12 @@ impl Mobility {
         self.attitudes[means as usize] = attitude as u8;
     }
 
+    /// Returns the mobility of someone who would rather not take a means, if they take it at all.
+    pub fn avoiding(mut self, means: Means) -> Self {
+        self.attitudes[means as usize] = self.attitudes[means as usize].max(Attitude::Avoid as u8);
+        self
+    }
+
     fn has(self, means: Means, attitude: Attitude) -> bool {
         self.attitudes[means as usize] == attitude as u8
     }

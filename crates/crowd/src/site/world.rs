@@ -2,7 +2,9 @@
 
 use super::driving::Drivers;
 use super::obstacles::Obstacles;
-use super::{Agent, GoalOccupancy, Goals, Holds, Knowledge, Mobility, Site};
+use super::{
+    Agent, Alighting, Escort, GoalOccupancy, Goals, Holds, Knowledge, Mobility, Parties, Site, SmokeConditions,
+};
 use crate::agents::AgentStore;
 use crate::nav::{MarkId, Walls};
 use glam::DVec2;
@@ -28,12 +30,22 @@ pub(crate) struct SiteWorld {
     pub knowledge: Knowledge,
     /// These agents have another mobility than that of their profile, because of their company.
     pub mobilities: BTreeMap<AgentId, Mobility>,
+    pub parties: Parties,
+    pub escorts: BTreeMap<AgentId, Escort>,
+    /// A lift or a train moves these agents in place of the model. Each has its height.
+    pub carried: BTreeMap<AgentId, f64>,
+    /// Trains have asked for these people to enter at the end of this tick.
+    pub alighting: Vec<Alighting>,
+    pub smoke: SmokeConditions,
+    pub incapacitated: BTreeSet<AgentId>,
     /// For each lift and each of its landings, this holds the seconds by which its queues lengthen the wait.
     pub lift_delays: Vec<Vec<f32>>,
     /// For each door, this counts those who have passed it.
     pub door_counts: Vec<u32>,
     /// These agents have passed an exit during this step, and are removed in the next tick. Each has its exit's index.
     pub departures: Vec<(AgentId, u32)>,
+    /// These agents are aboard a train, and are removed in the next tick.
+    pub carried_off: Vec<AgentId>,
     pub drivers: Drivers,
     pub occupancy: GoalOccupancy,
     pub warnings: Vec<Diagnostic>,
@@ -50,12 +62,19 @@ impl SiteWorld {
         Self {
             knowledge,
             mobilities: BTreeMap::new(),
+            parties: Parties::default(),
+            escorts: BTreeMap::new(),
+            carried: BTreeMap::new(),
+            alighting: Vec::new(),
+            smoke: SmokeConditions::default(),
+            incapacitated: BTreeSet::new(),
             lift_delays: site.lifts.iter().map(|lift| vec![0.0; lift.landings.len()]).collect(),
             walls: site.walls(),
             obstacles: Obstacles::new(&site),
             holds: Holds::default(),
             door_counts: vec![0; site.doors.len()],
             departures: Vec::new(),
+            carried_off: Vec::new(),
             drivers: Drivers::default(),
             occupancy: GoalOccupancy::new(&goals),
             warnings: Vec::new(),
@@ -66,6 +85,16 @@ impl SiteWorld {
             clock,
             agents,
         }
+    }
+
+    /// Drops what is kept by id of an agent that is leaving.
+    pub fn forget(&mut self, id: AgentId) {
+        self.drivers.release(id);
+        self.knowledge.forget_agent(id);
+        self.mobilities.remove(&id);
+        self.parties.leave(id);
+        self.escorts.remove(&id);
+        self.carried.remove(&id);
     }
 
     /// Takes one of a goal's places.

@@ -160,7 +160,12 @@ impl Crowd {
         let goal = agent.goal.as_ref().map(|to| self.validator().resolve(to, state, layer, None)).transpose()?;
 
         let layer = self.world.site.layers.track(layer, agent.position);
-        let slot = self.spawn(plan, &Entry { state, layer, moving: false, floor: None }, agent.position, params);
+        let slot = self.spawn(
+            plan,
+            &Entry { state, layer, moving: false, floor: None, party_size: 1 },
+            agent.position,
+            params,
+        );
         if let Some((aim, layer)) = goal {
             self.actor(plan, slot).replace_goal(aim, layer);
         }

@@ -71,7 +71,7 @@ impl Crowd {
         let agent = self.world.agent(slot);
         AgentFrame {
             flight: None,
-            party: None,
+            party: self.world.parties.of(agent.id()),
             id: agent.id(),
             position: agent.position().extend(agent.height()),
             velocity: agent.motion().velocity.extend(0.0),

@@ -1,6 +1,7 @@
 //! This module works out when the agents of a source fall due, and counts those who wait outside.
 
 use crate::scene::{ArrivalSchedule, Source, Wave};
+use throng_core::frame::AgentId;
 use throng_core::input::limits;
 use throng_core::sim::Stream;
 
@@ -23,6 +24,8 @@ pub(super) struct SourceQueue {
     pub listed: Vec<usize>,
     pub admitted: u64,
     pub seconds_blocked: f64,
+    /// The party that is entering has this id and this many members so far, of whom the last came at this second.
+    pub party: Option<(AgentId, u32, f64)>,
 }
 
 impl Running {
@@ -33,7 +36,13 @@ impl Running {
     /// Returns the wave with the time of its next agent, which follows from that of the last.
     fn timed(self, wave: &Wave, stream: Stream) -> Self {
         let due_at = match wave.is_random {
-            true => self.due_at - wave.gap * libm::log(1.0 - stream.draws(self.wave as u32, self.issued).uniform()),
+            _ if !self.issued.is_multiple_of(wave.party_size) => self.due_at,
+            true => {
+                self.due_at
+                    - wave.gap
+                        * wave.party_size as f64
+                        * libm::log(1.0 - stream.draws(self.wave as u32, self.issued).uniform())
+            }
             false => wave.start + wave.gap * self.issued as f64,
         };
         Self { due_at, ..self }
@@ -65,6 +74,7 @@ impl SourceQueue {
                 }
                 self.running.retain(|running| !running.is_over(&waves[running.wave]));
             }
+            ArrivalSchedule::Train { .. } => {}
         }
     }
 
@@ -76,6 +86,7 @@ impl SourceQueue {
     pub fn not_yet_due(&self, source: &Source) -> Option<u64> {
         match &source.schedule {
             ArrivalSchedule::Listed(listed) => Some((listed.len() - self.begun) as u64),
+            ArrivalSchedule::Train { total, .. } => Some(total - self.admitted),
             ArrivalSchedule::Waves(waves, ..) => {
                 let running =
                     self.running.iter().map(|it| Some(waves[it.wave].total()?.saturating_sub(it.issued).max(1)));

@@ -93,9 +93,10 @@ impl StuckDetector<'_> {
         let world = agent.world;
         let has_turnover = || world.occupancy.freed_at.is_some_and(|tick| world.clock.since(tick) < LONGEST_TURNOVER);
         match intent.hindrance {
+            _ if world.incapacitated.contains(&agent.id()) => Some(StuckCause::Incapacitated),
             Some(Hindrance::GoalFull) if has_turnover() => None,
             Some(hindrance) => Some(StuckCause::Hindered(hindrance)),
-            None => match self.facilities.iter().find_map(|facility| facility.outlook(agent)) {
+            None => match self.facilities.outlook(agent) {
                 Some(Outlook::Stuck(cause)) => Some(cause),
                 None if intent.speed < STANDING => cause_of_standing(agent),
                 Some(Outlook::Undecided) | None => None,

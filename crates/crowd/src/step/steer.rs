@@ -24,7 +24,7 @@ impl Steerer<'_> {
         let agent = steering.agent;
         let state = agent.state();
         if let Aim::Denied(hindrance) = agent.behavior_state().aim {
-            *intent = Intent::waiting(hindrance);
+            *intent = if agent.is_passive() { Intent::default() } else { Intent::waiting(hindrance) };
         } else {
             state.steer_into(steering, intent);
             if !state.modifiers.is_empty() || self.plan.has_modifiers {

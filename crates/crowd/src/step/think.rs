@@ -5,7 +5,7 @@
 
 use super::{Crowd, Plan, Steerer};
 use crate::agents::{Aim, Hindrance, StateId};
-use crate::behavior::{Actor, Agent, Steering, better_goal, wants_another_goal};
+use crate::behavior::{Actor, Agent, InState, Steering, better_goal, wants_another_goal};
 use rayon::prelude::*;
 use throng_core::frame::AgentId;
 use throng_core::spatial::{Found, prefetch_at};
@@ -39,8 +39,12 @@ impl PendingAgents {
     #[inline]
     fn note(&mut self, agent: Agent, hindrance: Option<Hindrance>) {
         let state = agent.behavior_state().state;
-        if let Some(hindrance) =
-            hindrance.filter(|hindrance| !agent.world.warned.contains(&(state.0, hindrance.cause())))
+        let is_answered = |hindrance| {
+            hindrance == Hindrance::NoRoute
+                && agent.state().transitions.iter().any(|it| it.condition.answers_no_route())
+        };
+        if let Some(hindrance) = hindrance
+            .filter(|&hindrance| !agent.world.warned.contains(&(state.0, hindrance.cause())) && !is_answered(hindrance))
         {
             self.hindered.push(Hindered { state, hindrance, id: agent.id() });
         }

@@ -6,8 +6,10 @@ use crate::agents::{AgentParams, Newcomer};
 use crate::behavior::{Actor, Agent, InState, Steering};
 use crate::nav::Spot;
 use crate::scene::{ArrivalSchedule, Entry, Source, polygon_at};
+use crate::site::{Alighting, landing_places};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
+use throng_core::frame::AgentId;
 use throng_core::geom::Bounds;
 use throng_core::input::limits;
 use throng_core::sim::{AgentCounts, Fingerprint};
@@ -17,6 +19,8 @@ use throng_core::spatial::Found;
 const ATTEMPTS: u32 = 24;
 /// A source that has let nobody in for this many seconds gets a warning.
 const BLOCKED_AFTER: f64 = 30.0;
+/// Someone who enters more than this many seconds after the last member of a party begins another.
+const PARTY_GAP: f64 = 20.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct Turnover {
@@ -84,23 +88,63 @@ impl Crowd {
         }
     }
 
-    fn serve(&mut self, plan: &Plan, source: &Source, queue: &mut SourceQueue) {
+    /// Returns the party that the source's next agent joins, with its size so far, unless that agent begins one.
+    fn open_party(&self, source: &Source, queue: &SourceQueue) -> Option<(AgentId, u32)> {
+        let (party, size, time) = queue.party?;
+        (size < source.entry.party_size && self.world.clock.now() - time < PARTY_GAP).then_some((party, size))
+    }
+
+    /// Lets in the next agent of a source, as a member of a party if the source brings parties.
+    fn let_in_from(&mut self, source: &Source, queue: &mut SourceQueue, point: DVec2, params: AgentParams) -> AgentId {
+        let id = AgentId(self.world.agents.entered());
+        self.let_in(&source.entry, point, params);
+        queue.admitted += 1;
+        if source.entry.party_size > 1 {
+            let (party, size) = self.open_party(source, queue).unwrap_or((id, 0));
+            self.world.parties.join(id, party);
+            queue.party = Some((party, size + 1, self.world.clock.now()));
+        }
+        id
+    }
+
+    fn serve(&mut self, plan: &Plan, index: usize, queue: &mut SourceQueue) {
+        let source = &plan.sources[index];
         let spot = |point| Spot { point, layer: source.entry.layer };
         match &source.schedule {
-            ArrivalSchedule::Listed(listed) => queue.listed.retain(|&number| {
-                let point = listed[number].1;
-                let params = source.params(&plan.profiles, number as u64);
-                self.has_room(spot(point), &params).then(|| self.let_in(&source.entry, point, params)).is_none()
-            }),
+            ArrivalSchedule::Listed(listed) => {
+                for number in std::mem::take(&mut queue.listed) {
+                    let point = listed[number].1;
+                    let params = source.params(&plan.profiles, number as u64);
+                    match self.has_room(spot(point), &params) {
+                        true => _ = self.let_in_from(source, queue, point, params),
+                        false => queue.listed.push(number),
+                    }
+                }
+            }
             ArrivalSchedule::Waves(_, spawn_area, _) => {
                 while queue.waiting > 0 {
                     let params = source.params(&plan.profiles, queue.admitted);
                     let mut draws = source.streams[1].draws(queue.admitted as u32, self.world.clock.tick);
                     let is_free = |&at: &DVec2| self.has_room(spot(at), &params) && spawn_area.has_room(at, &params);
-                    let Some(point) = (0..ATTEMPTS).map(|_| spawn_area.draw(&mut draws)).find(is_free) else { break };
-                    self.let_in(&source.entry, point, params);
+                    let companion = self.open_party(source, queue).and_then(|(party, _)| self.world.find(party));
+                    let beside = companion.and_then(|it| spawn_area.draw_near(it.position(), &mut draws, is_free));
+                    let Some(point) =
+                        beside.or_else(|| (0..ATTEMPTS).map(|_| spawn_area.draw(&mut draws)).find(is_free))
+                    else {
+                        break;
+                    };
+                    self.let_in_from(source, queue, point, params);
                     queue.waiting -= 1;
-                    queue.admitted += 1;
+                }
+            }
+            ArrivalSchedule::Train { .. } => {
+                for request in 0..self.world.alighting.len() {
+                    let Alighting { source: wanted, door, .. } = self.world.alighting[request];
+                    let params = source.params(&plan.profiles, queue.admitted);
+                    let mut places = landing_places(door, params.radius.into()).filter(|_| wanted == index);
+                    if let Some(point) = places.find(|&point| self.has_room(spot(point), &params)) {
+                        self.world.alighting[request].met_by = Some(self.let_in_from(source, queue, point, params));
+                    }
                 }
             }
         }
@@ -114,12 +158,12 @@ impl Crowd {
             .iter_mut()
             .zip(&plan.sources)
             .for_each(|(queue, source)| queue.add_due(source, clock.now() + 1e-6 * clock.dt));
-        if source_queues.iter().any(|queue| queue.held() > 0) {
+        if source_queues.iter().any(|queue| queue.held() > 0) || !self.world.alighting.is_empty() {
             self.turnover.widest = self.world.agents.widest_radius();
         }
         for ((queue, source), number) in source_queues.iter_mut().zip(&plan.sources).zip(0..) {
             let before = queue.held();
-            self.serve(plan, source, queue);
+            self.serve(plan, number as usize, queue);
             self.turnover.seconds_outside += queue.held() as f64 * clock.dt;
             queue.seconds_blocked =
                 if before > 0 && queue.held() == before { queue.seconds_blocked + clock.dt } else { 0.0 };
@@ -158,12 +202,13 @@ impl Crowd {
         self.world.agents.follow_teleports();
     }
 
-    /// Puts those who have passed an exit into the first state that removes agents.
+    /// Puts those who have passed an exit, or boarded a train, into the first state that removes agents.
     pub(crate) fn retire_departed(&mut self) {
         let plan = Arc::clone(&self.plan);
-        for index in 0..self.world.departures.len() {
+        let carried_off = std::mem::take(&mut self.world.carried_off);
+        for id in self.world.departures.iter().map(|&(id, _)| id).chain(carried_off).collect::<Vec<_>>() {
             let Some(state) = plan.behavior.machine.states.iter().position(|state| state.removes) else { return };
-            let Some(agent) = self.world.find(self.world.departures[index].0).filter(|it| !it.state().removes) else {
+            let Some(agent) = self.world.find(id).filter(|it| !it.state().removes) else {
                 continue;
             };
             let slot = agent.slot;
@@ -234,9 +279,7 @@ impl Crowd {
     fn despawn(&mut self, slots: &[usize]) {
         for &slot in slots {
             let id = self.world.agents.ids[slot];
-            self.world.drivers.release(id);
-            self.world.knowledge.forget_agent(id);
-            self.world.mobilities.remove(&id);
+            self.world.forget(id);
         }
         self.world.agents.despawn(&mut self.steering, slots);
     }

@@ -144,23 +144,33 @@ impl WallSensor {
                     * METRES_PER_UNIT;
             (offsets[0][row], offsets[1][row]) = offset.into();
         }
+        // Each neighbour has a bit for each wall that may hide it. Walls beyond the 32nd share bits.
         let mut suspects = [0u32; ROUGH_ROWS];
-        for wall in self.screens.iter().map(|&index| walls.get(index)) {
+        for (place, wall) in self.screens.iter().map(|&index| walls.get(index)).enumerate() {
             let [start, end] = [wall.segment.start, wall.segment.end].map(|point| (point - position).as_vec2());
             let inward = wall.direction.perp();
             let slack = 2e-3 * (1.0 + start.abs().max(end.abs()).max_element());
             for (suspect, (&x, &y)) in suspects.iter_mut().zip(offsets[0].iter().zip(&offsets[1])) {
                 let is_behind = inward.x * x + inward.y * y > inward.dot(start) - slack;
-                *suspect |=
-                    u32::from(is_behind & (x * start.y - y * start.x > -slack) & (x * end.y - y * end.x < slack));
+                let is_between = (x * start.y - y * start.x > -slack) & (x * end.y - y * end.x < slack);
+                *suspect |= u32::from(is_behind & is_between) << (place % 32);
             }
         }
         if rows.len() > ROUGH_ROWS || suspects != [0; ROUGH_ROWS] {
             let mut suspects = suspects.into_iter();
             group.neighbours.retain(lane, |rank| {
-                let sight = || Segment::new(position, around.at(rank).position());
-                suspects.next() == Some(0) || !self.screens.iter().any(|&index| walls.get(index).cuts(sight()))
+                let bits = suspects.next().unwrap_or(u32::MAX);
+                bits == 0 || {
+                    let sight = Segment::new(position, around.at(rank).position());
+                    let mut places = set_bits(bits).flat_map(|bit| (bit..self.screens.len()).step_by(32));
+                    !places.any(|place| walls.get(self.screens[place]).cuts(sight))
+                }
             });
         }
     }
+}
+
+fn set_bits(bits: u32) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

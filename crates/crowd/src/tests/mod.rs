@@ -175,6 +175,7 @@ impl Lab {
             model: self.model,
             model_named_at: None,
             read_walks: throng_formats::read_walks,
+            read_slices: throng_formats::read_slices,
             allows_empty: false,
             has_menge_form: true,
             flows: self.flows,

@@ -27,6 +27,7 @@ fn open(path: &Path, model: &str, duration: Option<f64>, change: impl Fn(&mut Do
         model,
         model_named_at: None,
         read_walks: throng_formats::read_walks,
+        read_slices: throng_formats::read_slices,
         allows_empty: false,
         has_menge_form: false,
         flows: Flows::Design,

@@ -2,13 +2,14 @@
 
 use super::ExitResults;
 use std::sync::Arc;
-use throng_core::frame::Frame;
+use throng_core::frame::{AgentId, Frame};
 use throng_core::sim::SimulationInfo;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Person {
     pub origin: u8,
     pub population: u32,
+    pub party: Option<AgentId>,
     /// Someone who has left has the index of their exit, and the time in seconds.
     pub exit: Option<(u32, f64)>,
 }
@@ -31,10 +32,14 @@ impl Departures {
         for agent in &frame.agents[known..] {
             self.people.resize(
                 agent.id.0 as usize + 1,
-                Person { origin: agent.layer, population: agent.population, exit: None },
+                Person { origin: agent.layer, population: agent.population, party: agent.party, exit: None },
             );
         }
         for &(id, exit) in &frame.departures {
+            // An assistant joins a party on the way.
+            if let Some((person, agent)) = self.people.get_mut(id.0 as usize).zip(frame.agent(id)) {
+                person.party = agent.party.or(person.party);
+            }
             self.people
                 .get_mut(id.0 as usize)
                 .into_iter()
@@ -42,12 +47,13 @@ impl Departures {
         }
     }
 
-    /// Returns the names of a person's first layer, exit and population. Any that is unknown is empty.
-    pub fn labels(&self, id: u32) -> [String; 3] {
+    /// Returns the names of a person's first layer, exit and population, and their party. Any that is unknown is empty.
+    pub fn labels(&self, id: u32) -> [String; 4] {
         let SimulationInfo { layers, exits, populations, .. } = &*self.info;
         let Some(person) = self.people.get(id as usize) else { return Default::default() };
         let exit = person.exit.and_then(|(exit, _)| exits.get(exit as usize));
-        [layers.get(usize::from(person.origin)), exit, populations.get(person.population as usize)]
+        let party = person.party.map(|party| party.to_string());
+        [layers.get(usize::from(person.origin)), exit, populations.get(person.population as usize), party.as_ref()]
             .map(|it| it.cloned().unwrap_or_default())
     }
 

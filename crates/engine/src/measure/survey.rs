@@ -20,8 +20,8 @@ pub struct FrameMeasurements {
     /// The rows have the layout of a [`Trace`].
     pub rows: Vec<Vec<f64>>,
     pub journeys: Vec<Journey>,
-    /// Each journey of a simulated crowd has the names of its first layer, its exit and its population.
-    pub labels: Vec<[String; 3]>,
+    /// Each journey of a simulated crowd has the names of its first layer, its exit, its population and its party.
+    pub labels: Vec<[String; 4]>,
 }
 
 #[derive(Clone)]

@@ -36,7 +36,7 @@ impl Tables {
                 readings,
                 create(
                     journeys,
-                    "id,entered,finished,travel_time,waiting_time,premove_time,origin,exit,population".into(),
+                    "id,entered,finished,travel_time,waiting_time,premove_time,origin,exit,population,party".into(),
                 )?,
             ],
             ids,

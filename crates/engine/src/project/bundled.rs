@@ -27,6 +27,9 @@ macro_rules! scene {
     (imo $number:literal, $summary:literal) => {
         scene!(test "imo", "IMO", $number, $summary)
     };
+    (iso $number:literal, $summary:literal) => {
+        scene!(test "iso", "ISO 20414", $number, $summary)
+    };
     ($name:literal, $highlight:literal, $summary:literal) => {
         Bundled {
             name: $name,
@@ -61,6 +64,8 @@ pub const BUNDLED: &[Bundled] = &[
 const STUDIES: &[Bundled] = &[
     scene!("office", 70.0, "480 people leave an office of four storeys by two stairs"),
     scene!("tower", 120.0, "8,000 people leave a tower of 40 storeys"),
+    scene!("platform", 110.0, "Trains let people off and on at an underground platform"),
+    scene!("clinic", 40.0, "Families and wheelchairs leave a burning clinic by a stair and two lifts"),
     scene!(rimea "1", "speed in a corridor"),
     scene!(rimea "2", "speed up stairs"),
     scene!(rimea "3", "speed down stairs"),
@@ -90,6 +95,16 @@ const STUDIES: &[Bundled] = &[
     scene!(imo "10", "assigned exits"),
     scene!(imo "11", "queues at a corridor and a stair"),
     scene!(imo "12", "flow against density"),
+    scene!(iso "7", "a wheelchair on a ramp"),
+    scene!(iso "9", "an exit that shuts"),
+    scene!(iso "12", "flow on stairs"),
+    scene!(iso "14", "a party"),
+    scene!(iso "15", "following others"),
+    scene!(iso "16", "the familiar exit"),
+    scene!(iso "18", "speed in smoke"),
+    scene!(iso "19", "incapacitation"),
+    scene!(iso "20", "a lift"),
+    scene!(iso "21", "an escalator"),
 ];
 
 /// The bundled scenes refer to these files.

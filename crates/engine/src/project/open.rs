@@ -113,6 +113,7 @@ impl Registry {
             has_menge_form,
             allows_empty: request.allows_empty,
             read_walks: throng_formats::read_walks,
+            read_slices: throng_formats::read_slices,
             flows: attrs.flows,
             model_named_at: request.model.is_none().then_some(attrs.model.place),
             integrator: request.integrator.as_deref(),

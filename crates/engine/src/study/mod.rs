@@ -2,6 +2,7 @@
 
 mod compare;
 mod error;
+mod facilities;
 mod html;
 mod jobs;
 mod page;
@@ -14,6 +15,7 @@ mod trails;
 
 pub use compare::Comparison;
 pub use error::{ArgumentError, ReadError, StudyError};
+pub use facilities::FacilityFigures;
 pub use report::{EvacuationReport, Report};
 pub use summary::{CrowdSummary, EndReason, RemainingAgents, StuckAgent, Summary};
 pub use sweep::{Factor, Scheduler, Shard, Sweep};

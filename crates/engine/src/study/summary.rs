@@ -2,6 +2,7 @@
 //!
 //! The fields have the names and the order of the JSON keys, on which users' scripts rely.
 
+use super::facilities::{FacilityFigures, plain};
 use crate::json::{self, hexadecimal, named};
 use crate::measure::MeasurementResults;
 use serde::{Deserialize, Serialize, Serializer};
@@ -93,6 +94,11 @@ pub struct CrowdSummary {
     pub remaining: Vec<(String, usize)>,
     /// The unfinished people are grouped here by state, and then by the reason why they have not finished.
     pub remaining_reasons: Vec<RemainingAgents>,
+    /// Smoke has incapacitated this many people. They are among the stuck.
+    pub incapacitated: usize,
+    /// These are the figures of any lifts, trains and smoke.
+    #[serde(flatten)]
+    pub facilities: FacilityFigures,
 }
 
 /// A stuck agent wants to move, but has made no progress for a while.
@@ -132,9 +138,6 @@ fn id_number<S: Serializer>(id: &AgentId, serializer: S) -> Result<S::Ok, S::Err
 
 /// Writes named numbers, with those that are whole as integers.
 fn plain_numbers<S: Serializer>(figures: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
-    let plain = |value: f64| -> serde_json::Value {
-        if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
-    };
     serializer.collect_map(figures.iter().map(|(key, value)| (key, plain(*value))))
 }
 
@@ -156,7 +159,14 @@ impl CrowdSummary {
         let remaining_reasons: Vec<_> = simulation.remaining().into_iter().map(RemainingAgents::new).collect();
         let total = |groups: &[RemainingAgents]| (groups[0].state.clone(), groups.iter().map(|it| it.count).sum());
         let remaining = remaining_reasons.chunk_by(|a, b| a.state == b.state).map(total).collect();
-        Self { flows: info.flows, calibrated: info.is_calibrated, remaining, remaining_reasons }
+        Self {
+            flows: info.flows,
+            calibrated: info.is_calibrated,
+            remaining,
+            remaining_reasons,
+            incapacitated: simulation.incapacitated(),
+            facilities: FacilityFigures(simulation.figure_tables()),
+        }
     }
 }
 
@@ -254,6 +264,7 @@ impl fmt::Display for Summary {
             out.write_str(&measurements.text())?;
         }
         if let Some(crowd) = &self.crowd {
+            crowd.facilities.fmt(out)?;
             let caveat = if crowd.calibrated { "" } else { "; the model is not calibrated against measured crowds" };
             writeln!(out, "Basis: {}{caveat}.", crowd.flows.basis())?;
         }

@@ -23,6 +23,9 @@ pub(crate) enum MarkId {
     Flight(u32),
     Lift(u32),
     Smoke(u32),
+    /// The last two are never on the map. They stand for an exit that someone has seen, or has seen a sign to.
+    Exit(u32),
+    SignTo(u32),
 }
 
 #[derive(Clone, Debug)]

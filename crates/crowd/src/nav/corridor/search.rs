@@ -20,7 +20,7 @@ const LAST_LEGS: usize = 16;
 /// A search for one agent overrates the distance still to go, beyond `EXACT_RANGE` metres, by the share `HASTE`. It then
 /// stays near the straight line, where an exact search would cover an area, and its route is at most that much longer.
 const EXACT_RANGE: f64 = 30.0;
-const HASTE: f64 = 0.04;
+const HASTE: f64 = 0.05;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]

@@ -1,48 +1,23 @@
 //! Writes the goals, states and transitions that take people to their visits, and then out.
 
-use super::element::{Element, OutlineAttrs};
-use glam::DVec2;
+use super::destinations::{self, Destination, Kind, Refuge};
+use super::element::Element;
 use std::collections::{BTreeMap, BTreeSet};
-use throng_core::geom::{Bounds, Segment, polygon};
-use throng_core::input::{Attr, Distribution, Document, Located, Node, NodeId, Report, Spec, attributes, number};
+use throng_core::input::{Attr, Document, Located, Node, NodeId, Report, Spec, attributes, number};
 
-/// An exit's goal reaches this many metres to each side of it.
-const EXIT_DEPTH: f64 = 0.45;
 /// People look for a quicker exit once in this many seconds.
 const REPLAN_PERIOD: f64 = 10.0;
-/// A place holds this many persons for each square metre, unless it gives its capacity.
-const PLACE_DENSITY: f64 = 1.5;
+/// The state of those who wait in a refuge has this name, followed by that of the refuge.
+const AT_REFUGE: &str = "At refuge ";
 
 attributes! {
     struct VisitAttrs<'a> {
         to: Located<'a, &'a str> = Attr::text("to", "Places or counters to take the best of, or to share as in bar: 2, shop: 1"),
         share: f64 = Attr::number("share", "", "The share of the people who make this visit").or("1").within(0.0, 1.0),
     }
-
-    struct PlaceAttrs<'a> {
-        name: &'a str = Attr::text("name", "What People and Visit call it. Several places may share a name"),
-        outline: OutlineAttrs<'a>,
-        wait: Option<Distribution> = Attr::distribution("wait_", "s", "How long each stays").optional().at_least(0.0),
-        capacity: Option<u32> =
-            Attr::whole("capacity", "How many may be inside; without it, 1.5 a square metre if they stay, or else any number").optional().at_least(1.0),
-        _layer: () = Attr::text("layer", "The Layer that it is on").or("ground"),
-    }
-
-    struct CounterAttrs<'a> {
-        name: &'a str = Attr::text("name", "What Visit calls it. People join the shortest queue of those that share a name"),
-        from_x: f64 = Attr::number("from_x", "m", "Where people are served"),
-        from_y: f64 = Attr::number("from_y", "m", "Where people are served"),
-        to_x: f64 = Attr::number("to_x", "m", "The back of the queue"),
-        to_y: f64 = Attr::number("to_y", "m", "The back of the queue"),
-        _service: () = Attr::distribution("service_", "s", "How long each is served").at_least(0.0),
-        _layer: () = Attr::text("layer", "The Layer that it is on").or("ground"),
-    }
 }
 
 pub(super) const VISIT: Spec = Spec::tag("Visit", "One stop of the People that hold it", VisitAttrs::ATTRS);
-pub(super) const PLACE: Spec =
-    Spec::tag("Place", "A box that people pass through, wait in, or end in", PlaceAttrs::ATTRS);
-pub(super) const COUNTER: Spec = Spec::tag("Counter", "A service with a straight queue", CounterAttrs::ATTRS);
 
 /// Reads a list of `known` names, of which either all or none have a share after a colon.
 pub(super) fn shares<'a>(
@@ -91,60 +66,9 @@ pub(super) fn name_exits(document: &mut Document, root: NodeId) {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Exit,
-    Place,
-    Counter,
-}
-
-struct Destination<'a> {
-    name: &'a str,
-    kind: Kind,
-    goal: Element,
-}
-
-fn exit(node: Node) -> Option<Destination> {
-    let point =
-        |prefix: &str| Some(DVec2::new(node.number(&format!("{prefix}_x"))?, node.number(&format!("{prefix}_y"))?));
-    let line = Segment::new(point("from").unwrap_or_default(), point("to").unwrap_or(DVec2::X));
-    let axis = line.vector().normalize_or(DVec2::X);
-    let goal = Element::typed("Goal", "OBB")
-        .point("", line.start - axis.perp() * EXIT_DEPTH)
-        .number("angle", axis.to_angle().to_degrees());
-    let goal =
-        goal.number("width", line.length().max(0.01)).number("height", 2.0 * EXIT_DEPTH).passing(node, &["layer"]);
-    Some(Destination { name: node.attr("name")?, kind: Kind::Exit, goal })
-}
-
-fn place<'a>(node: Node<'a>, report: &mut Report) -> Option<Destination<'a>> {
-    let PlaceAttrs { name, outline, wait, capacity, .. } = PLACE.read(node, report)?.into();
-    let corners = outline.corners(report)?;
-    let fitting = (polygon::signed_area(&corners).abs() * PLACE_DENSITY).max(1.0) as u32;
-    let goal = match capacity.or(wait.map(|_| fitting)) {
-        Some(capacity) => Element::typed("Goal", "waiting_area").with("capacity", capacity),
-        None => Element::typed("Goal", "AABB"),
-    };
-    let Bounds { min, max } = Bounds::of(corners);
-    Some(Destination {
-        name,
-        kind: Kind::Place,
-        goal: goal.point("min_", min).point("max_", max).passing(node, &["layer", "wait_"]),
-    })
-}
-
-fn counter<'a>(node: Node<'a>, report: &mut Report) -> Option<Destination<'a>> {
-    let CounterAttrs { name, from_x, from_y, to_x, to_y, .. } = COUNTER.read(node, report)?.into();
-    let points = [DVec2::new(from_x, from_y), DVec2::new(to_x, to_y)].map(|at| Element::new("Point").point("", at));
-    Some(Destination {
-        name,
-        kind: Kind::Counter,
-        goal: Element::typed("Goal", "queue").passing(node, &["layer", "service_"]).holding(points),
-    })
-}
-
 pub(super) struct Machine<'a> {
     destinations: Vec<Destination<'a>>,
+    refuges: Vec<Refuge<'a>>,
     /// Each list of destinations has its goal set, whose ids begin after those of the scene's own machine.
     sets: BTreeMap<Vec<&'a str>, usize>,
     first_set: usize,
@@ -158,13 +82,12 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(scene: Node<'a>, own: Option<Node>, report: &mut Report) -> Self {
-        let mut destinations: Vec<Destination> = scene.all("Exit").filter_map(exit).collect();
-        let has_exits = !destinations.is_empty();
-        destinations.extend(scene.all(PLACE.tag).filter_map(|node| place(node, report)));
-        destinations.extend(scene.all(COUNTER.tag).filter_map(|node| counter(node, report)));
+        let destinations = destinations::read_all(scene, report);
+        let has_exits = destinations.iter().any(|it| it.kind == Kind::Exit);
         let own = |tag| own.into_iter().flat_map(move |machine| machine.all(tag));
         Self {
             destinations,
+            refuges: destinations::read_refuges(scene, report),
             sets: BTreeMap::new(),
             first_set: own("GoalSet").filter_map(|set| set.number("id")).map(|id| id as usize + 1).max().unwrap_or(0),
             states: BTreeMap::new(),
@@ -185,18 +108,19 @@ impl<'a> Machine<'a> {
         self.elements
     }
 
-    /// Returns the state in which these people start.
+    /// Returns the state in which these people start. Those who fetch someone do that first.
     pub fn first_state(
         &mut self,
         people: Node<'a>,
         to: Option<Located<'a, &'a str>>,
+        fetches: bool,
         report: &mut Report,
     ) -> Option<String> {
         self.origin = people.id;
         let exits: Vec<_> =
             self.destinations.iter().filter(|it| it.kind == Kind::Exit).map(|it| (it.name, None)).collect();
         let mut state = match to {
-            Some(to) => self.leg(self.choices(to, None, report)?, None),
+            Some(to) => self.leg(self.choices(to, false, report)?, None),
             None if exits.is_empty() => {
                 report
                     .warning(people.place(), "the scene has no exit, so these people never leave")
@@ -207,21 +131,84 @@ impl<'a> Machine<'a> {
         };
         for node in people.all(VISIT.tag).collect::<Vec<_>>().into_iter().rev() {
             let visit = VisitAttrs::from(VISIT.read(node, report)?);
-            let visiting = self.leg(self.choices(visit.to, Some(Kind::Exit), report)?, Some(&state));
+            let visiting = self.leg(self.choices(visit.to, true, report)?, Some(&state));
             state = self.branch(vec![(visiting, visit.share), (state, 1.0 - visit.share)]);
         }
-        Some(state)
+        Some(if fetches { self.fetching(&state) } else { state })
+    }
+
+    fn fetching(&mut self, next: &str) -> String {
+        self.state(format!("fetching {next}"), "Fetching", |name| {
+            let walking =
+                Element::new("State").with("name", name).holding([Element::typed("GoalSelector", "identity"), route()]);
+            vec![walking, transition(name, next, Element::typed("Condition", "fetched"))]
+        })
+    }
+
+    /// Adds the states of those whose route is cut off in the state `from`: going to a refuge, and waiting in each.
+    /// An assistant with an evacuation chair takes them on from there.
+    fn add_way_to_refuges(&mut self, from: &str) {
+        let goals: Vec<Element> =
+            self.refuges.iter().enumerate().map(|(id, it)| it.goal.clone().with("id", id)).collect();
+        let set = self.goal_set(Vec::new(), goals);
+        let going = self.state(format!("refuge {from}"), "Going to a refuge", |name| {
+            let selector = Element::typed("GoalSelector", "quickest_route").with("goal_set", set).with("persistent", 1);
+            vec![Element::new("State").with("name", name).holding([selector, route()])]
+        });
+        let put_in_chair = || Element::typed("Condition", "put_in_chair");
+        let mut transitions = vec![
+            transition(from, &going, Element::typed("Condition", "cut_off")),
+            transition(&going, from, put_in_chair()),
+        ];
+        for index in 0..self.refuges.len() {
+            let waiting = self.state(
+                format!("refuge {index} {from}"),
+                &format!("{AT_REFUGE}{}", self.refuges[index].name),
+                |name| {
+                    let selector = Element::typed("GoalSelector", "shared").with("state_name", &going);
+                    vec![Element::new("State").with("name", name).holding([selector, route()])]
+                },
+            );
+            let parts = [Element::typed("Condition", "goal_reached"), self.refuges[index].is_inside.clone()];
+            transitions.push(transition(&going, &waiting, Element::typed("Condition", "and").holding(parts)));
+            transitions.push(transition(&waiting, from, put_in_chair()));
+        }
+        self.elements.extend(transitions.into_iter().map(|element| (self.origin, element)));
+    }
+
+    /// Returns the id of the goal set of these destinations, and declares it with these goals if it is new.
+    fn goal_set(&mut self, names: Vec<&'a str>, goals: Vec<Element>) -> usize {
+        let new_set = self.first_set + self.sets.len();
+        let set = *self.sets.entry(names).or_insert(new_set);
+        if set == new_set {
+            self.elements.push((self.origin, Element::new("GoalSet").with("id", set).holding(goals)));
+        }
+        set
     }
 
     fn choices(
         &self,
         list: Located<'a, &'a str>,
-        barred: Option<Kind>,
+        is_visit: bool,
         report: &mut Report,
     ) -> Option<Vec<(&'a str, Option<f64>)>> {
-        let known: Vec<&str> =
-            self.destinations.iter().filter(|it| Some(it.kind) != barred).map(|it| it.name).collect();
-        shares(list, if barred.is_some() { "place or counter" } else { "exit, place or counter" }, &known, report)
+        let known: Vec<&str> = self
+            .destinations
+            .iter()
+            .filter(|it| !is_visit || matches!(it.kind, Kind::Place | Kind::Counter))
+            .map(|it| it.name)
+            .collect();
+        let choices =
+            shares(list, if is_visit { "place or counter" } else { "exit, place, counter or train" }, &known, report)?;
+        let is_train =
+            |choice: &(&str, _)| self.destinations.iter().any(|it| it.name == choice.0 && it.kind == Kind::Train);
+        if choices.len() > 1 && choices[0].1.is_none() && choices.iter().any(is_train) {
+            report
+                .error(list.place, "people cannot take the quickest of a train and something else")
+                .hint("give each a share, as in north: 2, south: 1");
+            return None;
+        }
+        Some(choices)
     }
 
     /// Returns the state that has this key. If it is new, `declare` makes its elements from its name.
@@ -274,41 +261,52 @@ impl<'a> Machine<'a> {
 
     fn walk(&mut self, names: Vec<&'a str>, next: Option<&str>) -> String {
         let chosen: Vec<&Destination> = self.destinations.iter().filter(|it| names.contains(&it.name)).collect();
-        let [are_exits, are_counters] = [Kind::Exit, Kind::Counter].map(|kind| chosen.iter().all(|it| it.kind == kind));
+        let [are_exits, are_counters, is_train] =
+            [Kind::Exit, Kind::Counter, Kind::Train].map(|kind| chosen.iter().all(|it| it.kind == kind));
         let takes_any_exit =
             are_exits && chosen.len() == self.destinations.iter().filter(|it| it.kind == Kind::Exit).count();
         let selector = match chosen.len() {
             _ if are_counters => Element::typed("GoalSelector", "shortest_queue"),
+            _ if is_train => Element::typed("GoalSelector", "random"),
             1 => Element::typed("GoalSelector", "explicit").with("goal", 0),
             _ => Element::typed("GoalSelector", "quickest_route")
                 .with("replan_period", if are_exits { REPLAN_PERIOD } else { 0.0 }),
         };
-        let new_set = self.first_set + self.sets.len();
-        let set = *self.sets.entry(names.clone()).or_insert(new_set);
-        if set == new_set {
-            let goals = chosen.iter().enumerate().map(|(id, it)| it.goal.clone().with("id", id));
-            self.elements.push((self.origin, Element::new("GoalSet").with("id", set).holding(goals)));
-        }
+        let goals = chosen.iter().enumerate().map(|(id, it)| it.goal.clone().with("id", id)).collect();
+        let set = self.goal_set(names.clone(), goals);
         let next = match next {
             Some(next) => next.to_owned(),
             None if are_exits => self.out(),
+            None if is_train => {
+                // Those who pass an exit enter the first state that removes them, which must not be this one.
+                self.needs_removal.then(|| self.out());
+                self.state("aboard".into(), "Aboard", |name| {
+                    vec![Element::new("State").with("name", name).with("remove", 1)]
+                })
+            }
             None => self.state("arrived".into(), "Arrived", |name| {
                 vec![Element::new("State").with("name", name).with("final", 1)]
             }),
         };
         let verb = if are_exits { "Leaving by" } else { "Going to" };
         let wanted = if takes_any_exit { "Leaving".into() } else { format!("{verb} {}", names.join(" or ")) };
-        self.state(format!("{set} {next}"), &wanted, |name| {
-            let state = Element::new("State")
-                .with("name", name)
-                .holding([selector.with("goal_set", set), Element::typed("VelComponent", "route")]);
-            vec![
-                state,
-                Element::new("Transition")
-                    .with("from", name)
-                    .with("to", &next)
-                    .holding([Element::typed("Condition", "goal_reached")]),
-            ]
-        })
+        let key = format!("{set} {next}");
+        let is_new = !self.states.contains_key(&key);
+        let name = self.state(key, &wanted, |name| {
+            let state = Element::new("State").with("name", name).holding([selector.with("goal_set", set), route()]);
+            vec![state, transition(name, &next, Element::typed("Condition", "goal_reached"))]
+        });
+        if is_new && are_exits && !self.refuges.is_empty() {
+            self.add_way_to_refuges(&name);
+        }
+        name
     }
+}
+
+fn route() -> Element {
+    Element::typed("VelComponent", "route")
+}
+
+fn transition(from: &str, to: &str, condition: Element) -> Element {
+    Element::new("Transition").with("from", from).with("to", to).holding([condition])
 }

@@ -2,6 +2,7 @@
 //!
 //! The new elements are added to the same document, so messages still point at the line that was written.
 
+mod destinations;
 mod element;
 mod itinerary;
 mod people;
@@ -21,8 +22,9 @@ use throng_core::input::{Attrs, Document, Node, NodeId, Report, Spec};
 pub(super) const TAGS: &[Spec] = &[
     people::PEOPLE,
     itinerary::VISIT,
-    itinerary::PLACE,
-    itinerary::COUNTER,
+    destinations::PLACE,
+    destinations::COUNTER,
+    destinations::REFUGE,
     rooms::ROOM,
     seating::SEATING,
     stair_core::STAIR_CORE,

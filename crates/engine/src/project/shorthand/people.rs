@@ -7,13 +7,14 @@ use super::rooms::{self, Room, floor_area};
 use glam::DVec2;
 use std::collections::BTreeMap;
 use throng_core::input::{Attr, Distribution, Located, Node, NodeId, Report, Spec, attributes};
+use throng_crowd::HabitAttrs;
 
 attributes! {
     pub(super) struct OccupantAttrs<'a> {
         layer: Option<&'a str> = Attr::text("layer", "The Layer that they are on; without it, the ground, or that of each room").optional(),
         population: Located<'a, &'a str> = Attr::text(
             "population",
-            "public, office, imo_passengers, imo_crew, reduced_mobility or an AgentProfile; or several with shares, as in office: 95, reduced_mobility: 5",
+            "public, office, imo_passengers, imo_crew, reduced_mobility, wheelchair or an AgentProfile; or several with shares, as in office: 95, reduced_mobility: 5",
         )
         .or("public"),
         pref_speed: Option<f64> = Attr::number("pref_speed", "m/s", "One speed for all, in place of the population's").optional().at_least(0.0),
@@ -21,9 +22,12 @@ attributes! {
         _premove: () = Attr::distribution("premove_", "s", "How long each of those present at the start stands before it moves").optional().at_least(0.0),
         to: Option<Located<'a, &'a str>> = Attr::text(
             "to",
-            "Exits or places to take the quickest of, or to share as in west: 2, east: 1; without it, the quickest exit",
+            "Exits, places or trains to take the quickest of, or to share as in west: 2, east: 1; without it, the quickest exit",
         )
         .optional(),
+        _party_size: () = Attr::whole("party_size", "They form parties of so many, which stay together").or("1").within(1.0, 50.0),
+        _party: () = Attr::text("party", "All who are there from the start and have this name form one party").optional(),
+        _habits: HabitAttrs<'a>,
     }
 
     struct PeopleAttrs<'a> {
@@ -32,6 +36,7 @@ attributes! {
             Attr::number("density", "1/m²", "In place of a count. Each room gets at least one person").optional().within(1e-6, 10.0),
         room: Option<Located<'a, &'a str>> = Attr::text("room", "Rooms by name or use, with commas between, or * for all").optional(),
         except: Option<Located<'a, &'a str>> = Attr::text("except", "Rooms to leave empty").optional(),
+        from: Option<&'a str> = Attr::text("from", "A Train, from which the count alights each time that it calls").optional(),
         outline: OutlineAttrs<'a>,
         occupants: OccupantAttrs<'a>,
         rate: Option<f64> = Attr::number("rate", "1/s", "With this or a Wave, they arrive as from a source").optional().at_least(0.0),
@@ -41,8 +46,21 @@ attributes! {
     }
 }
 
-/// These are the names and prefixes of [`OccupantAttrs`].
-pub(super) const OCCUPANT_NAMES: &[&str] = &["layer", "population", "pref_speed", "speed_", "premove_", "to"];
+/// These are the names and prefixes of [`OccupantAttrs`], without the habits.
+pub(super) const OCCUPANT_NAMES: &[&str] =
+    &["layer", "population", "pref_speed", "speed_", "premove_", "to", "party_size", "party"];
+/// These are the names of [`HabitAttrs`].
+pub(super) const HABIT_NAMES: &[&str] = &[
+    "stairs",
+    "escalators",
+    "lifts",
+    "known_exits",
+    "entrance",
+    "herding",
+    "assists",
+    "assist_time",
+    "evacuation_chair",
+];
 
 pub(super) const PEOPLE: Spec = Spec::tag(
     "People",
@@ -54,7 +72,7 @@ pub(super) const PEOPLE: Spec = Spec::tag(
 struct Expansion<'a> {
     scene: Node<'a>,
     rooms: Vec<Room<'a>>,
-    /// The profiles of each population are listed with their weights, under its name and the speeds that replace its own.
+    /// The profiles of each population are listed with their weights, under its name and the speeds and habits that replace its own.
     profiles: BTreeMap<(&'a str, String), Vec<(String, f64)>>,
     elements: Vec<(NodeId, Element)>,
 }
@@ -71,38 +89,50 @@ pub(super) fn expand<'a>(scene: Node<'a>, machine: &mut Machine<'a>, report: &mu
 
 impl<'a> Expansion<'a> {
     fn add(&mut self, attrs: PeopleAttrs<'a>, machine: &mut Machine<'a>, report: &mut Report) -> Option<()> {
+        let assists = |node: Node| node.attr("assists").is_some();
+        let mut own_profiles =
+            self.scene.all("AgentProfile").filter(|it| it.attr("name") == Some(attrs.occupants.population.value));
+        let fetches = assists(attrs.node) || own_profiles.any(assists);
         let state = Element::typed("StateSelector", "const")
-            .with("name", machine.first_state(attrs.node, attrs.occupants.to, report)?);
+            .with("name", machine.first_state(attrs.node, attrs.occupants.to, fetches, report)?);
         let profiles = self.profile_selector(attrs.occupants, report)?;
         for (layer, generator) in self.generators(attrs, report)? {
-            let group = Element::new("AgentGroup").with("layer", layer).passing(attrs.node, &["premove_"]);
+            let group = Element::new("AgentGroup")
+                .with("layer", layer)
+                .passing(attrs.node, &["premove_", "party_size", "party"]);
             self.elements.push((attrs.node.id, group.holding([profiles.clone(), state.clone(), generator])));
         }
         Some(())
     }
 
     fn generators(&self, attrs: PeopleAttrs<'a>, report: &mut Report) -> Option<Vec<(&'a str, Element)>> {
-        let PeopleAttrs { node, count, density, room, outline, occupants, rate, .. } = attrs;
+        let PeopleAttrs { node, count, density, room, from, outline, occupants, rate, .. } = attrs;
         let layer = occupants.layer.unwrap_or("ground");
         let are_listed = node.first("Agent").is_some();
         let arrive = rate.is_some() || node.first("Wave").is_some();
         let has_number = count.is_some() || density.is_some();
-        let fault =
-            if [are_listed, room.is_some(), outline.is_given()].into_iter().filter(|&is_given| is_given).count() != 1 {
-                "People need one place: a box, vertices, a room, or a list of <Agent>"
-            } else if attrs.except.is_some() && room.is_none() {
-                "except needs a room"
-            } else if are_listed && (has_number || arrive) {
-                "people who are listed one by one take no count, density or arrivals"
-            } else if density.is_some() && (count.is_some() || arrive) {
-                "a density does not go with a count or with arrivals"
-            } else if !(are_listed || has_number || arrive) {
-                "People need a count, a density or a rate"
-            } else if rate.is_none() && ["start", "end", "arrivals"].iter().any(|name| node.attr(name).is_some()) {
-                "start, end and arrivals need a rate; to delay those who are present, use premove_dist"
-            } else {
-                ""
-            };
+        let fault = if [are_listed, room.is_some(), from.is_some(), outline.is_given()]
+            .into_iter()
+            .filter(|&is_given| is_given)
+            .count()
+            != 1
+        {
+            "People need one place: a box, vertices, a room, a train, or a list of <Agent>"
+        } else if from.is_some() && (count.is_none() || arrive) {
+            "those who come from a train take a count, and no other arrivals"
+        } else if attrs.except.is_some() && room.is_none() {
+            "except needs a room"
+        } else if are_listed && (has_number || arrive) {
+            "people who are listed one by one take no count, density or arrivals"
+        } else if density.is_some() && (count.is_some() || arrive) {
+            "a density does not go with a count or with arrivals"
+        } else if !(are_listed || has_number || arrive) {
+            "People need a count, a density or a rate"
+        } else if rate.is_none() && ["start", "end", "arrivals"].iter().any(|name| node.attr(name).is_some()) {
+            "start, end and arrivals need a rate; to delay those who are present, use premove_dist"
+        } else {
+            ""
+        };
         if !fault.is_empty() {
             report.error(node.place(), fault);
             return None;
@@ -119,6 +149,15 @@ impl<'a> Expansion<'a> {
             .outline(corners)
         };
         Some(match room {
+            _ if from.is_some() => {
+                let own = self
+                    .scene
+                    .all("Train")
+                    .find(|train| train.attr("name") == from)
+                    .and_then(|train| train.attr("layer"));
+                let generator = Element::typed("Generator", "train").with("train", from?).passing(node, &["count"]);
+                vec![(own.unwrap_or("ground"), generator)]
+            }
             _ if are_listed => vec![(layer, Element::typed("Generator", "explicit").adopting(node, "Agent"))],
             Some(names) => {
                 let mut rooms = self.rooms_named(names, occupants.layer, report)?;
@@ -179,7 +218,8 @@ impl<'a> Expansion<'a> {
         law.extend(
             attrs.node.attr("pref_speed").into_iter().flat_map(|speed| [("dist".into(), "c"), ("value".into(), speed)]),
         );
-        let key = (name, format!("{law:?}"));
+        let habits: Vec<Option<&str>> = HABIT_NAMES.iter().map(|name| attrs.node.attr(name)).collect();
+        let key = (name, format!("{law:?} {habits:?}"));
         if let Some(known) = self.profiles.get(&key) {
             return known.clone();
         }
@@ -189,25 +229,19 @@ impl<'a> Expansion<'a> {
         let is_own = self.scene.all("AgentProfile").any(|profile| profile.attr("name") == Some(name));
         let declared = match Population::named(name) {
             Some(population) if !is_own => {
-                let common = |own| {
-                    Element::new("Common").with("class", population as u32).holding([if law.is_empty() {
-                        own
-                    } else {
-                        speed.clone()
-                    }])
-                };
+                let common = |own| population.common().holding([if law.is_empty() { own } else { speed.clone() }]);
                 population.groups().into_iter().map(|it| (it.profile.holding([common(it.speed)]), it.weight)).collect()
             }
-            _ if law.is_empty() => return vec![(name.to_owned(), 1.0)],
+            _ if law.is_empty() && habits.iter().all(Option::is_none) => return vec![(name.to_owned(), 1.0)],
             _ => {
                 let profile = Element::new("AgentProfile").with("inherits", name).with("population", name);
-                vec![(profile.holding([Element::new("Common").holding([speed])]), 1.0)]
+                vec![(profile.holding([Element::new("Common").holding((!law.is_empty()).then_some(speed))]), 1.0)]
             }
         };
         let mut profiles = Vec::new();
         for (profile, weight) in declared {
             let own_name = format!("{name} {}.{}", self.profiles.len() + 1, profiles.len() + 1);
-            self.elements.push((attrs.node.id, profile.with("name", &own_name)));
+            self.elements.push((attrs.node.id, profile.with("name", &own_name).passing(attrs.node, HABIT_NAMES)));
             profiles.push((own_name, weight));
         }
         self.profiles.insert(key, profiles.clone());

@@ -10,6 +10,7 @@ choices! {
         Passengers = "imo_passengers",
         Crew = "imo_crew",
         ReducedMobility = "reduced_mobility",
+        Wheelchair = "wheelchair",
     }
 }
 
@@ -30,6 +31,10 @@ const IMO: [[f64; 4]; 10] = [
 /// IMO's speeds are uniform within this share of their mean.
 const IMO_SPREAD: f64 = 0.25;
 
+/// A wheelchair that is propelled by hand has this mean speed, in metres per second, and this radius, in metres.
+const WHEELCHAIR_SPEED: f64 = 0.69;
+const WHEELCHAIR_RADIUS: f64 = 0.38;
+
 /// A group is a part of a population. Its profile has yet to get its name and the `Common` that holds its speed.
 pub(super) struct Group {
     pub weight: f64,
@@ -39,9 +44,15 @@ pub(super) struct Group {
 
 impl Population {
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Public, Self::Office, Self::Passengers, Self::Crew, Self::ReducedMobility]
+        [Self::Public, Self::Office, Self::Passengers, Self::Crew, Self::ReducedMobility, Self::Wheelchair]
             .into_iter()
             .find(|it| it.name() == name)
+    }
+
+    /// Returns the `Common` of the population's profiles, which has yet to get its speed.
+    pub fn common(self) -> Element {
+        let common = Element::new("Common").with("class", self as u32);
+        if self == Self::Wheelchair { common.number("r", WHEELCHAIR_RADIUS) } else { common }
     }
 
     pub fn groups(self) -> Vec<Group> {
@@ -64,6 +75,13 @@ impl Population {
             Self::Office => normal(1.19),
             Self::Passengers => IMO.iter().map(imo).collect(),
             Self::Crew => IMO[..2].iter().map(imo).collect(),
+            Self::Wheelchair => vec![Group {
+                weight: 1.0,
+                profile: profile().with("wheelchair", 1),
+                speed: speed("u")
+                    .number("min", WHEELCHAIR_SPEED * (1.0 - IMO_SPREAD))
+                    .number("max", WHEELCHAIR_SPEED * (1.0 + IMO_SPREAD)),
+            }],
             Self::ReducedMobility => IMO[6..].iter().map(imo).collect(),
         }
     }

@@ -82,6 +82,15 @@ pub fn warn_of_rooms_without_exit(scene: Node, simulation: &dyn Simulation, repo
             _ => {}
         }
     }
+    // A lift is taken to lead out.
+    for lift in scene.all("Lift") {
+        let end = |end: &str| Some(DVec2::new(lift.number(&format!("{end}_x"))?, lift.number(&format!("{end}_y"))?));
+        let serves =
+            |name: &str| lift.attr("layers").is_none_or(|list| super::names(list).any(|served| served == name));
+        let door = end("from").zip(end("to")).map(|(from, to)| from.midpoint(to));
+        reached
+            .extend((0..layers.len()).filter(|&layer| serves(&layers[layer])).filter_map(|layer| piece(layer, door?)));
+    }
     while let Some(index) = links.iter().position(|(a, b)| reached.contains(a) || reached.contains(b)) {
         reached.extend(<[_; 2]>::from(links.swap_remove(index)));
     }

@@ -1,7 +1,8 @@
 //! Lays out rows of seats, with a person in front of each.
 
 use super::element::{Element, FrameAttrs};
-use super::people::{OCCUPANT_NAMES, OccupantAttrs};
+use super::people::{HABIT_NAMES, OCCUPANT_NAMES, OccupantAttrs};
+use throng_core::geom::Segment;
 use throng_core::input::{Attr, Attrs, Located, Node, Report, Spec, attributes, limits};
 
 attributes! {
@@ -13,6 +14,7 @@ attributes! {
         pitch: Located<'a, f64> = Attr::number("pitch", "m", "From one row to the next").or("0.9").within(0.4, 10.0),
         clear_width: f64 = Attr::number("clear_width", "m", "The way in front of a row").or("0.45").within(0.3, 10.0),
         aisle: f64 = Attr::number("aisle", "m", "The width of each aisle").or("1.2").within(0.4, 100.0),
+        rake: f64 = Attr::number("rake", "m", "How much higher each row is than the one before").or("0").within(-2.0, 2.0),
         occupancy: f64 = Attr::number("occupancy", "", "The share of seats that are taken, evenly spread").or("1").within(0.0, 1.0),
         occupants: OccupantAttrs<'a>,
     }
@@ -20,12 +22,12 @@ attributes! {
 
 pub(super) const SEATING: Spec = Spec::tag(
     "Seating",
-    "Rows of seats on a level floor, and their occupants. From the origin, the rows follow one another ahead and run to the left",
+    "Rows of seats, and their occupants. From the origin, the rows follow one another ahead and run to the left",
     SeatingAttrs::ATTRS,
 );
 
 pub(super) fn expand(attrs: Attrs, _: Node, report: &mut Report) -> Option<Vec<Element>> {
-    let SeatingAttrs { node, frame, rows, seats, seat_width, pitch, clear_width, aisle, occupancy, occupants } =
+    let SeatingAttrs { node, frame, rows, seats, seat_width, pitch, clear_width, aisle, rake, occupancy, occupants } =
         attrs.into();
     let blocks: Option<Vec<u32>> =
         super::names(seats.value).map(|it| it.parse().ok().filter(|it| (1..=1000).contains(it))).collect();
@@ -60,6 +62,16 @@ pub(super) fn expand(attrs: Attrs, _: Node, report: &mut Report) -> Option<Vec<E
     let taken =
         places.into_iter().enumerate().filter(|it| is_taken(it.0)).map(|it| Element::new("Agent").point("p_", it.1));
     let taken: Vec<Element> = taken.collect();
-    let people = (!taken.is_empty()).then(|| Element::new("People").passing(node, OCCUPANT_NAMES).holding(taken));
-    Some([Element::walls(occupants.layer.unwrap_or("ground"), benches)].into_iter().chain(people).collect())
+    let people = (!taken.is_empty())
+        .then(|| Element::new("People").passing(node, OCCUPANT_NAMES).passing(node, HABIT_NAMES).holding(taken));
+    let layer = occupants.layer.unwrap_or("ground");
+    // The steps reach across an aisle on each side of the seats.
+    let width = blocks.iter().map(|&count| f64::from(count) * seat_width + aisle).sum::<f64>() + aisle;
+    let [front, back] = [0.0, f64::from(rows) * pitch.value].map(|ahead| frame.at(ahead, width / 2.0 - aisle));
+    let steps = Element::new("Rake")
+        .line(Segment::new(front, back))
+        .number("width", width)
+        .number("rise", f64::from(rows) * rake);
+    let steps = (rake != 0.0).then(|| steps.with("layer", layer));
+    Some([Element::walls(layer, benches)].into_iter().chain(steps).chain(people).collect())
 }

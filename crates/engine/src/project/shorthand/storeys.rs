@@ -16,10 +16,10 @@ pub(super) const STOREYS: Spec = Spec::tag(
     "Layers named ground, F1, F2 and so on, of one box or polygon. Each gets a copy of what this holds",
     StoreysAttrs::ATTRS,
 )
-.holding(&["Vertex", "ObstacleSet", "Door", "GateLine", "Room", "People", "Seating", "Line", "Area"]);
+.holding(&["Vertex", "ObstacleSet", "Door", "GateLine", "Room", "People", "Seating", "Refuge", "Sign", "Line", "Area"]);
 
 /// The names of these must be unique, so each copy's name begins with that of its layer.
-const NAMED: [&str; 4] = ["Door", "GateLine", "Line", "Area"];
+const NAMED: [&str; 5] = ["Door", "GateLine", "Refuge", "Line", "Area"];
 
 pub(super) fn expand(document: &mut Document, root: NodeId, report: &mut Report) {
     let Some(node) = document.node(root).single(STOREYS.tag, report) else { return };

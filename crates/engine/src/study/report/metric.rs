@@ -1,5 +1,6 @@
 //! Defines the metrics that a report gives, and their statistics.
 
+use crate::study::facilities;
 use serde_json::Value;
 use throng_core::sim::SimulationKind;
 
@@ -130,9 +131,28 @@ impl Metric {
                 metrics.extend(rows.iter().filter(is_given).map(|row| make(&[kind, name], row)));
             }
         }
+        metrics.extend(Self::of_facilities(summaries.clone()));
         // Where nobody waited to enter, the short table is spared that column.
         for metric in metrics.iter_mut().filter(|metric| metric.key == "entry_delay") {
             metric.is_headline = summaries.clone().any(|summary| metric.of(summary).is_some_and(|delay| delay > 0.0));
+        }
+        metrics
+    }
+
+    /// Returns the metrics of the lifts, trains and smoke in any summary.
+    fn of_facilities<'a>(summaries: impl Iterator<Item = &'a Value> + Clone) -> Vec<Self> {
+        let mut metrics = Vec::new();
+        for (table, _) in facilities::TABLES {
+            for (name, keys) in facilities::rows_in(summaries.clone(), table) {
+                metrics.extend(keys.into_iter().map(|key| Self {
+                    title: format!("{name}: {}", facilities::heading(key)),
+                    key: format!("{table} {name} {key}"),
+                    decimals: if key == "highest_dose" { 3 } else { 1 },
+                    is_headline: ["mean_wait", "left_behind", "margin", "incapacitated"].contains(&key),
+                    kind: Kind::Plain,
+                    paths: vec![[table, name, key].map(str::to_owned).into()],
+                }));
+            }
         }
         metrics
     }

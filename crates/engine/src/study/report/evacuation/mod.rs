@@ -123,7 +123,7 @@ impl<'a> EvacuationReport<'a> {
                 case.by_seed(),
                 case.remaining(),
             ];
-            for table in tables.into_iter().chain(case.groups()) {
+            for table in tables.into_iter().chain(case.groups()).chain(case.not_out()).chain(case.facilities()) {
                 for row in &table.rows[1..] {
                     let cells = table.rows[0].iter().zip(row).skip(1);
                     rows.extend(cells.map(|(column, value)| {

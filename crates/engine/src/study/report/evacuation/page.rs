@@ -104,6 +104,9 @@ impl Case<'_> {
         body += &section(&self.times(), &format!("{meaning} {}", self.convergence()));
         body += &format!("<div class=\"maps\">{}{}</div>\n", self.remaining_chart(), self.convergence_chart());
         body.extend(self.groups().iter().map(|table| section(table, "")));
+        body.extend(self.not_out().map(|table| section(&table, "")));
+        let note = if self.runs.len() > 1 { "Each figure is the median of the runs, with their range." } else { "" };
+        body.extend(self.facilities().iter().map(|table| section(table, note)));
         let mut method = "By the hydraulic model of the SFPE Handbook, everyone takes the shortest route at the unimpeded speed, \
             after the pre-movement time of the same run. Doors and stairs pass their calculated flows. The first order is the \
             greatest sum below, or the time with no queue. The second order follows the queues from each passage to the next. \

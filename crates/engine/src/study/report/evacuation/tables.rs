@@ -2,6 +2,7 @@
 
 use super::{Case, percentiles, seconds};
 use crate::measure::{EvacuationRecord, Group};
+use crate::study::facilities;
 use crate::study::percentile::time_of;
 use std::collections::BTreeMap;
 
@@ -20,6 +21,17 @@ fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Table {
     Table { title, rows: [headings.map(String::from)].into_iter().chain(rows).map(Vec::from).collect() }
+}
+
+/// Writes the median of a figure over the runs, with its range and the number of runs that lack it.
+fn spread(values: impl Iterator<Item = Option<f64>> + Clone, is_fine: bool) -> String {
+    let known = || values.clone().flatten();
+    let text = |value: f64| throng_core::geom::rounded(value, if is_fine { 1e3 } else { 1e1 }).to_string();
+    let Some([median, _]) = percentiles(known()) else { return "none".into() };
+    let [least, most] = [known().fold(f64::MAX, f64::min), known().fold(f64::MIN, f64::max)].map(text);
+    let range = if least == most { String::new() } else { format!(" ({least} to {most})") };
+    let lacking = values.clone().filter(Option::is_none).count();
+    text(median) + &range + &if lacking > 0 { format!(", none in {lacking}") } else { String::new() }
 }
 
 impl Case<'_> {
@@ -96,11 +108,45 @@ impl Case<'_> {
         table(title, headings, (0..groups(self.first()).len()).map(row))
     }
 
+    /// Returns a table for each of lifts, trains and smoke that the scene has. Several runs give the median and the range.
+    pub(super) fn facilities(&self) -> Vec<Table> {
+        let summaries = || self.runs.iter().map(|run| run.0);
+        let table = |(key, title): (&str, &'static str)| {
+            let listed = facilities::rows_in(summaries(), key);
+            let headings =
+                [String::new()].into_iter().chain(listed.first()?.1.iter().map(|figure| facilities::heading(figure)));
+            let row = |(name, figures): &(&str, Vec<&str>)| {
+                let cells = figures.iter().map(|&figure| {
+                    spread(summaries().map(|it| it[key][name][figure].as_f64()), figure == "highest_dose")
+                });
+                [(*name).to_owned()].into_iter().chain(cells).collect()
+            };
+            Some(Table { title, rows: [headings.collect()].into_iter().chain(listed.iter().map(row)).collect() })
+        };
+        facilities::TABLES.into_iter().filter_map(table).collect()
+    }
+
+    /// Lists those who were not out at the end, by state and reason, unless everyone was in every run.
+    pub(super) fn not_out(&self) -> Option<Table> {
+        let mut counts = BTreeMap::<[&str; 2], u64>::new();
+        for group in self.runs.iter().filter_map(|run| run.0["remaining_reasons"].as_array()).flatten() {
+            *counts.entry(["state", "reason"].map(|key| group[key].as_str().unwrap_or_default())).or_default() +=
+                group["count"].as_u64().unwrap_or(0);
+        }
+        let row = |(&[state, reason], &count): (&[&str; 2], &u64)| {
+            [format!("{state}: {reason}"), format!("{:.1}", count as f64 / self.runs.len() as f64)]
+        };
+        (!counts.is_empty()).then(|| table("Not out at the end", ["", "People, mean"], counts.iter().map(row)))
+    }
+
     /// Returns the reasons why the hand calculation does not apply.
     pub(super) fn hand_obstacles(&self) -> Vec<String> {
         let uncounted = self.records().map(|it| it.hand.uncounted).max().unwrap_or(0);
-        let people = (uncounted > 0)
-            .then(|| format!("up to {uncounted} of the people enter later, or have no route to an exit at the start"));
+        let people = (uncounted > 0).then(|| {
+            format!(
+                "up to {uncounted} of the people enter later, take a lift, or have no route to an exit at the start"
+            )
+        });
         let doors =
             self.records().any(|it| it.hand.changed_doors > 0).then(|| "doors open or shut during the run".to_owned());
         people.into_iter().chain(doors).collect()
