@@ -83,7 +83,10 @@ fn stair_cores_of_each_layout_empty_every_storey_from_inside_and_outside() {
         ));
         assert_eq!(counts(&cleared(&desk, "--journeys journeys.csv")), [30], "{core}");
         let journeys = desk.text("journeys.csv");
-        assert_eq!(["ground", "F1", "F2"].map(|it| journeys.matches(&format!(",{it},west,public\n")).count()), [10; 3]);
+        assert_eq!(
+            ["ground", "F1", "F2"].map(|it| journeys.matches(&format!(",{it},west,public,\n")).count()),
+            [10; 3]
+        );
     }
 }
 

@@ -36,8 +36,10 @@ fn floor_space_limits_the_load() {
 
 /// Returns the floors in the order in which their people got out.
 fn order_out(lift: &str, layers: &[&str]) -> Vec<String> {
-    let listed: String =
-        layers.iter().map(|layer| format!("<People layer='{layer}'><Agent p_x='3' p_y='1'/></People>")).collect();
+    let listed: String = layers
+        .iter()
+        .map(|layer| format!("<People layer='{layer}' pref_speed='1.3'><Agent p_x='3' p_y='1'/></People>"))
+        .collect();
     let desk = scene(&(building(6, 3.5, lift) + &listed));
     cleared(&desk, "--journeys j.csv");
     desk.rows("j.csv").iter().map(|row| row.0["origin"].clone()).collect()
@@ -112,5 +114,28 @@ fn a_wrongly_placed_lift_is_refused_with_the_cause() {
         ("depth='2'", "layers='ground,F7'", "no layer is named \"F7\""),
     ] {
         scene(&sound.replace(old, new)).fails("check scene.xml", 1, words);
+    }
+}
+
+#[test]
+fn routes_count_only_on_the_rides_that_an_evacuation_makes() {
+    let stairs = "<StairCore name='s' x='10' y='4' width='1.2'/>";
+    let wheelchair = people(1, "F5", "population='wheelchair'");
+    let assistant = people(1, "ground", "assists='wheelchair'");
+    let summary = cleared(&scene(&(building(6, 3.5, "evacuate_at='0'") + stairs + &wheelchair + &assistant)), "");
+    assert_eq!(summary["lifts"]["A"]["carried"], 2);
+
+    let refuge = "<Refuge name='R' layer='F5' min_x='1' min_y='5' max_x='3' max_y='7'/>";
+    let desk = scene(&(building(6, 3.5, "evacuate_at='0' home='F1'") + stairs + refuge + &wheelchair));
+    assert_eq!(desk.json("run scene.xml -d 60")["remaining"]["At refuge R"], 1);
+}
+
+#[test]
+fn a_wheelchair_takes_no_car_or_door_that_is_too_small() {
+    let sound = building(2, 3.5, "") + &people(1, "F1", "population='wheelchair'");
+    for (old, new) in
+        [("to_x='2' to_y='0' depth='2'", "to_x='3' to_y='0' depth='1'"), ("to_x='2'", "to_x='3.3' width='2'")]
+    {
+        assert_eq!(scene(&sound.replace(old, new)).json("run scene.xml -d 60")["lifts"]["A"]["carried"], 0, "{new}");
     }
 }

@@ -93,3 +93,25 @@ fn raked_seating_takes_longer_to_climb() {
     // Steps of this slope are climbed at Fruin's 0.58 m/s.
     assert!((time(0.45) - time(0.0) - (18.0 / 0.58 - 18.0 / 1.34)).abs() < 1.0);
 }
+
+#[test]
+fn those_who_find_a_refuge_full_go_to_another() {
+    let refuges = "<Refuge name='near' layer='deck' capacity='1' min_x='23' min_y='4' max_x='25.5' max_y='6'/>
+        <Refuge name='far' layer='deck' min_x='23' min_y='9' max_x='25.5' max_y='11.5'/>";
+    let summary = deck(14, &(on_deck(3, "population='wheelchair'") + refuges)).json("run scene.xml -d 60");
+    assert_eq!([&summary["remaining"]["At refuge near"], &summary["remaining"]["At refuge far"]], [1, 2], "{summary}");
+}
+
+#[test]
+fn the_assistant_with_the_chair_fetches_and_companions_share_their_destination() {
+    let wheelchair = on_deck(1, "population='wheelchair'");
+    let with_chair =
+        "<People count='1' min_x='2' min_y='2' max_x='5' max_y='5' assists='wheelchair' evacuation_chair='1'/>";
+    cleared(&deck(14, &(wheelchair.clone() + &on_deck(1, "assists='wheelchair'") + with_chair)), "");
+    let elsewhere = "<Place name='hall' min_x='2' min_y='2' max_x='5' max_y='5'/>";
+    deck(8, &(wheelchair + elsewhere + &on_deck(1, "assists='wheelchair' to='hall'"))).fails(
+        "check scene.xml",
+        1,
+        "go elsewhere",
+    );
+}

@@ -52,6 +52,7 @@ fn a_dose_stops_people_and_the_report_gives_the_margin() {
         [2, 3, 2]
     );
     assert_near(&summary["smoke"]["ground"]["untenable_at"], 0.3 * 208.7, 0.1);
+    assert!(summary["smoke"]["ground"]["margin"].as_f64().unwrap() < -140.0, "{summary}");
     assert!(
         desk.text("report.html").contains("smoke has incapacitated it")
             && desk.text("report.csv").contains("Smoke by floor,ground,incapacitated,2")
@@ -64,4 +65,18 @@ fn a_dose_stops_people_and_the_report_gives_the_margin() {
     let summary = cleared(&desk, "");
     assert_near(&summary["smoke"]["ground"]["margin"], 130.0 - summary["clearance_time"].as_f64().unwrap(), 1.2);
     assert!(desk.succeeds("sweep scene.xml --seeds 2 -o study").contains("ground: margin, s"));
+}
+
+#[test]
+fn a_zone_reaches_the_landings_of_its_storey() {
+    let zones = ["ground", "F1"]
+        .map(|layer| format!("<Smoke layer='{layer}' co_ppm='1000' min_x='-9' min_y='0' max_x='20' max_y='10'/>"));
+    let desk = scene(&format!(
+        "<Storeys count='2' {EVERYWHERE}/><StairCore name='s' x='0' y='5' angle='180'/><Exit from_x='2' from_y='0' to_x='3' to_y='0'/>
+        <People count='1' layer='F1' {NEAR_WEST}/>{}",
+        zones.concat()
+    ));
+    let summary = cleared(&desk, "");
+    let dose = summary["clearance_time"].as_f64().unwrap() / 60.0 * 2.764e-5 * 1000f64.powf(1.036);
+    assert_near(&summary["smoke"]["ground"]["highest_dose"], dose, 0.03 * dose);
 }

@@ -59,3 +59,17 @@ fn a_set_dwell_ends_boarding_and_a_party_is_not_split() {
             .json("run scene.xml -d 120");
     assert_eq!(summary["trains"]["T 1"]["boarded"], 8);
 }
+
+#[test]
+fn a_set_dwell_parts_no_party() {
+    let desk = platform("doors='1' at='60, 150' dwell='21'", &format!("<People count='8' party_size='4' {WAITING}/>"));
+    assert_eq!(cleared(&desk, "")["trains"]["T 1"]["boarded"].as_u64().unwrap() % 4, 0);
+}
+
+#[test]
+fn services_that_share_an_edge_take_turns() {
+    let second =
+        "<Train name='U' from_x='30' from_y='0' to_x='0' to_y='0' doors='2' at='12'/><People from='U' count='2'/>";
+    let summary = cleared(&platform("doors='2' at='10' dwell='30'", second), "");
+    assert_near(&summary["trains"]["U 1"]["arrival"], 10.0 + 30.0 + 20.0, 0.3);
+}

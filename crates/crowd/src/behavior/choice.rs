@@ -45,7 +45,9 @@ fn is_cut_off(agent: Agent, intent: Intent, memory: &Memory) -> bool {
                 && agent.meets_wall(way, 0.0, |wall| wall.kind == WallKind::Door && wall.cuts(way))
         }
     };
-    intent.hindrance == Some(Hindrance::NoRoute) || (agent.world.obstacles.any_door_is_shut && meets_shut_door())
+    // A trip is still barred in the tick in which the last door opens.
+    let may_be_barred = agent.world.obstacles.any_door_is_shut || agent.world.knowledge.retractions > 0;
+    intent.hindrance == Some(Hindrance::NoRoute) || (may_be_barred && meets_shut_door())
 }
 
 /// Returns whether the agent is cut off from its goal, and has not yet looked for another in the present circumstances.

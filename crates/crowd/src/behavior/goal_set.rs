@@ -31,9 +31,10 @@ pub(super) fn read(node: Node, loader: &mut Loader) {
         let attrs = ListedAttrs::from(attrs);
         let layer = loader.layer(attrs.layer);
         let own_id = attrs.id.value;
-        // Any number may head for a queue, which enforces its capacity itself.
+        // Any number may head for a queue, which enforces its capacity itself, unless its places are booked.
         let is_queue_layout = goal.queue_layout().is_some();
-        let capacity = attrs.capacity.filter(|_| !is_queue_layout).unwrap_or(u32::MAX);
+        let capacity =
+            attrs.capacity.filter(|_| !is_queue_layout || child.flag("booked") == Some(true)).unwrap_or(u32::MAX);
         let weight = attrs.weight;
         let span = child.place().span;
         if !loader.goals.add(ListedGoal { goal, set, id: own_id, capacity, weight, layer, is_queue_layout, span }) {

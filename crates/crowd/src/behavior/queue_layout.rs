@@ -52,6 +52,7 @@ attributes! {
         id: u32 = ID,
         capacity: Located<'a, u32> = Attr::whole("capacity", "How many may be inside").within(1.0, MOST_PLACES),
         wait: Option<Distribution> = Attr::distribution("wait_", "s", "How long each stays").optional().at_least(0.0),
+        _booked: () = Attr::flag("booked", "Whether people set out for it only while it has a place for them").or("0"),
         aligned_box: shapes::AlignedBoxAttrs<'a>,
         weight: f64 = ODDS,
         layer: Located<'a, &'a str> = LAYER,

@@ -48,7 +48,7 @@ impl Pick for Routed {
                 let to = Destination::listed(agent.narrow(), goal, goals.len() <= FEW_GOALS);
                 Some(factor(goal) * router.search(agent.narrow(), agent.radius(), to, None)?.cost)
             };
-            other != own && cost(other).zip(cost(own)).is_some_and(|(other, own)| other < WORTH_CHANGING * own)
+            other != own && cost(other).is_some_and(|other| cost(own).is_none_or(|own| other < WORTH_CHANGING * own))
         };
         let is_at_hand = |goal: u32| {
             let all = &agent.world.goals;

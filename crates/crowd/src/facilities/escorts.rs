@@ -19,7 +19,12 @@ pub(super) struct Escorts;
 /// Gives each new assistant the nearest person of its population who has none. One whom no flight leads to counts as far.
 fn assign(world: &mut World) {
     let is_new = |agent: &Agent| agent.habits().assistance.is_some() && !world.escorts.contains_key(&agent.id());
-    for id in world.everyone().filter(is_new).map(Agent::id).collect::<Vec<_>>() {
+    let lacks_chair = |agent: Agent| agent.habits().assistance.as_ref().is_some_and(|it| !it.has_chair);
+    let mut assistants: Vec<_> =
+        world.everyone().filter(is_new).map(|agent| (lacks_chair(agent), agent.id())).collect();
+    // Those with an evacuation chair choose first, since they can bring anyone out.
+    assistants.sort_unstable();
+    for (_, id) in assistants {
         let Some((assistant, assistance)) = world.find(id).and_then(|it| Some((it, it.habits().assistance.as_ref()?)))
         else {
             continue;

@@ -110,6 +110,7 @@ impl Facility for News {
                 name => format!("{name} is shut"),
             },
             MarkId::Lift(index) => format!("lift {} has failed", site.lifts[index as usize].name),
+            MarkId::Evacuating(index) => format!("lift {} is evacuating", site.lifts[index as usize].name),
             MarkId::Smoke(_) | MarkId::Flight(_) => "there is smoke".to_owned(),
             MarkId::Exit(index) => format!("there is an exit {}", agent.world.info.exits[index as usize]),
             MarkId::SignTo(index) => format!("a sign points to {}", agent.world.info.exits[index as usize]),

@@ -146,10 +146,15 @@ impl Parties {
                     .map(|trip| trip.length_from(member.position()))
                     .or_else(straight);
                 self.to_go.extend(metres.map(|metres| (member.id(), metres)));
-                mobilities.push((member.id(), shared_mobility(member, &members, memories)));
+                let shared = shared_mobility(member, &members, memories);
+                mobilities.extend((shared != member.mobility()).then_some((member.id(), shared)));
             }
         }
-        world.mobilities.extend(mobilities);
+        let tick = world.clock.tick;
+        for (id, mobility) in mobilities {
+            world.mobilities.insert(id, mobility);
+            world.knowledge.alert(id, tick);
+        }
     }
 
     /// Returns how many metres a member is ahead of the hindmost. One that has gone on to a later state is far ahead.

@@ -184,10 +184,13 @@ impl Facility for Exposure {
                 || world.visible().filter(|agent| usize::from(agent.layer()) == layer && !agent.state().is_final);
             let last_out = last_occupied_at.filter(|_| present().next().is_none());
             let untenable_at = smoke.untenable_at[layer];
+            // A layer that someone has not left has no margin to spare.
+            let most = if last_out.is_some() { f64::INFINITY } else { 0.0 };
+            let margin = untenable_at.zip(last_occupied_at).map(|(untenable, out)| (untenable - out).min(most));
             let values = vec![
                 untenable_at,
                 last_out,
-                untenable_at.zip(last_out).map(|(untenable, out)| untenable - out),
+                margin,
                 Some(present().count() as f64),
                 Some(highest_dose),
                 Some(present().filter(|agent| world.incapacitated.contains(&agent.id())).count() as f64),

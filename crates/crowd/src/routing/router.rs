@@ -310,7 +310,7 @@ impl Router {
 pub(crate) fn through_shut_doors(agent: Agent<'_>, radius: f64, to: Destination) -> Option<(Path, &Arc<RouteMap>)> {
     let map = &agent.world.routing().map_set(agent).static_maps.unbarred;
     let mut avoided = agent.world.obstacles.any_door_is_shut.then(|| avoided_by(agent))?;
-    avoided.retain(|mark| matches!(mark, MarkId::Flight(_) | MarkId::Lift(_)));
+    avoided.retain(|mark| matches!(mark, MarkId::Flight(_) | MarkId::Lift(_) | MarkId::Evacuating(_)));
     Some((on_empty_map(agent, radius, map, to, &avoided)?, map))
 }
 

@@ -92,8 +92,15 @@ pub(super) fn read(habits: &mut Habits, attrs: HabitAttrs, wheelchair: Option<bo
 pub(crate) fn read_signs(root: Node, loader: &mut Loader) -> Vec<Sign> {
     let sign = |node| {
         let attrs = SignAttrs::from(SIGN.read(node, &mut loader.report)?);
+        let spot = Spot { point: DVec2::new(attrs.x, attrs.y), layer: loader.layer(attrs.layer) };
+        // A sign may hang on the layer's edge.
+        let mut around =
+            [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter().map(|side| spot.point + 0.1 * side);
+        if !around.any(|point| loader.layers.holds(point, spot.layer)) {
+            loader.report.warning(node.place(), "this sign lies outside its layer, where nobody sees it");
+        }
         Some(Sign {
-            spot: Spot { point: DVec2::new(attrs.x, attrs.y), layer: loader.layer(attrs.layer) },
+            spot,
             exit: exit_named(root, attrs.exit, &mut loader.report)?,
             range: attrs.range,
             share: attrs.share,

@@ -6,6 +6,7 @@ use crate::behavior::Loader;
 use crate::nav::Outline;
 use crate::site::{Drive, Landing, Lift};
 use glam::DVec2;
+use throng_core::geom::polygon;
 use throng_core::input::{Attr, Located, Names, Node, Spec, attributes};
 
 /// The floor of a shaft reaches this many metres out of its door, so that it joins a layer whose edge the door lies by.
@@ -63,6 +64,23 @@ pub(crate) fn read_all<'a>(
         let layers = |lift: &Lift| lift.landings.iter().map(|landing| landing.layer).collect::<Vec<_>>();
         if lifts.get(lift.bank).is_some_and(|first| layers(first) != layers(&lift)) {
             loader.report.error(node.place_of("bank"), "the lifts of a bank must serve the same layers");
+            continue;
+        }
+        let shares_shaft = |other: &&Lift| {
+            let has_inside = |one: &Lift, other: &Lift| {
+                let middle = other.at(DVec2::new(0.0, other.size.y / 2.0));
+                let mut inside =
+                    other.outline().into_iter().map(|corner| corner.move_towards(middle, 0.02)).chain([middle]);
+                inside.any(|point| polygon::contains(&one.outline(), point))
+            };
+            layers(other).iter().any(|layer| layers(&lift).contains(layer))
+                && (has_inside(other, &lift) || has_inside(&lift, other))
+        };
+        if let Some(other) = lifts.iter().find(shares_shaft) {
+            loader
+                .report
+                .error(node.place(), format!("this lift overlaps the lift {:?}", other.name))
+                .hint("put them side by side");
             continue;
         }
         for layer in layers(&lift) {

@@ -9,7 +9,7 @@ use glam::DVec2;
 use std::collections::BTreeSet;
 use throng_core::geom::{Bounds, Shape, polygon};
 use throng_core::input::{Attr, FileName, Located, Node, Report, Spec, attributes};
-use throng_core::sim::Slice;
+use throng_core::sim::{Hazard, Slice};
 
 /// People notice the smoke of a fire model in squares with sides of this many metres.
 const PATCH_SIDE: f64 = 2.0;
@@ -95,7 +95,7 @@ pub(crate) fn read_all(root: Node, site: &Site, duration: f64, loader: &mut Load
             None => _ = add_zone(&mut smoke, attrs, site, loader),
         }
     }
-    match untenable_times(&smoke, site.layers.list.len(), limits, duration) {
+    match untenable_times(&smoke, site, limits, duration) {
         Ok(times) => smoke.untenable_at = times,
         Err(error) => _ = loader.report.error(first.place(), format!("the smoke cannot be read at {error}")),
     }
@@ -127,7 +127,7 @@ fn add_zone(smoke: &mut Smoke, attrs: SmokeAttrs, site: &Site, loader: &mut Load
     {
         loader
             .report
-            .warning(attrs.place(), "this smoke lies outside its layer")
+            .error(attrs.place(), "this smoke lies outside its layer")
             .hint("name the right one with layer=\"…\"");
     }
     smoke.patches.push(Patch {
@@ -135,9 +135,12 @@ fn add_zone(smoke: &mut Smoke, attrs: SmokeAttrs, site: &Site, loader: &mut Load
         probe: Spot { point: *inner.first()?, layer },
         is_zone: true,
     });
+    // A stair's landings are layers of their own, and share the air of the storeys that they join.
+    let joined = site.layers.flights_of(layer).filter_map(|flight| flight.other_layer(layer));
+    let landings = joined.filter(|&other| site.layers.list[usize::from(other)].is_landing);
     smoke.zones.push(Zone {
         outline,
-        layer,
+        layers: landings.chain([layer]).collect(),
         air: Air([0, 1, 2, 3].map(|hazard| given[hazard].unwrap_or(Air::CLEAN.0[hazard]))),
         rise: [attrs.start, attrs.start + attrs.rise.unwrap_or(0.0)],
         end: attrs.end.unwrap_or(f64::INFINITY),
@@ -229,6 +232,7 @@ fn add_file(smoke: &mut Smoke, attrs: SmokeAttrs, file_name: FileName, site: &Si
         );
         problem.also(storeys.count());
     }
+    warn_of_uncovered_floor(&placed, file_name, site, &mut loader.report);
     let mut squares = BTreeSet::new();
     for slice in &placed {
         let [min, max] = [slice.bounds().min, slice.bounds().max]
@@ -256,10 +260,36 @@ fn add_file(smoke: &mut Smoke, attrs: SmokeAttrs, file_name: FileName, site: &Si
     Some(())
 }
 
-/// Returns for each layer the second at which any of its patches first passes one of the limits of extinction and dose.
+/// Warns of the first layer that has slices, but not over all of its floor.
+fn warn_of_uncovered_floor(placed: &[PlacedSlice], file_name: FileName, site: &Site, report: &mut Report) {
+    const SAMPLES: u32 = 20;
+    for (index, layer) in (0..).zip(&site.layers.list) {
+        let covered: Vec<Bounds> =
+            placed.iter().filter(|it| it.layers.contains(&index)).map(PlacedSlice::bounds).collect();
+        let area = layer.outline.as_ref().map_or(site.bounds(), |outline| Bounds::of(outline.iter().copied()));
+        if covered.is_empty() || !area.size().is_finite() {
+            continue;
+        }
+        let share =
+            |sample: u32| (DVec2::new((sample % SAMPLES).into(), (sample / SAMPLES).into()) + 0.5) / f64::from(SAMPLES);
+        let samples = (0..SAMPLES * SAMPLES).map(|sample| area.min + area.size() * share(sample));
+        let floor: Vec<DVec2> = samples.filter(|&point| site.is_open_ground(point, index)).collect();
+        let missed = floor.iter().filter(|&&point| !covered.iter().any(|bounds| bounds.contains(point))).count();
+        if missed * 10 > floor.len() {
+            let percent = 100 * missed / floor.len();
+            let message =
+                format!("the slices leave out about {percent}% of {:?}, whose air counts as clean", layer.name);
+            report.warning(file_name.place, message).hint("check the file's origin and its meshes");
+            return;
+        }
+    }
+}
+
+/// Returns for each layer the second at which any place first passes one of the limits of extinction and dose.
+/// Extinction is judged in every cell of a slice, and the dose at the patches.
 fn untenable_times(
     smoke: &Smoke,
-    layers: usize,
+    site: &Site,
     [extinction, dose]: [f64; 2],
     duration: f64,
 ) -> std::io::Result<Vec<Option<f64>>> {
@@ -269,11 +299,24 @@ fn untenable_times(
     let step = (horizon / MOST_JUDGEMENTS).max(1.0);
     let mut conditions = SmokeConditions::default();
     let mut doses = vec![0.0; smoke.patches.len()];
-    let mut times: Vec<Option<f64>> = vec![None; layers];
+    let mut times: Vec<Option<f64>> = vec![None; site.layers.list.len()];
+    let mut closed_cells = BTreeSet::new();
     let last = (horizon / step).ceil() as u32;
     for index in 0..=last {
         let time = f64::from(index) * step;
         conditions.advance(smoke, time)?;
+        for (number, placed) in smoke.slices.iter().enumerate().filter(|(_, it)| it.slice.hazard == Hazard::Extinction)
+        {
+            for &layer in &placed.layers {
+                let own = &mut times[usize::from(layer)];
+                let mut thick = conditions
+                    .cells_above(number, extinction)
+                    .filter(|&cell| closed_cells.insert((number, layer, cell)));
+                if own.is_none() && thick.any(|cell| site.is_open_ground(placed.middle_of(cell), layer)) {
+                    *own = Some(time);
+                }
+            }
+        }
         for (patch, taken) in smoke.patches.iter().zip(&mut doses) {
             let air = conditions.air(smoke, patch.probe);
             // The air is steady after the last judgement.

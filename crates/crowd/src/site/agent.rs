@@ -79,7 +79,7 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     /// Returns the radius with which the body fits through a gap when it turns sideways, if it can.
     pub fn sideways_radius(self) -> Option<f64> {
         let share = self.site().sideways_share;
-        (share < 1.0).then(|| share * self.radius())
+        (share < 1.0 && !self.habits().mobility.has_wheels).then(|| share * self.radius())
     }
 
     pub fn habits(self) -> &'a Habits {

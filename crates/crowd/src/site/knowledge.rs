@@ -64,11 +64,15 @@ impl Knowledge {
 
     pub fn learn(&mut self, id: AgentId, mark: MarkId, tick: u64) {
         if !self.knows(id, mark) {
-            let own = self.personal.entry(id).or_default();
-            insert_sorted(&mut own.marks, mark);
-            own.learnt_at = tick;
-            self.changed_at = Some(tick);
+            insert_sorted(&mut self.personal.entry(id).or_default().marks, mark);
+            self.alert(id, tick);
         }
+    }
+
+    /// Makes an agent think about its route again, as if it had learnt something.
+    pub fn alert(&mut self, id: AgentId, tick: u64) {
+        self.personal.entry(id).or_default().learnt_at = tick;
+        self.changed_at = Some(tick);
     }
 
     /// Lets everyone know of something from before the run.

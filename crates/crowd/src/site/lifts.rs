@@ -123,7 +123,8 @@ impl Lift {
     pub fn rides(&self, lift: u32) -> impl Iterator<Item = (Ride, DVec2)> {
         let middle = self.at(DVec2::new(0.0, self.size.y / 2.0));
         let pairs = (0..self.landings.len()).flat_map(|upper| (0..upper).map(move |lower| [lower, upper]));
-        pairs.map(move |pair| (Ride { lift, layers: pair.map(|landing| self.landings[landing].layer) }, middle))
+        let layer = |landing: usize| self.landings[landing].layer;
+        pairs.map(move |pair| (Ride { lift, layers: pair.map(layer), home: layer(self.home) }, middle))
     }
 }
 

@@ -1,9 +1,12 @@
 //! A mobility says which of stairs, escalators and lifts a person takes, and how gladly.
 
-use super::Site;
+use super::{Lift, Site};
 use crate::nav::{MarkId, StairFlight};
+use glam::{DVec2, Vec2Swizzles};
 use throng_core::input::choices;
 
+/// A wheelchair is this many metres wide and long.
+pub(crate) const WHEELCHAIR_SIZE: DVec2 = DVec2::new(0.7, 1.2);
 /// A wheelchair takes a ramp of at most this slope, which is 1 in 8.
 const STEEPEST_FOR_WHEELS: f64 = 0.1251;
 /// A flight with more than this slope has steps.
@@ -92,7 +95,12 @@ impl Mobility {
         let is_barred = |flight| self.means_of(site, flight).is_some_and(|means| self.has(means, Attitude::Never));
         let flights =
             (0..).zip(&site.layers.flights).filter(|(_, flight)| is_barred(flight)).map(|it| MarkId::Flight(it.0));
-        let lifts = (0..site.lifts.len() as u32).filter(|_| self.has(Means::Lift, Attitude::Never)).map(MarkId::Lift);
+        let is_unusable = |lift: &Lift| {
+            let has_room =
+                lift.size.cmpge(WHEELCHAIR_SIZE - 1e-6).all() || lift.size.yx().cmpge(WHEELCHAIR_SIZE - 1e-6).all();
+            self.has(Means::Lift, Attitude::Never) || (self.has_wheels && !has_room)
+        };
+        let lifts = (0..).zip(&site.lifts).filter(|(_, lift)| is_unusable(lift)).map(|it| MarkId::Lift(it.0));
         flights.chain(lifts).collect()
     }
 }

@@ -33,7 +33,7 @@ pub(crate) use holds::{Hold, Holds};
 pub(crate) use knowledge::{Knowledge, insert_sorted};
 pub(crate) use layout::{SearchSettings, Site};
 pub(crate) use lifts::{Drive, Landing, Lift};
-pub(crate) use mobility::{Attitude, Means, Mobility, STEEPEST_RAMP};
+pub(crate) use mobility::{Attitude, Means, Mobility, STEEPEST_RAMP, WHEELCHAIR_SIZE};
 pub(crate) use obstacles::{Body, DynamicObstacleSet, dodge};
 pub(crate) use openings::Opening;
 pub(crate) use queue_layout::{QueueLayout, lay_out_places};

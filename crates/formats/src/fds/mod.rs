@@ -74,6 +74,9 @@ pub fn read_slices(name: FileName, report: &mut Report) -> Option<Vec<Slice>> {
     let source = Source::open(files, &name.path(), Some(name.place), report)?;
     let read = || -> Result<Vec<Slice>, String> {
         let index = Index::parse(&source.text)?;
+        if let Some(name) = index.later_files().find(|name| source.resolve(name).exists()) {
+            return Err(format!("the slice {name} is not listed, so the list is cut short or from another run"));
+        }
         let mut slices = Vec::new();
         for listed in index.slices.iter().filter(|listed| listed.is_horizontal()) {
             let Some(hazard) = hazard_of(listed)? else { continue };

@@ -93,6 +93,17 @@ fn a_cut_or_mismatched_file_is_refused_with_the_cause() {
     }
 }
 
+#[test]
+fn a_list_that_has_lost_its_last_slices_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let listing = index("SLCC", SOOT, "1/m", PLANE).replace("one.sf", "run_1_2.sf");
+    let slice = slice_file(SOOT, PLANE);
+    std::fs::write(folder.path().join("run_1_2.sf"), &slice).unwrap();
+    assert!(read(folder.path(), &listing, &slice).is_ok());
+    std::fs::write(folder.path().join("run_1_3.sf"), &slice).unwrap();
+    assert!(read(folder.path(), &listing, &slice).err().unwrap().contains("run_1_3.sf is not listed"));
+}
+
 /// The folder is the room fire of the fdsvismap project, and the values are those that `fdsreader` gives.
 #[test]
 #[ignore = "needs THRONG_FDS_ROOM_FIRE"]

@@ -9,8 +9,6 @@ use throng_core::geom::Segment;
 
 /// A person takes at least this many square metres of a car's floor.
 const PERSON_AREA: f64 = 0.21;
-/// A wheelchair takes 0.7 m by 1.2 m.
-const WHEELCHAIR_AREA: f64 = 0.84;
 /// Riders move to their places at this many metres per second.
 const SHUFFLE_SPEED: f64 = 0.9;
 
@@ -79,7 +77,7 @@ pub(super) struct Car {
 
 pub(super) fn floor_space(agent: Agent) -> f64 {
     (4.0 * agent.radius() * agent.radius()).max(if agent.habits().mobility.has_wheels {
-        WHEELCHAIR_AREA
+        crate::site::WHEELCHAIR_SIZE.element_product()
     } else {
         PERSON_AREA
     })

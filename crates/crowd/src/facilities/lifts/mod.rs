@@ -23,8 +23,6 @@ use throng_core::frame::{AgentId, FigureTable};
 const LONGEST_QUEUE: f64 = 25.0;
 /// Someone boards without the rest of their party after this many seconds.
 const WAIT_FOR_PARTY: f64 = 90.0;
-/// A lift that will not come is expected in this many seconds.
-const NEVER: f32 = 1e5;
 
 /// A passenger is someone who waits at a bank.
 #[derive(Clone, Copy)]
@@ -166,11 +164,7 @@ impl Lifts {
             let delay = |own: usize| {
                 let is_before = |&other: &usize| !evacuates || urgency(lift, other) <= urgency(lift, own);
                 let work = |other: usize| counts[other] / f64::from(persons_in(lift)) * round_trip(lift, other);
-                if evacuates && own == lift.home {
-                    NEVER
-                } else {
-                    ((0..counts.len()).filter(is_before).map(work).sum::<f64>() / cars) as f32
-                }
+                ((0..counts.len()).filter(is_before).map(work).sum::<f64>() / cars) as f32
             };
             world.lift_delays[index] = (0..counts.len()).map(delay).collect();
         }
@@ -212,6 +206,10 @@ impl Facility for Lifts {
         }
         let site = Arc::clone(&world.site);
         for (index, lift) in site.lifts.iter().enumerate() {
+            if is_evacuating(lift, world.clock.now()) {
+                let tick = world.clock.tick;
+                world.knowledge.announce(MarkId::Evacuating(index as u32), tick);
+            }
             let had_failed = matches!(self.cars[index].phase, Phase::Failed { .. });
             self.cars[index].riders.retain(|rider| world.find(rider.id).is_some());
             self.run_car(index, world);
@@ -261,10 +259,8 @@ impl Facility for Lifts {
     }
 
     fn outlook(&self, agent: Agent) -> Option<Outlook> {
-        if let Some(passenger) = self.passengers.get(&agent.id()) {
-            let lift = &agent.site().lifts[passenger.lift];
-            let waits_in_vain = is_evacuating(lift, agent.world.clock.now()) && passenger.landing == lift.home;
-            return Some(if waits_in_vain { Outlook::Stuck(StuckCause::LiftEvacuating) } else { Outlook::Undecided });
+        if self.passengers.contains_key(&agent.id()) {
+            return Some(Outlook::Undecided);
         }
         let car = &self.cars[agent.world.carried.get(&agent.id()).and_then(|_| self.car_of(agent.id()))?];
         Some(if matches!(car.phase, Phase::Failed { .. }) {

@@ -110,10 +110,10 @@ impl Call {
                 continue;
             }
             let end = start + train.boarding_flow.recip();
-            if now + 1e-9 < self.arrived_at || (end > last_boarding + 1e-9 && !is_any_alighting) {
-                continue;
-            }
-            let called = call_boarders([service, number], line, world, boarders, &mut room, train.room);
+            // The doors are held only for the rest of a party.
+            let is_too_late = end > last_boarding + 1e-9 && !is_any_alighting;
+            let room = if is_too_late { &mut 0 } else { &mut room };
+            let called = call_boarders([service, number], line, world, boarders, room, train.room);
             is_any_called |= !called.is_empty();
             let at_door = called
                 .into_iter()
@@ -134,7 +134,7 @@ impl Call {
         }
         let quiet_from = self.doors.iter().map(|door| door.free_at).fold(0.0, f64::max);
         let is_done = match train.dwell {
-            Some(_) => now + 1e-9 >= last_boarding,
+            Some(_) => now + 1e-9 >= last_boarding && (promised == 0 || now - quiet_from > PATIENCE),
             None => !is_any_called || now - quiet_from > PATIENCE,
         };
         if is_done
@@ -200,7 +200,8 @@ fn call_boarders(
 ) -> Vec<AgentId> {
     let waiting =
         boarders.iter().filter(|(_, it)| it.door == door && !it.is_crossing).filter_map(|(&id, _)| world.find(id));
-    let mut queue: Vec<Agent> = waiting.collect();
+    let fits = |agent: &Agent| 2.0 * agent.radius() <= line.length();
+    let mut queue: Vec<Agent> = waiting.filter(|agent| fits(agent) && companions(*agent).all(|it| fits(&it))).collect();
     queue.sort_by_cached_key(|agent| (!boarders[&agent.id()].is_promised, line.distance(agent.position()).to_bits()));
     let mut called = Vec::new();
     for agent in queue {

@@ -7,7 +7,7 @@ use super::boarding::{called_to, has_come, waiting_at};
 use super::{Facility, Outlook, StuckCause, WaitReason};
 use crate::agents::{Aim, Intent, Memory, Stage};
 use crate::behavior::{Agent, InState, World};
-use crate::site::{Site, outwards};
+use crate::site::{Site, Train, outwards};
 use call::Call;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -70,11 +70,16 @@ impl Trains {
     fn next_arrival(&self, site: &Site, service: usize) -> Option<f64> {
         let train = &site.trains[service];
         let due = *train.timetable.get(self.calls[service].len())?;
-        Some(
-            self.calls[service]
-                .last()
-                .map_or(due, |last| last.leaves_at(train).map_or(f64::INFINITY, |left| due.max(left + LEAST_INTERVAL))),
-        )
+        // Services that share an edge take turns at it.
+        let shares_track = |other: &Train| {
+            let lies_along =
+                |one: &Train, other: &Train| one.doors.iter().any(|door| other.edge.distance(door.at(0.5)) < 0.1);
+            other.layer == train.layer && (lies_along(train, other) || lies_along(other, train))
+        };
+        let earlier = site.trains.iter().zip(&self.calls).filter(|(other, _)| shares_track(other));
+        let free_at =
+            earlier.filter_map(|(other, calls)| Some(calls.last()?.leaves_at(other).unwrap_or(f64::INFINITY)));
+        Some(free_at.fold(due, |time, left| time.max(left + LEAST_INTERVAL)))
     }
 
     fn update_boarders(&mut self, world: &World) {

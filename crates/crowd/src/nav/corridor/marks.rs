@@ -22,6 +22,8 @@ pub(crate) enum MarkId {
     Door(u32),
     Flight(u32),
     Lift(u32),
+    /// This stands for the rides that a lift does not make in an evacuation.
+    Evacuating(u32),
     Smoke(u32),
     /// The last two are never on the map. They stand for an exit that someone has seen, or has seen a sign to.
     Exit(u32),
@@ -51,6 +53,8 @@ struct Contact {
     line: Option<Segment>,
     /// Walking the whole stretch costs this many metres more. It is infinite if the stretch crosses a line.
     toll: f64,
+    /// With this, the toll is paid only on the way to that end of the stretch.
+    towards: Option<u8>,
 }
 
 #[derive(Debug, Default)]
@@ -68,6 +72,12 @@ fn pieces(stretch: &Stretch) -> impl Iterator<Item = Segment> {
 
 fn meet(first: Segment, second: Segment) -> bool {
     first.separation(second) < TOUCHING
+}
+
+/// Says whether a walk starts just short of a line and leads away from it, as that of someone on whom a door has shut.
+fn backs_away(line: Segment, walk: Segment) -> bool {
+    let [start, end] = [walk.start, walk.end].map(|point| line.side(point) / line.length());
+    start * end > 0.0 && start.abs() > 1e-9 && end.abs() > TOUCHING
 }
 
 impl Contacts {
@@ -91,12 +101,15 @@ impl Contacts {
                     }
                 };
                 if line.is_some() || toll > 0.0 {
-                    all.push(Contact { stretch: number, id, line, toll });
+                    all.push(Contact { stretch: number, id, line, toll, towards: None });
                 }
             }
         }
         for (stretch, ride) in map.rides() {
-            all.push(Contact { stretch, id: MarkId::Lift(ride.lift), line: None, toll: f64::INFINITY });
+            let barring = |id, towards| Contact { stretch, id, line: None, toll: f64::INFINITY, towards };
+            all.push(barring(MarkId::Lift(ride.lift), None));
+            let away_from_home = (0..2).filter(|&end| ride.layers[usize::from(end)] != ride.home);
+            all.extend(away_from_home.map(|end| barring(MarkId::Evacuating(ride.lift), Some(end))));
         }
         all.sort_by_key(|contact| contact.stretch);
         let first = |stretch: u32| all.partition_point(|contact| contact.stretch < stretch) as u32;
@@ -120,17 +133,19 @@ impl Contacts {
 }
 
 impl CorridorMap {
-    /// Returns the metres that the `avoided` marks, which are sorted, add to a whole stretch.
+    /// Returns the metres that the `avoided` marks, which are sorted, add to a whole leg.
     #[inline]
-    pub(super) fn toll(&self, stretch: u32, avoided: &[MarkId]) -> f64 {
-        self.contacts.avoided(stretch, avoided).fold(0.0, |sum, contact| sum + contact.toll)
+    pub(super) fn toll(&self, leg: Leg, avoided: &[MarkId]) -> f64 {
+        let applies = |contact: &&Contact| contact.towards.is_none_or(|end| usize::from(end) == leg.end());
+        self.contacts.avoided(leg.stretch(), avoided).filter(applies).fold(0.0, |sum, contact| sum + contact.toll)
     }
 
     /// Returns the metres that the `avoided` marks add to a straight walk within the cell of a stretch.
     pub(super) fn toll_within(&self, stretch: u32, walk: Segment, avoided: &[MarkId]) -> f64 {
         let toll = |contact: &Contact| match contact.line {
-            Some(line) if meet(line, walk) => f64::INFINITY,
+            Some(line) if meet(line, walk) && !backs_away(line, walk) => f64::INFINITY,
             Some(_) => 0.0,
+            None if contact.towards.is_some() => 0.0,
             None => contact.toll * (walk.length() / self.stretch(stretch).length).min(1.0),
         };
         self.contacts.avoided(stretch, avoided).map(toll).fold(0.0, |sum, toll| sum + toll)
@@ -144,7 +159,7 @@ impl CorridorMap {
             let to = if index + 1 == legs.len() { end } else { ends[leg.end()] };
             match index == 0 || index + 1 == legs.len() {
                 true => self.toll_within(leg.stretch(), Segment::new(from, to), avoided),
-                false => self.toll(leg.stretch(), avoided),
+                false => self.toll(*leg, avoided),
             }
         };
         if avoided.is_empty() { 0.0 } else { legs.iter().enumerate().map(toll).sum() }

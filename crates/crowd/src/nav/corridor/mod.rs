@@ -46,6 +46,8 @@ pub(crate) struct Seam {
 pub(crate) struct Ride {
     pub lift: u32,
     pub layers: [u8; 2],
+    /// In an evacuation, the lift goes only to this layer.
+    pub home: u8,
 }
 
 /// The features are all that a map holds besides the free spaces.
@@ -284,8 +286,8 @@ impl CorridorMap {
 
     /// Returns the ride that a leg makes, in the leg's direction, if it is one.
     pub fn ride(&self, leg: Leg) -> Option<Ride> {
-        let Role::Ride(Ride { lift, layers }) = self.entries[leg.stretch() as usize].role else { return None };
-        Some(Ride { lift, layers: [layers[1 - leg.end()], layers[leg.end()]] })
+        let Role::Ride(ride @ Ride { layers, .. }) = self.entries[leg.stretch() as usize].role else { return None };
+        Some(Ride { layers: [layers[1 - leg.end()], layers[leg.end()]], ..ride })
     }
 
     /// Returns the rides, each with the number of its stretch.

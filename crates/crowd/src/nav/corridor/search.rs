@@ -154,7 +154,7 @@ impl<'a> Frontier<'a> {
                 continue;
             }
             let taut = from.taut.through(hop.gate);
-            let toll = self.map.toll(hop.leg.stretch(), self.prices.avoided);
+            let toll = self.map.toll(if self.from_goal { hop.leg.reversed() } else { hop.leg }, self.prices.avoided);
             if toll.is_finite() && self.admits(from.hop.clearance, hop, &taut) {
                 let reach = taut.reach(hop.gate).max(from.reach);
                 let congestion_costs =

@@ -21,7 +21,7 @@ const MOST_SAMPLES: f64 = 16.0;
 /// A zone has the same air throughout.
 pub(crate) struct Zone {
     pub outline: Ring,
-    pub layer: u8,
+    pub layers: Vec<u8>,
     pub air: Air,
     /// The air changes evenly from clean to `air` between these seconds.
     pub rise: [f64; 2],
@@ -88,6 +88,12 @@ impl PlacedSlice {
         Bounds { min: DVec2::new(xs[0], ys[0]), max: DVec2::new(xs[xs.len() - 1], ys[ys.len() - 1]) }
     }
 
+    pub fn middle_of(&self, cell: usize) -> DVec2 {
+        let [xs, ys] = &self.slice.edges;
+        let [column, row] = [cell % (xs.len() - 1), cell / (xs.len() - 1)];
+        DVec2::new(xs[column].midpoint(xs[column + 1]), ys[row].midpoint(ys[row + 1]))
+    }
+
     fn cell_at(&self, Spot { point, layer }: Spot) -> Option<usize> {
         let [xs, ys] = &self.slice.edges;
         let index = |edges: &[f64], at: f64| edges[1..edges.len() - 1].partition_point(|&edge| edge <= at);
@@ -127,8 +133,10 @@ impl SmokeConditions {
     /// Returns the air at a spot. Where zones or slices overlap, the worst value of each hazard counts.
     pub fn air(&self, smoke: &Smoke, spot: Spot) -> Air {
         let mut air = Air::CLEAN;
-        for zone in
-            smoke.zones.iter().filter(|zone| zone.layer == spot.layer && polygon::contains(&zone.outline, spot.point))
+        for zone in smoke
+            .zones
+            .iter()
+            .filter(|zone| zone.layers.contains(&spot.layer) && polygon::contains(&zone.outline, spot.point))
         {
             for hazard in [Hazard::Extinction, Hazard::CarbonMonoxide, Hazard::CarbonDioxide, Hazard::Oxygen] {
                 let [clean, full] = [Air::CLEAN, zone.air].map(|air| air.0[hazard as usize]);
@@ -142,6 +150,13 @@ impl SmokeConditions {
             }
         }
         air
+    }
+
+    /// Returns the cells of the slice with this index whose value exceeds a limit.
+    pub fn cells_above(&self, slice: usize, limit: f64) -> impl Iterator<Item = usize> {
+        let Frames { values: [before, after], share, .. } = &self.frames[slice];
+        let value = move |cell: usize| f64::from(before[cell]) + f64::from(after[cell] - before[cell]) * share;
+        (0..before.len()).filter(move |&cell| value(cell) > limit)
     }
 
     /// Says whether smoke hides one end of a line on this layer from the other.

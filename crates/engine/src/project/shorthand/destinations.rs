@@ -113,6 +113,9 @@ pub(super) fn read_all<'a>(scene: Node<'a>, report: &mut Report) -> Vec<Destinat
     let mut destinations: Vec<Destination> = scene.all("Exit").filter_map(exit).collect();
     destinations.extend(scene.all(PLACE.tag).filter_map(|node| place(node, report)));
     destinations.extend(scene.all(COUNTER.tag).filter_map(|node| counter(node, report)));
+    for train in scene.all("Train").filter(|train| destinations.iter().any(|it| Some(it.name) == train.attr("name"))) {
+        report.error(train.place_of("name"), "an exit, a place or a counter has this name too");
+    }
     destinations.extend(scene.all("Train").flat_map(train_doors));
     destinations
 }
@@ -132,7 +135,7 @@ pub(super) fn read_refuges<'a>(scene: Node<'a>, report: &mut Report) -> Vec<Refu
         let placed = |element: Element| {
             element.point("min_", min).point("max_", max).with("layer", node.attr("layer").unwrap_or("ground"))
         };
-        let goal = placed(Element::typed("Goal", "waiting_area").with("capacity", capacity));
+        let goal = placed(Element::typed("Goal", "waiting_area").with("capacity", capacity).with("booked", 1));
         Some(Refuge { name, goal, is_inside: placed(Element::typed("Condition", "AABB")) })
     };
     scene.all(REFUGE.tag).filter_map(refuge).collect()

@@ -108,12 +108,11 @@ impl<'a> Machine<'a> {
         self.elements
     }
 
-    /// Returns the state in which these people start. Those who fetch someone do that first.
+    /// Returns the state that begins the itinerary of these people.
     pub fn first_state(
         &mut self,
         people: Node<'a>,
         to: Option<Located<'a, &'a str>>,
-        fetches: bool,
         report: &mut Report,
     ) -> Option<String> {
         self.origin = people.id;
@@ -134,10 +133,11 @@ impl<'a> Machine<'a> {
             let visiting = self.leg(self.choices(visit.to, true, report)?, Some(&state));
             state = self.branch(vec![(visiting, visit.share), (state, 1.0 - visit.share)]);
         }
-        Some(if fetches { self.fetching(&state) } else { state })
+        Some(state)
     }
 
-    fn fetching(&mut self, next: &str) -> String {
+    /// Returns the state of assistants who fetch someone, and then go on to `next`.
+    pub fn fetching(&mut self, next: &str) -> String {
         self.state(format!("fetching {next}"), "Fetching", |name| {
             let walking =
                 Element::new("State").with("name", name).holding([Element::typed("GoalSelector", "identity"), route()]);
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
         let goals: Vec<Element> =
             self.refuges.iter().enumerate().map(|(id, it)| it.goal.clone().with("id", id)).collect();
         let set = self.goal_set(Vec::new(), goals);
-        let going = self.state(format!("refuge {from}"), "Going to a refuge", |name| {
+        let going = self.state(format!("refuge {from}"), "Going to a refuge with room", |name| {
             let selector = Element::typed("GoalSelector", "quickest_route").with("goal_set", set).with("persistent", 1);
             vec![Element::new("State").with("name", name).holding([selector, route()])]
         });

@@ -74,13 +74,20 @@ struct Expansion<'a> {
     rooms: Vec<Room<'a>>,
     /// The profiles of each population are listed with their weights, under its name and the speeds and habits that replace its own.
     profiles: BTreeMap<(&'a str, String), Vec<(String, f64)>>,
+    /// The people so far are listed with the states that begin their itineraries.
+    itineraries: Vec<(Node<'a>, String)>,
     elements: Vec<(NodeId, Element)>,
 }
 
 /// Returns the new elements of the scene, each with the element that it comes from.
 pub(super) fn expand<'a>(scene: Node<'a>, machine: &mut Machine<'a>, report: &mut Report) -> Vec<(NodeId, Element)> {
-    let mut expansion =
-        Expansion { scene, rooms: rooms::read_all(scene, report), profiles: BTreeMap::new(), elements: Vec::new() };
+    let mut expansion = Expansion {
+        scene,
+        rooms: rooms::read_all(scene, report),
+        profiles: BTreeMap::new(),
+        itineraries: Vec::new(),
+        elements: Vec::new(),
+    };
     for node in scene.all(PEOPLE.tag) {
         PEOPLE.read(node, report).and_then(|attrs| expansion.add(attrs.into(), machine, report));
     }
@@ -93,8 +100,10 @@ impl<'a> Expansion<'a> {
         let mut own_profiles =
             self.scene.all("AgentProfile").filter(|it| it.attr("name") == Some(attrs.occupants.population.value));
         let fetches = assists(attrs.node) || own_profiles.any(assists);
-        let state = Element::typed("StateSelector", "const")
-            .with("name", machine.first_state(attrs.node, attrs.occupants.to, fetches, report)?);
+        let itinerary = machine.first_state(attrs.node, attrs.occupants.to, report)?;
+        self.check_company(attrs.node, &itinerary, report);
+        let first = if fetches { machine.fetching(&itinerary) } else { itinerary };
+        let state = Element::typed("StateSelector", "const").with("name", first);
         let profiles = self.profile_selector(attrs.occupants, report)?;
         for (layer, generator) in self.generators(attrs, report)? {
             let group = Element::new("AgentGroup")
@@ -103,6 +112,24 @@ impl<'a> Expansion<'a> {
             self.elements.push((attrs.node.id, group.holding([profiles.clone(), state.clone(), generator])));
         }
         Some(())
+    }
+
+    /// Reports people who stay with earlier ones, as their party or their assistants, and yet go elsewhere.
+    fn check_company(&mut self, people: Node<'a>, itinerary: &str, report: &mut Report) {
+        let assists = |one: Node, other: Node| {
+            let mut populations = super::names(other.attr("population").unwrap_or("public"));
+            populations.any(|it| one.attr("assists") == it.split(':').next().map(str::trim))
+        };
+        let stays_with = |other: Node| {
+            people.attr("party").is_some_and(|party| other.attr("party") == Some(party))
+                || assists(people, other)
+                || assists(other, people)
+        };
+        if self.itineraries.iter().any(|(other, own)| own != itinerary && stays_with(*other)) {
+            let message = "these people stay with others, as their party or by assistance, but go elsewhere";
+            report.error(people.place(), message).hint("give both the same destination and visits");
+        }
+        self.itineraries.push((people, itinerary.to_owned()));
     }
 
     fn generators(&self, attrs: PeopleAttrs<'a>, report: &mut Report) -> Option<Vec<(&'a str, Element)>> {

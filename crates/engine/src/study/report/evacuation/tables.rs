@@ -23,15 +23,13 @@ fn table<const N: usize>(
     Table { title, rows: [headings.map(String::from)].into_iter().chain(rows).map(Vec::from).collect() }
 }
 
-/// Writes the median of a figure over the runs, with its range and the number of runs that lack it.
-fn spread(values: impl Iterator<Item = Option<f64>> + Clone, is_fine: bool) -> String {
+/// Writes the median, the least and the greatest of a figure over the runs, and the number of runs that lack it.
+fn spread(values: impl Iterator<Item = Option<f64>> + Clone, is_fine: bool) -> [String; 4] {
     let known = || values.clone().flatten();
     let text = |value: f64| throng_core::geom::rounded(value, if is_fine { 1e3 } else { 1e1 }).to_string();
-    let Some([median, _]) = percentiles(known()) else { return "none".into() };
-    let [least, most] = [known().fold(f64::MAX, f64::min), known().fold(f64::MIN, f64::max)].map(text);
-    let range = if least == most { String::new() } else { format!(" ({least} to {most})") };
-    let lacking = values.clone().filter(Option::is_none).count();
-    text(median) + &range + &if lacking > 0 { format!(", none in {lacking}") } else { String::new() }
+    let figures = [percentiles(known()).map(|it| it[0]), known().reduce(f64::min), known().reduce(f64::max)];
+    let [median, least, most] = figures.map(|figure| figure.map_or("none".into(), text));
+    [median, least, most, values.clone().filter(Option::is_none).count().to_string()]
 }
 
 impl Case<'_> {
@@ -115,13 +113,26 @@ impl Case<'_> {
             let listed = facilities::rows_in(summaries(), key);
             let headings =
                 [String::new()].into_iter().chain(listed.first()?.1.iter().map(|figure| facilities::heading(figure)));
-            let row = |(name, figures): &(&str, Vec<&str>)| {
-                let cells = figures.iter().map(|&figure| {
-                    spread(summaries().map(|it| it[key][name][figure].as_f64()), figure == "highest_dose")
-                });
-                [(*name).to_owned()].into_iter().chain(cells).collect()
-            };
-            Some(Table { title, rows: [headings.collect()].into_iter().chain(listed.iter().map(row)).collect() })
+            let mut rows = vec![headings.collect()];
+            for (name, figures) in &listed {
+                let of = |figure| summaries().map(move |it| it[key][name][figure].as_f64());
+                let spreads: Vec<_> =
+                    figures.iter().map(|&figure| spread(of(figure), figure == "highest_dose")).collect();
+                let is_ever_lacking = spreads.iter().any(|[median, .., lacking]| median != "none" && lacking != "0");
+                let kinds: &[&str] = match self.runs.len() {
+                    1 => &[""],
+                    _ => &[", median", ", least", ", most", ", runs without"][..3 + usize::from(is_ever_lacking)],
+                };
+                for (index, kind) in kinds.iter().enumerate() {
+                    rows.push(
+                        [format!("{name}{kind}")]
+                            .into_iter()
+                            .chain(spreads.iter().map(|it| it[index].clone()))
+                            .collect(),
+                    );
+                }
+            }
+            Some(Table { title, rows })
         };
         facilities::TABLES.into_iter().filter_map(table).collect()
     }
