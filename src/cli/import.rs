@@ -30,7 +30,7 @@ impl ImportCommand {
         check_inputs_are_kept([self.plan.as_path()], [&self.output])?;
         ending(&self.output, &["xml"])?;
         let mut report = Report::default();
-        let import = Import::new(&self.plan, &self.output, &self.layers, self.unit.as_deref(), &mut report);
+        let import = Import::new(&self.plan, Some(&self.output), &self.layers, self.unit.as_deref(), &mut report);
         show(&report.into_diagnostics());
         let import = import.ok_or(Failure::Reported)?;
         AtomicFile::write_whole(&self.output, import.project.as_bytes())?;

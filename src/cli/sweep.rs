@@ -9,9 +9,6 @@ use throng_core::frame::counted;
 use throng_engine::project::{Registry, Request};
 use throng_engine::study::{Factor, Report, Scheduler, Shard, Sweep};
 
-const DEFAULT_SEEDS: u32 = 10;
-const REPORTS: [&str; 3] = ["report.html", "report.csv", "evacuation.csv"];
-
 #[derive(clap::Args)]
 pub(super) struct SweepCommand {
     /// A project, the name of a bundled scene, or the folder of a sweep to go on with
@@ -58,15 +55,18 @@ impl SweepCommand {
                 ));
             }
             let (sweep, running) = Sweep::resume(&self.file)?;
-            check_inputs_are_kept(sweep.inputs(), REPORTS.map(|name| self.file.join(name)))?;
+            check_inputs_are_kept(sweep.inputs(), Report::FILES.map(|name| self.file.join(name)))?;
             (sweep, self.file, running)
         } else {
             let request = Request { file: Some(self.file), ..request };
-            let seeds = self.seeds.unwrap_or(DEFAULT_SEEDS) as usize;
+            let seeds = self.seeds.unwrap_or(Sweep::USUAL_SEEDS) as usize;
             let sweep = Sweep::plan(registry, request, (self.factors, seeds), |news| show(std::slice::from_ref(news)))?;
             let sweep = sweep.ok_or(Failure::Reported)?;
             let folder = self.output.unwrap_or_else(|| format!("{}-sweep", sweep.name).into());
-            check_inputs_are_kept(sweep.inputs(), REPORTS.iter().chain([&"sweep.json"]).map(|name| folder.join(name)))?;
+            check_inputs_are_kept(
+                sweep.inputs(),
+                Report::FILES.iter().chain([&"sweep.json"]).map(|name| folder.join(name)),
+            )?;
             let (running, news) = sweep.set_up(&folder)?;
             if let Some(news) = &news {
                 remark(news);
@@ -88,7 +88,7 @@ impl SweepCommand {
         }
         loop {
             let bar = indicatif::ProgressBar::new(pending.len() as u64);
-            let done = sweep.run(registry, &folder, &pending, || bar.inc(1));
+            let done = sweep.run(registry, &folder, &pending, || bar.inc(1), &false.into());
             bar.finish_and_clear();
             done?;
             match self.converge {
@@ -105,7 +105,7 @@ impl SweepCommand {
         if self.shard.is_some() {
             return Ok(());
         }
-        let [page, cases, evacuation] = REPORTS.map(|name| folder.join(name));
+        let [page, cases, evacuation] = Report::FILES.map(|name| folder.join(name));
         let report = Report::gather(sweep, &[folder])?;
         let evacuation = report.evacuation().map(|_| evacuation.as_path());
         publish(&report, &files(&[page, cases], None, evacuation)?)

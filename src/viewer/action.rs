@@ -6,12 +6,13 @@ use super::editor::Field;
 use super::export::Export;
 use super::loading::LoadRequest;
 use super::maps::{MapKind, MapRange};
+use super::study::StudySetup;
 use glam::DVec2;
 use std::path::PathBuf;
 use throng_core::draw::Theme;
 use throng_core::frame::AgentId;
-use throng_engine::project::{Part, Playback, Request};
-use throng_formats::Figure;
+use throng_engine::project::draft::{Draft, EditError, Piece};
+use throng_engine::project::{Part, Playback, Registry, Request};
 
 /// A panel pushes its actions here, in the order in which they are to be applied.
 pub(super) type Actions = Vec<Action>;
@@ -99,18 +100,10 @@ pub(super) enum Action {
     SetSnap(f64),
     SetEditorLayer(String),
     SelectElement(Part),
-    /// Selects the element at a byte offset in one of the draft's files.
-    SelectElementAt {
-        path: String,
-        offset: usize,
-    },
     /// Notes that the tree of elements has been opened to show this selection.
     MarkRevealed(Part),
-    AppendChild {
-        parent: Part,
-        tag: &'static str,
-        xml: String,
-    },
+    /// Changes the draft, after any text that is being typed has gone into it.
+    EditDraft(DraftEdit),
     /// Keeps the text that is being typed in a field of the form, without changing the draft.
     TypeInField {
         field: Field,
@@ -125,17 +118,53 @@ pub(super) enum Action {
         field: Field,
         text: String,
     },
-    AddWalls(Vec<Figure>),
+    Import(Piece),
     AddFloorPlan(PathBuf),
+    /// Makes a parameter of a field that shows this value, names it after the label, and goes to the study.
+    Vary {
+        field: Field,
+        value: String,
+        label: String,
+    },
+    /// Takes up or discards the unsaved work that an earlier window has left.
+    AnswerRecovery {
+        recovers: bool,
+    },
+
+    /// Starts a study, after saving the scene.
+    RunStudy(StudySetup),
+    /// Shows the study in a folder, and perhaps does the runs that it lacks.
+    OpenStudy {
+        folder: PathBuf,
+        resumes: bool,
+    },
+    CancelStudy,
+    AskWhereToSaveReport,
+    SaveReport(PathBuf),
+    WatchRun {
+        variant: usize,
+        seed: u64,
+    },
+    StopWatchingRun,
 }
 
-/// A `CloseIntent` is something that the user wants to do, and that would discard unsaved edits.
+pub(super) type DraftEdit = Box<dyn FnOnce(&mut Draft, &Registry) -> Result<(), EditError>>;
+
+impl Action {
+    pub fn edit(change: impl FnOnce(&mut Draft, &Registry) -> Result<(), EditError> + 'static) -> Self {
+        Self::EditDraft(Box::new(change))
+    }
+}
+
+/// A `CloseIntent` is something that the user wants to do, and that would discard or leave out unsaved edits.
 #[derive(Clone, Debug)]
 pub(super) enum CloseIntent {
     Quit,
     Open(Box<Request>),
     New,
     Reload,
+    /// Runs a study, which reads the scene from its files.
+    Study(StudySetup),
 }
 
 /// A `ViewInput` tells what the pointer did over the central view during one pass.

@@ -9,6 +9,7 @@ use super::viewport::FollowMode;
 use crate::render::Quality;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use throng_core::draw::{Colouring, MapLayer, Overlay};
+use throng_engine::project::draft::{BoxKind, SpanKind, Turn};
 
 /// A `Command` is something that the user can ask for by a menu, a button or a key.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +77,22 @@ pub(super) enum Command {
     Undo,
     Redo,
     Delete,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    SelectAll,
+    Turn(Turn),
+    /// Moves the selection by so many steps of the grid, to the east and to the north.
+    Nudge([i8; 2]),
+    FrameSelection,
+    AddCorner,
+    RemoveCorner,
+    AddStorey,
+    DuplicateStorey,
+    RemoveStorey,
+    SeeBelow,
+    Study,
     ImportWalls,
     FloorPlan,
     EditorTool(EditorTool),
@@ -95,8 +112,9 @@ pub(super) enum Command {
 pub(super) enum Menu {
     File,
     Edit,
-    /// The drawing commands need the editor, and there their keys take precedence.
+    /// The commands that draw and arrange need the editor, and there their keys take precedence.
     Draw,
+    Arrange,
     Run,
     View,
     Maps,
@@ -133,6 +151,14 @@ const fn entry(menu: Menu, command: Command, label: &'static str, keys: &'static
     Entry { menu, command, label, keys }
 }
 
+pub(super) const fn span_tool(kind: SpanKind) -> Command {
+    Command::EditorTool(EditorTool::Span(kind))
+}
+
+pub(super) const fn box_tool(kind: BoxKind) -> Command {
+    Command::EditorTool(EditorTool::Box(kind))
+}
+
 #[rustfmt::skip]
 pub(super) const ENTRIES: &[Entry] = &[
     entry(Menu::File, Command::New, "New scene", &[ctrl(Key::N)]),
@@ -152,19 +178,55 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry(Menu::Edit, Command::Undo, "Undo", &[ctrl(Key::Z)]),
     entry(Menu::Edit, Command::Redo, "Redo", &[ctrl_shift(Key::Z), ctrl(Key::Y)]),
     entry(Menu::Edit, Command::Delete, "Delete the selection", &[key(Key::Delete)]),
-    entry(Menu::Edit, Command::ImportWalls, "Import walls from WKT or DXF…", &[]),
+    entry(Menu::Edit, Command::AddStorey, "Add a storey", &[]),
+    entry(Menu::Edit, Command::DuplicateStorey, "Duplicate this storey", &[]),
+    entry(Menu::Edit, Command::RemoveStorey, "Remove this storey", &[]),
+    entry(Menu::Edit, Command::SeeBelow, "See the storey below", &[]),
+    entry(Menu::Edit, Command::ImportWalls, "Import a plan from IFC, DXF or WKT…", &[]),
     entry(Menu::Edit, Command::FloorPlan, "Lay a floor plan under it…", &[]),
     entry(Menu::Draw, Command::EditorTool(EditorTool::Select), "Select and move", &[key(Key::V)]),
     entry(Menu::Draw, Command::EditorTool(EditorTool::Wall), "Draw a wall", &[key(Key::W)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Room), "Draw a room", &[key(Key::R)]),
+    entry(Menu::Draw, box_tool(BoxKind::Room), "Draw a room", &[key(Key::R)]),
     entry(Menu::Draw, Command::EditorTool(EditorTool::Block), "Draw a solid block", &[key(Key::B)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Door), "Open a door in a wall", &[key(Key::D)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Source), "Add a source, where people enter", &[key(Key::S)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Group), "Add a group, there from the start", &[key(Key::P)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Goal), "Add an exit or another goal", &[key(Key::E)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Line), "Add a counting line", &[key(Key::L)]),
-    entry(Menu::Draw, Command::EditorTool(EditorTool::Area), "Add a measuring area", &[key(Key::A)]),
+    entry(Menu::Draw, span_tool(SpanKind::Door), "Open a door in a wall", &[key(Key::D)]),
+    entry(Menu::Draw, span_tool(SpanKind::Exit), "Add an exit", &[key(Key::E)]),
+    entry(Menu::Draw, span_tool(SpanKind::Gates), "Add ticket gates or turnstiles", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::StairCore), "Add stairs to every storey", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Flight), "Add one flight of stairs, or a ramp", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Escalator), "Add an escalator", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Lift), "Add a lift or elevator", &[]),
+    entry(Menu::Draw, box_tool(BoxKind::People), "Add people, there from the start", &[key(Key::P)]),
+    entry(Menu::Draw, box_tool(BoxKind::Source), "Add a source, where people enter", &[key(Key::S)]),
+    entry(Menu::Draw, box_tool(BoxKind::Seating), "Add seating in rows", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Counter), "Add a counter with its queue", &[key(Key::C)]),
+    entry(Menu::Draw, box_tool(BoxKind::Place), "Add a place to go to and wait in", &[]),
+    entry(Menu::Draw, box_tool(BoxKind::Goal), "Add a goal to the state machine", &[]),
+    entry(Menu::Draw, box_tool(BoxKind::Refuge), "Add a refuge for wheelchairs", &[]),
+    entry(Menu::Draw, box_tool(BoxKind::Smoke), "Add smoke from a fire", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Train), "Add a train at a platform", &[]),
+    entry(Menu::Draw, span_tool(SpanKind::Line), "Add a counting line", &[key(Key::L)]),
+    entry(Menu::Draw, box_tool(BoxKind::Area), "Add a measuring area", &[key(Key::A)]),
     entry(Menu::Draw, Command::EditorTool(EditorTool::Scale), "Scale the floor plan", &[]),
+    entry(Menu::Arrange, Command::Cut, "Cut", &[ctrl(Key::X)]),
+    entry(Menu::Arrange, Command::Copy, "Copy", &[ctrl(Key::C)]),
+    entry(Menu::Arrange, Command::Paste, "Paste", &[ctrl(Key::V)]),
+    entry(Menu::Arrange, Command::Duplicate, "Duplicate", &[ctrl(Key::D)]),
+    entry(Menu::Arrange, Command::SelectAll, "Select all", &[ctrl(Key::A)]),
+    entry(Menu::Arrange, Command::Turn(Turn::Rotate), "Rotate by 90°", &[shift(Key::R)]),
+    entry(Menu::Arrange, Command::Turn(Turn::Mirror), "Mirror left to right", &[shift(Key::H)]),
+    entry(Menu::Arrange, Command::Turn(Turn::Flip), "Mirror top to bottom", &[shift(Key::V)]),
+    entry(Menu::Arrange, Command::FrameSelection, "Zoom to the selection", &[key(Key::F)]),
+    entry(Menu::Arrange, Command::AddCorner, "Add a corner here", &[]),
+    entry(Menu::Arrange, Command::RemoveCorner, "Remove this corner", &[]),
+    entry(Menu::Arrange, Command::Nudge([-1, 0]), "Nudge left", &[key(Key::ArrowLeft)]),
+    entry(Menu::Arrange, Command::Nudge([1, 0]), "Nudge right", &[key(Key::ArrowRight)]),
+    entry(Menu::Arrange, Command::Nudge([0, 1]), "Nudge up", &[key(Key::ArrowUp)]),
+    entry(Menu::Arrange, Command::Nudge([0, -1]), "Nudge down", &[key(Key::ArrowDown)]),
+    entry(Menu::Arrange, Command::Nudge([-10, 0]), "Ten steps left", &[shift(Key::ArrowLeft)]),
+    entry(Menu::Arrange, Command::Nudge([10, 0]), "Ten steps right", &[shift(Key::ArrowRight)]),
+    entry(Menu::Arrange, Command::Nudge([0, 10]), "Ten steps up", &[shift(Key::ArrowUp)]),
+    entry(Menu::Arrange, Command::Nudge([0, -10]), "Ten steps down", &[shift(Key::ArrowDown)]),
+    entry(Menu::Run, Command::Study, "Study: sweep parameters over seeds, and report", &[ctrl(Key::R)]),
     entry(Menu::Run, Command::Play, "Play or pause", &[key(Key::Space)]),
     entry(Menu::Run, Command::Step(1), "One step", &[key(Key::ArrowRight)]),
     entry(Menu::Run, Command::Step(-1), "One step back", &[key(Key::ArrowLeft)]),
@@ -267,6 +329,8 @@ pub(super) const GESTURES: &[(&str, &str)] = &[
     ("Pan", "Drag, or Ctrl+Shift+drag"),
     ("Orbit", "Right drag, or Ctrl+drag"),
     ("Zoom to the pointer", "Wheel, or Shift+drag"),
+    ("Pan in the editor", "Right or middle drag"),
+    ("Select several things in the editor", "Drag round them, or Shift+click"),
     ("Draw without snapping", "Hold Alt"),
     ("The view's cameras and saved viewpoints", "1 to 9"),
 ];
@@ -281,10 +345,12 @@ pub(super) fn command_for(pressed: Key, held: Modifiers, scope: Option<Menu>) ->
             && (symbol || keys.modifiers.shift == held.shift)
             && !held.alt
     };
-    let applies = |menu| Some(menu) == scope || !matches!(menu, Menu::Agent | Menu::Draw);
+    let joined = |menu| if menu == Menu::Arrange { Menu::Draw } else { menu };
+    let is_in_scope = |menu| scope.map(joined) == Some(joined(menu));
+    let applies = |menu| is_in_scope(menu) || !matches!(menu, Menu::Agent | Menu::Draw | Menu::Arrange);
     let bound = ENTRIES.iter().filter(|entry| entry.keys.iter().any(fits) && applies(entry.menu));
     let digit = pressed.name().parse::<usize>().ok().and_then(|digit| digit.checked_sub(1));
-    bound.max_by_key(|entry| Some(entry.menu) == scope).map(|entry| entry.command).or(digit.map(Command::Camera))
+    bound.max_by_key(|entry| is_in_scope(entry.menu)).map(|entry| entry.command).or(digit.map(Command::Camera))
 }
 
 impl Entry {
@@ -328,6 +394,7 @@ impl Command {
                 | Self::Jump(_)
                 | Self::Export
                 | Self::Compare
+                | Self::Study
                 | Self::Tool(_)
                 | Self::Find
                 | Self::FrameDump

@@ -9,12 +9,14 @@ use super::projects::PreparedProjects;
 use super::recent::Recent;
 use super::session::Session;
 use super::settings::{Drawer, Settings};
+use super::study::Study;
 use super::tools::Tool;
 use super::viewpoints::ViewpointStore;
 use std::path::PathBuf;
 use throng_core::draw::{MapLayer, Palette, Theme};
 use throng_core::input::Diagnostic;
 use throng_core::sim::SimulationKind;
+use throng_engine::project::draft::BoxKind;
 use throng_engine::project::{Registry, Request};
 
 /// A `FrameDump` tracks the saving of every frame to numbered image files.
@@ -49,6 +51,9 @@ pub(super) struct ViewerState {
     pub editor: Option<Editor>,
     /// The editor is on the screen. It keeps its edits while it is not.
     pub editing: bool,
+    pub study: Study,
+    /// The study is on the screen, in place of the view.
+    pub studying: bool,
     pub in_gallery: bool,
     pub shows_panels: bool,
     pub problems: Vec<Diagnostic>,
@@ -76,6 +81,8 @@ impl ViewerState {
             session: None,
             editor: None,
             editing: false,
+            study: Study::default(),
+            studying: false,
             in_gallery: true,
             shows_panels: true,
             problems: Vec::new(),
@@ -156,17 +163,34 @@ impl ViewerState {
                     || info.simulation_kind == SimulationKind::Road
             }
             Command::Overlaid | Command::StopComparing => session.runs.len() > 1,
+            Command::Storey(_) if self.editing => true,
             Command::Storey(_) | Command::StoreyAlone | Command::Stacking(_) => info.storeys.len() > 1 && !self.editing,
             Command::Export => self.export.is_none(),
             Command::Undo if !self.editing && !session.sketch.is_empty() => true,
             Command::Undo if self.editor.as_ref().is_some_and(Editor::is_drawing) => true,
             Command::Undo | Command::Redo => draft.is_some_and(|draft| draft.can_undo(command == Command::Redo)),
-            Command::Delete => self.editing && draft.is_some_and(|draft| draft.selected.is_some()),
-            Command::EditorTool(EditorTool::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),
-            Command::ImportWalls | Command::FloorPlan | Command::EditorTool(_) => {
-                info.is_crowd() && (!info.is_recording || draft.is_some())
+            Command::Delete => self.shown_editor().is_some_and(|editor| !editor.draft.selection.is_empty()),
+            Command::Cut
+            | Command::Copy
+            | Command::Duplicate
+            | Command::Turn(_)
+            | Command::Nudge(_)
+            | Command::FrameSelection => {
+                self.shown_editor().is_some_and(|editor| !editor.draft.selected_items().is_empty())
             }
-            Command::Edit | Command::Save | Command::SaveAs => !info.is_recording || draft.is_some(),
+            Command::Paste => self.shown_editor().is_some_and(|editor| editor.clipboard.is_some()),
+            Command::AddCorner => self.shown_editor().is_some_and(|editor| editor.context_parts()[0]),
+            Command::RemoveCorner => self.shown_editor().is_some_and(|editor| editor.context_parts()[1]),
+            Command::RemoveStorey => self.shown_editor().is_some_and(|editor| editor.layer != editor.draft.ground()),
+            Command::SelectAll | Command::SeeBelow => self.editing,
+            Command::EditorTool(EditorTool::Box(BoxKind::Goal)) => draft.is_some_and(|draft| draft.has_states()),
+            Command::EditorTool(EditorTool::Scale) => draft.is_some_and(|draft| draft.floor_plans().next().is_some()),
+            Command::ImportWalls
+            | Command::FloorPlan
+            | Command::EditorTool(_)
+            | Command::AddStorey
+            | Command::DuplicateStorey => info.is_crowd() && (!info.is_recording || draft.is_some()),
+            Command::Edit | Command::Study | Command::Save | Command::SaveAs => !info.is_recording || draft.is_some(),
             Command::ObliqueView | Command::Orthographic(false) | Command::LookAlong(..) | Command::Camera(_) => {
                 !self.editing
             }
@@ -185,6 +209,8 @@ impl ViewerState {
             Command::Panels => self.shows_panels,
             Command::FrameDump => self.frame_dump.is_some(),
             Command::Edit => self.editing,
+            Command::Study => self.studying,
+            Command::SeeBelow => self.editor.as_ref().is_some_and(|editor| editor.shows_below),
             Command::EditorTool(tool) => self.shown_editor().is_some_and(|editor| editor.tool == tool),
             _ => self.session.as_ref().is_some_and(|session| is_on_in_session(session, command)),
         }

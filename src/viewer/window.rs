@@ -73,6 +73,7 @@ pub(crate) fn show(
     app.state.viewpoints = ViewpointStore::in_configuration_folder();
     app.state.has_file_dialog = file_dialog::is_available();
     app.state.starting = starting;
+    app.recover_from(store::default_path("unsaved"));
     let mut handler = EventHandler {
         app,
         size,

@@ -31,8 +31,10 @@ fn on_the_stair(summary: &Value) -> u64 {
 
 #[test]
 fn wheelchairs_and_their_parties_take_the_ramp() {
-    assert_eq!(on_the_stair(&cleared(&deck(8, &on_deck(3, "")), "")), 3);
-    assert_eq!(on_the_stair(&cleared(&deck(8, &on_deck(3, "stairs='avoid'")), "")), 0);
+    // Those who avoid stairs still take them from right beside them, so these start further off.
+    let further_off = |more| on_deck(3, more).replace("min_y='0'", "min_y='3'");
+    assert_eq!(on_the_stair(&cleared(&deck(8, &further_off("")), "")), 3);
+    assert_eq!(on_the_stair(&cleared(&deck(8, &further_off("stairs='avoid'")), "")), 0);
     assert_eq!(on_the_stair(&cleared(&deck(8, &on_deck(3, "population='wheelchair'")), "")), 0);
     let family = on_deck(3, "party='a'") + &on_deck(1, "party='a' population='wheelchair'");
     assert_eq!(on_the_stair(&cleared(&deck(8, &family), "")), 0);

@@ -6,7 +6,6 @@ use crate::viewer::editor::Editor;
 use crate::viewer::maps::MapChoice;
 use crate::viewer::panels::Modal;
 use throng_core::frame::{self, AgentId};
-use throng_engine::project::draft::{Change, Piece};
 
 impl App {
     pub(super) fn apply(&mut self, action: Action) {
@@ -66,25 +65,29 @@ impl App {
             }
 
             Action::SetSnap(metres) => self.state.settings.snap = metres,
-            Action::SetEditorLayer(layer) => self.with_editor(|editor| editor.layer = layer),
+            Action::SetEditorLayer(layer) => self.with_editor(|editor| editor.set_layer(layer)),
             Action::SelectElement(part) => self.edit(|editor| editor.select(part)),
-            Action::SelectElementAt { path, offset } => self.with_editor(|editor| {
-                if editor.entry.is_none()
-                    && let Some(part) = editor.draft.element_at(&path, offset)
-                {
-                    editor.draft.selected = Some(part);
-                }
-            }),
             Action::MarkRevealed(part) => self.with_editor(|editor| editor.revealed = Some(part)),
-            Action::AppendChild { parent, tag, xml } => self.edit(|editor| {
-                editor.commit_entry()?;
-                editor.draft.change(&[Change::Append(parent, xml)], Some(tag))
-            }),
+            Action::EditDraft(change) => {
+                let registry = self.state.registry.clone();
+                self.edit(Editor::commit_entry);
+                self.edit(|editor| change(&mut editor.draft, &registry));
+            }
             Action::TypeInField { field, text } => self.edit(|editor| editor.type_in_field(field, text)),
             Action::LeaveField { field, keep } => self.edit(|editor| editor.leave_field(&field, keep)),
             Action::SetField { field, text } => self.edit(|editor| editor.set_field(field, &text)),
-            Action::AddWalls(figures) => self.answer_modal(|app| app.import(Piece::Walls(figures))),
+            Action::Import(piece) => self.answer_modal(|app| app.import(piece)),
             Action::AddFloorPlan(path) => self.answer_modal(|app| app.add_floor_plan(path)),
+            Action::Vary { field, value, label } => self.vary(field, &value, &label),
+            Action::AnswerRecovery { recovers } => self.answer_recovery(recovers),
+
+            Action::RunStudy(setup) => self.save_and_study(setup),
+            Action::OpenStudy { folder, resumes } => self.open_study(folder, resumes),
+            Action::CancelStudy => self.state.study.cancel(),
+            Action::AskWhereToSaveReport => self.ask_where_to_save_report(),
+            Action::SaveReport(path) => self.answer_modal(|app| app.save_report(&path)),
+            Action::WatchRun { variant, seed } => self.watch_run(variant, seed),
+            Action::StopWatchingRun => self.stop_watching_run(),
         }
     }
 

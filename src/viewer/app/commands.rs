@@ -40,6 +40,7 @@ impl App {
                 self.set_editing(false);
             }
         }
+        self.state.studying &= command == Command::Study || !command.needs_run();
         self.execute(command);
     }
 
@@ -67,6 +68,22 @@ impl App {
                 editor.reset_interaction();
                 editor.draft.remove_selected()
             }),
+            Command::Storey(_) if self.state.editing => self.arrange(command),
+            Command::Cut
+            | Command::Copy
+            | Command::Paste
+            | Command::Duplicate
+            | Command::SelectAll
+            | Command::Turn(_)
+            | Command::Nudge(_)
+            | Command::AddCorner
+            | Command::RemoveCorner
+            | Command::AddStorey
+            | Command::DuplicateStorey
+            | Command::RemoveStorey
+            | Command::SeeBelow => self.arrange(command),
+            Command::FrameSelection => self.frame_selection(),
+            Command::Study => self.toggle_study(),
             Command::ImportWalls => {
                 self.set_editing(true);
                 self.widgets.dialogs.ask(Modal::Import(None), "".as_ref());

@@ -8,6 +8,7 @@ use crate::viewer::editor::{Editor, EditorTool};
 use crate::viewer::loading::{LoadKind, LoadRequest};
 use crate::viewer::panels::Modal;
 use crate::viewer::projects::OpenProjects;
+use crate::viewer::recovery::Recovery;
 use crate::viewer::timeline::KEYFRAME_BYTES;
 use glam::{DVec2, dvec2};
 use std::path::{Path, PathBuf};
@@ -19,7 +20,40 @@ use throng_engine::project::{Project, Request};
 /// An empty scene shows this much ground, in metres.
 const EMPTY_GROUND: DVec2 = dvec2(20.0, 14.0);
 
+/// A `LeftRun` records how the run was being watched, so that leaving the editor can return to that.
+pub(super) struct LeftRun {
+    camera: Camera,
+    was_framed: bool,
+    time: f64,
+    /// The time applies only to this revision of the draft.
+    revision: u64,
+}
+
 impl App {
+    /// Keeps unsaved edits in a folder from now on, and offers any that an earlier window has left there.
+    pub fn recover_from(&mut self, folder: Option<PathBuf>) {
+        self.recovery = Recovery::in_folder(folder);
+        self.abandoned = self.recovery.abandoned();
+        if let Some((_, work)) = &self.abandoned {
+            self.widgets.dialogs.ask(Modal::Recover(work.file.clone()), "".as_ref());
+        }
+    }
+
+    pub fn answer_recovery(&mut self, recovers: bool) {
+        let Some((claim, work)) = self.abandoned.take() else { return };
+        if recovers {
+            let Some(draft) = Draft::recover(&work) else {
+                return self.notify(
+                    "The unsaved work cannot be opened, as a file that it needs is gone or damaged".into(),
+                    true,
+                );
+            };
+            self.recovery.keep(Some(&draft));
+            self.open_in_editor(draft);
+        }
+        claim.discard();
+    }
+
     /// Carries out an intent, but first asks the user if that would lose edits or an export.
     pub fn request_close(&mut self, intent: CloseIntent) {
         self.edit(Editor::commit_entry);
@@ -36,7 +70,11 @@ impl App {
     /// Carries out an intent without asking.
     pub fn close(&mut self, intent: CloseIntent) {
         match intent {
-            CloseIntent::Quit => self.quitting = true,
+            CloseIntent::Quit => {
+                self.recovery.keep(None);
+                self.quitting = true;
+            }
+            CloseIntent::Study(setup) => self.start_study(setup),
             CloseIntent::Open(request) => {
                 self.load(LoadRequest { request: *request, comparison: None, kind: LoadKind::Open })
             }
@@ -69,7 +107,7 @@ impl App {
     }
 
     /// Returns the editor, and opens one on the session's files if there is none yet.
-    fn ensure_editor(&mut self) -> Option<&mut Editor> {
+    pub(super) fn ensure_editor(&mut self) -> Option<&mut Editor> {
         if self.state.editor.is_none() {
             match Draft::open(&self.state.session.as_ref()?.request) {
                 Ok(draft) => self.state.editor = Some(Editor::new(draft)),
@@ -84,22 +122,54 @@ impl App {
 
     pub fn set_editing(&mut self, on: bool) {
         self.edit(Editor::finish_wall);
-        self.state.editing = on && self.ensure_editor().is_some();
-        if let Some(editor) = &mut self.state.editor {
-            editor.reset_interaction();
+        if on {
+            self.stop_watching_run();
         }
+        let was_editing = self.state.editing;
+        self.state.editing = on && self.ensure_editor().is_some();
+        let Some(editor) = &mut self.state.editor else { return };
         let Some(session) = &mut self.state.session else { return };
-        session.viewport.display.storey = None;
-        if self.state.editing {
-            session.play(false);
-            session.seek(0.0);
-            session.viewport.tool = None;
-            session.viewport.stop_following();
-            if !session.viewport.camera.is_plan_view() {
-                session.viewport.look_from(Camera::from_above());
+        editor.reset_interaction();
+        let revision = editor.draft.revision;
+        match (was_editing, self.state.editing) {
+            (false, true) => {
+                let is_blank = session.main().info.is_blank();
+                let viewport = &mut session.viewport;
+                viewport.tool = None;
+                viewport.stop_following();
+                let left = LeftRun {
+                    camera: viewport.camera,
+                    was_framed: viewport.is_framed(),
+                    time: session.clock.time,
+                    revision,
+                };
+                self.left_run = (!is_blank).then_some(left);
+                if is_blank {
+                    viewport.look_from(Camera::from_above())
+                } else {
+                    viewport.look_straight_down()
+                }
+                session.play(false);
+                session.seek(0.0);
+                self.state.studying = false;
+                self.state.shows_panels = true;
+                self.widgets.dialogs.problems = false;
             }
-            self.state.shows_panels = true;
-            self.widgets.dialogs.problems = false;
+            (true, false) => {
+                session.viewport.display.storey = None;
+                let Some(LeftRun { camera, was_framed, time, revision: earlier }) = self.left_run.take() else {
+                    return;
+                };
+                match (camera.is_plan_view(), was_framed) {
+                    (true, _) => {}
+                    (false, true) => session.viewport.look_from(camera),
+                    (false, false) => session.viewport.place_camera(camera),
+                }
+                if earlier == revision {
+                    session.seek(time);
+                }
+            }
+            _ => {}
         }
     }
 
@@ -109,7 +179,7 @@ impl App {
         let revision = editor.draft.revision;
         let outcome = change(editor);
         if editor.draft.revision != revision {
-            editor.hovered = None;
+            editor.follow_change();
         }
         if let Err(error) = outcome {
             self.notify(error.to_string(), true);
@@ -121,6 +191,7 @@ impl App {
         let Some(editor) = &mut self.state.editor else { return Ok(()) };
         let Some(session) = &mut self.state.session else { return Ok(()) };
         editor.draft.add(piece, &editor.layer).map_err(|error| error.to_string())?;
+        editor.follow_change();
         session.viewport.bounds = editor.draft.bounds().unwrap_or(session.viewport.bounds);
         session.viewport.frame_scene();
         Ok(())
@@ -140,9 +211,6 @@ impl App {
     pub fn reload_draft_if_changed(&mut self) {
         if let Some(editor) = self.state.editor.as_mut().filter(|editor| editor.requested != editor.draft.revision) {
             editor.requested = editor.draft.revision;
-            if editor.draft.layers().iter().all(|(name, _)| *name != editor.layer) {
-                editor.layer = editor.draft.layers().swap_remove(0).0;
-            }
             self.reopen(|_, _| {});
         }
     }
@@ -156,6 +224,7 @@ impl App {
         let editor = self.ensure_editor().ok_or("The scene's files cannot be read, so nothing was saved")?;
         if !strokes.is_empty() {
             editor.draft.add(Piece::Strokes(strokes), "ground").map_err(|error| error.to_string())?;
+            editor.follow_change();
             if let Some(session) = &mut self.state.session {
                 session.sketch.clear();
             }
@@ -236,6 +305,7 @@ impl App {
             editor.tool = old.tool;
             editor.is_broken = old.is_broken;
             editor.layer = old.layer;
+            editor.follow_change();
         }
         self.state.editing &= self.state.editor.is_some();
         self.reopen(|_, _| {});

@@ -9,7 +9,7 @@ use crate::viewer::editor::{Outlines, Underlay};
 use crate::viewer::layers::EditorLayers;
 use crate::viewer::panels::{
     Widgets, dialogs, file_browser, form, gallery, inspector, menus, modals, opening, plots, problems, scene,
-    space_time, table, toolbar, toolbox, transport, view,
+    space_time, study, table, toolbar, toolbox, transport, view,
 };
 use crate::viewer::settings::Drawer;
 use crate::viewer::state::ViewerState;
@@ -42,6 +42,12 @@ impl App {
         if self.state.shows_panels && !in_gallery {
             let panel = Panel::top("toolbar").frame(frame(ui, 10, 5));
             panel.show(ui, |ui| self.show(|state, widgets, actions| toolbar::show(state, ui, actions, widgets)));
+        }
+        if self.state.studying && !in_gallery {
+            self.show_study(ui);
+            return self.show_dialogs(ui.ctx());
+        }
+        if self.state.shows_panels && !in_gallery {
             let panel = Panel::bottom("transport").frame(frame(ui, 12, 7));
             panel.show(ui, |ui| self.show(|state, _, actions| transport::show(state, ui, actions)));
             self.show_side_panels(ui);
@@ -63,6 +69,25 @@ impl App {
             CentralPanel::no_frame().show(ui, |ui| self.show_view(ui));
         }
         self.show_dialogs(ui.ctx());
+    }
+
+    fn show_study(&mut self, ui: &mut Ui) {
+        let scrolled = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
+            ScrollArea::vertical()
+                .id_salt(name)
+                .auto_shrink(false)
+                .show(ui, |ui| Frame::new().inner_margin(14).show(ui, contents));
+        };
+        Panel::left("study").default_size(340.0).size_range(260.0..=520.0).frame(frame(ui, 0, 0)).show(ui, |ui| {
+            scrolled(ui, "setup", &mut |ui| {
+                self.show(|state, widgets, actions| study::setup(state, ui, actions, &mut widgets.study))
+            })
+        });
+        CentralPanel::no_frame().frame(Frame::new().fill(ui.themed(theme::BACKGROUND))).show(ui, |ui| {
+            scrolled(ui, "results", &mut |ui| {
+                self.show(|state, widgets, actions| study::results(state, ui, actions, &mut widgets.study))
+            })
+        });
     }
 
     fn show_side_panels(&mut self, ui: &mut Ui) {
@@ -136,6 +161,7 @@ impl App {
     /// Applies the pointer's input before it makes the pictures, so that the view does not lag a pass behind a drag.
     fn show_view(&mut self, ui: &mut Ui) {
         let area = self.show(|state, _, actions| view::allocate(ui, state.views(), actions));
+        self.show(|state, _, actions| menus::in_view(state, &area.response, actions));
         let Some(session) = &mut self.state.session else { return };
         let is_captured = !self.captures.is_empty() || self.state.frame_dump.is_some();
         session.automatic_quality = if is_captured { Quality::High } else { self.state.governor.level() };

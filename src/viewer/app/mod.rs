@@ -3,6 +3,7 @@
 //! The app makes no OpenGL calls. It leaves pictures and requests for screenshots to the compositor.
 
 mod apply;
+mod arranging;
 mod capture;
 mod commands;
 mod editing;
@@ -10,11 +11,13 @@ mod keys;
 mod layout;
 mod opening;
 mod pointer;
+mod studying;
 
 use super::commands::Command;
 use super::editor::Editor;
 use super::panels::{Notice, Widgets};
 use super::recent::Recent;
+use super::recovery::{Claim, Recovery};
 use super::session::Session;
 use super::settings::Settings;
 use super::state::ViewerState;
@@ -27,6 +30,7 @@ use std::path::PathBuf;
 use throng_core::draw::{Display, InputEvent};
 use throng_core::input::Severity;
 use throng_engine::project::Registry;
+use throng_engine::project::draft::UnsavedWork;
 
 pub(super) enum StartupFailure {
     /// The load has failed, and has reported why.
@@ -41,6 +45,11 @@ pub(super) struct App {
     /// This command is run once the last edit has been loaded.
     pub deferred: Option<Command>,
     watcher: Option<Watcher>,
+    recovery: Recovery,
+    /// The user is being asked about this work, which an earlier window has left.
+    abandoned: Option<(Claim, UnsavedWork)>,
+    /// The run was left for the editor in this condition.
+    left_run: Option<editing::LeftRun>,
     notice: Option<Notice>,
     /// The settings were last written to disk with these values.
     stored_settings: Settings,
@@ -70,6 +79,9 @@ impl App {
             widgets: Widgets::default(),
             deferred: None,
             watcher: None,
+            recovery: Recovery::default(),
+            abandoned: None,
+            left_run: None,
             notice: None,
             title: String::new(),
             quitting: false,
@@ -86,6 +98,7 @@ impl App {
         self.finish_background_tasks();
         self.reload_if_changed();
         self.poll_export();
+        self.poll_study();
         if self.state.loading.is_none()
             && let Some(command) = self.deferred.take()
         {
@@ -105,6 +118,7 @@ impl App {
         }
         self.show_panels(ui);
         self.reload_draft_if_changed();
+        self.recovery.keep(self.state.editor.as_ref().map(|editor| &editor.draft).filter(|_| !self.quitting));
         self.dump_frame();
         self.with_session(Session::send_requested_layers);
         self.update_title();

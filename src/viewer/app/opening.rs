@@ -124,6 +124,7 @@ impl App {
             && (is_draft || (is_reload && projects.is_some()))
         {
             editor.is_broken = projects.is_none();
+            editor.mark(&self.state.problems);
         }
         let can_be_edited = projects.is_none() && !is_reload && request.recording().is_none();
         self.state.failed = can_be_edited.then_some(request);
@@ -160,13 +161,22 @@ impl App {
         let context = self.context.clone();
         let mut session = Session::new(projects, recorder, &self.state.registry, move || context.request_repaint());
         match self.state.session.take().filter(|_| kind == LoadKind::Reload) {
-            Some(old) => session.inherit_view(old),
+            Some(old) => {
+                // A linked plan has no items, so its extent is known only now.
+                let was_unknown = old.main().info.is_blank()
+                    && self.state.editor.as_ref().is_some_and(|it| it.draft.bounds().is_none());
+                session.inherit_view(old);
+                session.viewport.needs_framing |= was_unknown;
+            }
             None => {
                 self.state.recent.note(&session.request);
                 session.viewport.saved_cameras = self.state.viewpoints.load(&session.request);
                 self.state.starting = None;
                 self.state.editor = None;
                 self.state.editing = false;
+                self.state.study = Default::default();
+                self.state.studying = false;
+                self.widgets.study = Default::default();
                 self.state.in_gallery = false;
             }
         }

@@ -84,6 +84,7 @@ impl App {
         let height = editor.height();
         viewport.display.storey = (viewport.info.storeys.len() > 1).then(|| Storeys(&viewport.info.storeys).at(height));
         editor.grid = self.state.settings.snap;
+        editor.extends = self.context.input(|input| input.modifiers.shift);
         editor.snaps = self.context.input(|input| !input.modifiers.alt);
         editor.metres_per_point =
             viewport.camera.projection(viewport.size).points_per_metre(viewport.camera.target).recip();

@@ -1,13 +1,17 @@
 //! This part of the editor turns clicks, drags and typed dimensions into new pieces.
 
+use super::snapping::REACH;
 use super::{Editor, EditorTool, PointerEvent, length};
 use glam::{DVec2, dvec2};
 use throng_core::geom::{Bounds, Segment, Shape};
-use throng_engine::project::draft::{EditError, Item, Piece, Role};
+use throng_engine::project::draft::{Draft, EditError, Item, Piece, Role, SpanKind};
 use throng_formats::Figure;
 
-/// A door that is placed by a click is this many metres wide.
+/// A door or an exit that is placed by a click is this many metres wide, and a lift's door that many.
 const DOOR: f64 = 1.0;
+const LIFT_DOOR: f64 = 1.1;
+/// A stair core needs this many metres of wall.
+const STAIR_CORE: f64 = 2.5;
 /// Nothing is drawn smaller than this many metres.
 const SMALLEST: f64 = 0.01;
 
@@ -34,26 +38,28 @@ impl Editor {
         }
     }
 
-    /// Returns the piece that one click makes: a door in the clicked wall, or a line across the clicked door.
+    /// Returns the piece that one click makes: something in the clicked wall, or a line across the clicked door.
     fn at_one_click(&self, at: DVec2, cursor: DVec2) -> Option<Piece> {
-        match self.tool {
-            EditorTool::Line => self.edge_near(at, Role::Door).map(Piece::Line),
-            EditorTool::Door => {
-                // A click on a block's corner, or where a wall ends, starts a door across a gap.
-                let is_jamb = |wall: &Item| match wall.outline()[..] {
-                    [first, .., last] if !wall.is_filled() => first != last && (cursor == first || cursor == last),
-                    ref corners => corners.contains(&cursor),
-                };
-                let at_gap = self.items().any(|(_, item)| item.role == Role::Wall && is_jamb(item));
-                let edge = self.edge_near(at, Role::Wall).or(self.edge_near(at, Role::Floor)).filter(|_| !at_gap)?;
-                let length = edge.length();
-                let half = DOOR.min(edge.length() * 0.8) / 2.0;
-                let room = (length / 2.0 - half).min(0.1) + half;
-                let middle = edge.nearest(cursor).distance(edge.start).max(room).min(length - room);
-                Some(Piece::Door(Segment::new(edge.at((middle - half) / length), edge.at((middle + half) / length))))
+        let EditorTool::Span(kind) = self.tool else { return None };
+        // A click on a block's corner, or where a wall ends, starts a door across a gap.
+        let is_jamb = |wall: &Item| match wall.outline()[..] {
+            [first, .., last] if !wall.is_filled() => first != last && (cursor == first || cursor == last),
+            ref corners => corners.contains(&cursor),
+        };
+        let at_gap = self.items().any(|(_, item)| item.role == Role::Wall && is_jamb(item));
+        let wall = self.draft.wall_near(at, &self.layer, REACH * self.metres_per_point).filter(|_| !at_gap);
+        let span = match kind {
+            SpanKind::Line => self.edge_near(at, Role::Door)?,
+            SpanKind::Door | SpanKind::Exit => Draft::opening_in(wall?, cursor, DOOR),
+            SpanKind::Lift => Draft::opening_in(wall?, cursor, LIFT_DOOR),
+            SpanKind::Train => wall?,
+            SpanKind::StairCore => {
+                let front = Draft::opening_in(wall?, cursor, STAIR_CORE);
+                Segment::new(front.at(0.5), front.at(0.5) + front.vector().perp())
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(Piece::Span(kind, span))
     }
 
     fn add_corner(&mut self, corner: DVec2) -> Result<(), EditError> {
@@ -109,14 +115,9 @@ impl Editor {
         let piece = match self.tool {
             EditorTool::Select | EditorTool::Scale => return Ok(()),
             EditorTool::Wall => wall(corners, false),
-            EditorTool::Room => wall(ring(), false),
             EditorTool::Block => wall(ring(), true),
-            EditorTool::Door => Piece::Door(span),
-            EditorTool::Source => Piece::Source(area),
-            EditorTool::Group => Piece::Group(area),
-            EditorTool::Goal => Piece::Goal(area),
-            EditorTool::Line => Piece::Line(span),
-            EditorTool::Area => Piece::Area(area),
+            EditorTool::Span(kind) => Piece::Span(kind, span),
+            EditorTool::Box(kind) => Piece::Box(kind, area),
         };
         self.draft.add(piece, &self.layer)
     }

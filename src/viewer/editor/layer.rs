@@ -1,11 +1,12 @@
 //! These contexts draw a draft from its own text, so that it shows whether or not it can run.
 
+use super::wording::title;
 use super::{Editor, EditorTool};
 use crate::viewer::dimension::dimension;
 use glam::{DVec2, DVec3, dvec2};
 use throng_core::draw::{Align, Anchor, Canvas, Color, Context, FloorPlan, Pass, Primitive, theme};
 use throng_core::geom::{Bounds, Shape};
-use throng_core::input::Node;
+use throng_core::input::Severity;
 use throng_engine::project::draft::{Form, Item, Role};
 
 /// At most this many items are labelled, since more would hide the drawing.
@@ -14,28 +15,19 @@ const MOST_NAMED: usize = 200;
 pub(in crate::viewer) struct Underlay<'a>(pub &'a Editor);
 pub(in crate::viewer) struct Outlines<'a>(pub &'a Editor);
 
-/// Returns an element's tag and type, with the name or id that tells it from similar elements.
-pub(in crate::viewer) fn title(node: Node) -> String {
-    let ends = node.attr("from").zip(node.attr("to")).map(|(from, to)| format!("{from} → {to}"));
-    let own = node.attr("name").or(node.attr("id")).map(str::to_owned).or(ends);
-    let says_tag =
-        own.as_ref().is_some_and(|own| own.to_lowercase().starts_with(&format!("{} ", node.tag().to_lowercase())));
-    let words = [(!says_tag).then(|| node.tag()), node.attr("type"), own.as_deref()];
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ").chars().take(60).collect()
-}
-
-fn color(role: Role) -> Color {
-    match role {
-        Role::Door => EditorTool::Door.color(),
-        Role::Line | Role::Area => EditorTool::Line.color(),
-        Role::Wall | Role::Floor => EditorTool::Wall.color(),
-        Role::Goal => EditorTool::Goal.color(),
-        Role::People => EditorTool::Source.color(),
-        Role::Other => theme::PREFERRED,
-    }
-}
-
 impl Editor {
+    fn color_of(&self, item: &Item) -> Color {
+        match item.role {
+            Role::Door if self.draft.node(item.part).is("Exit") => theme::GOAL,
+            Role::Door => theme::VELOCITY,
+            Role::Line | Role::Area => theme::GAUGE,
+            Role::Wall | Role::Floor => theme::WALL_EDGE,
+            Role::Goal => theme::GOAL,
+            Role::People => theme::SOURCE,
+            Role::Other => theme::PREFERRED,
+        }
+    }
+
     /// Returns an item in the shape that a drag under way gives it.
     fn shown(&self, index: usize) -> &Item {
         self.drag.as_ref().and_then(|drag| drag.reshaped.get(&index)).unwrap_or(&self.draft.items[index])
@@ -72,14 +64,35 @@ fn box_dimensions(Bounds { min, max }: Bounds, height: f64, gap: f64, canvas: &m
 }
 
 impl Outlines<'_> {
-    fn name(&self, item: &Item) -> Option<String> {
+    /// Returns an item's caption and its place, unless the scene shows that item's name itself.
+    fn caption(&self, item: &Item) -> Option<(String, DVec2)> {
         let node = self.0.draft.resolved(item.part);
-        match (item.role, node.attr("type")) {
-            (Role::People, Some("source")) => Some("Source".into()),
-            (Role::People, _) => Some("Group".into()),
-            (Role::Goal, _) => Some(format!("Goal {}", node.attr("id").unwrap_or_default())),
-            (Role::Area, _) if self.0.is_broken => node.attr("name").map(str::to_owned),
-            _ => None,
+        let bounds = item.bounds();
+        let points = self.0.metres_per_point;
+        let place = match item.role {
+            _ if node.is("Room") => (bounds.size().min_element() > 60.0 * points)
+                .then(|| bounds.centre().with_y(bounds.max.y - 16.0 * points))?,
+            _ if node.is("Area") && !self.0.is_broken => return None,
+            Role::Door if node.is("Exit") || node.is("Lift") => {
+                let span = item.as_segment()?;
+                span.at(0.5) + span.vector().normalize_or_zero().perp() * 26.0 * points
+            }
+            Role::People | Role::Goal | Role::Area => bounds.centre(),
+            Role::Other if node.attr("name").is_some() => bounds.centre(),
+            _ => return None,
+        };
+        Some((title(node), place))
+    }
+
+    fn problems(&self, height: f64, canvas: &mut Canvas) {
+        for &(index, severity) in self.0.marked.iter().filter(|it| self.0.draft.items[it.0].is_on(&self.0.layer)) {
+            let item = self.0.shown(index);
+            let color = if severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+            if item.is_closed() {
+                canvas.color(color.with_alpha(0.16)).filled_shape(&item.outline(), height);
+            }
+            outline(item, height, canvas.color(color).line_width(4.0));
+            canvas.text_size(22.0).write_text("!", (item.bounds().max + 4.0 * self.0.metres_per_point).extend(height));
         }
     }
 
@@ -144,11 +157,14 @@ impl Context for Outlines<'_> {
         let editor = self.0;
         let height = self.0.height();
         let canvas = pass.canvas.depth_test(false).depth_mask(false);
+        for item in editor.items_below() {
+            outline(item, height, canvas.color(theme::FAINT_TEXT.with_alpha(0.4)).line_width(1.5));
+        }
         let mut items: Vec<_> = editor.items().map(|(index, _)| (index, editor.shown(index))).collect();
         items.sort_by_key(|(_, item)| (item.role == Role::Line, std::cmp::Reverse(item.role)));
         for &(index, item) in &items {
             if item.is_filled() && item.role != Role::Floor && (editor.is_broken || item.role == Role::People) {
-                canvas.color(color(item.role).with_alpha(0.14)).filled_shape(&item.outline(), height);
+                canvas.color(editor.color_of(item).with_alpha(0.14)).filled_shape(&item.outline(), height);
             }
             let is_hovered =
                 editor.hovered.is_some_and(|target| target.item == index) && editor.tool == EditorTool::Select;
@@ -161,20 +177,26 @@ impl Context for Outlines<'_> {
                 item,
                 height,
                 canvas
-                    .color(color(item.role).mix(theme::SELECTED, if is_hovered { 0.6 } else { 0.0 }))
+                    .color(editor.color_of(item).mix(theme::SELECTED, if is_hovered { 0.6 } else { 0.0 }))
                     .line_width(width),
             );
         }
-        for (item, name) in items.iter().filter_map(|(_, item)| Some((item, self.name(item)?))).take(MOST_NAMED) {
-            canvas.color(color(item.role)).text_size(12.0).write_aligned_text(
-                &name,
-                item.bounds().centre().extend(height),
-                Align::Center,
-                Anchor::Middle,
-            );
+        self.problems(height, canvas);
+        for (item, (name, at)) in
+            items.iter().filter_map(|(_, item)| Some((item, self.caption(item)?))).take(MOST_NAMED)
+        {
+            canvas.color(editor.color_of(item)).text_size(12.0);
+            canvas.write_aligned_text(&name, at.extend(height), Align::Center, Anchor::Middle);
         }
-        if let Some(index) = editor.draft.selected_item().filter(|_| !editor.is_drawing()) {
-            self.selection(index, height, canvas);
+        match editor.draft.selected_items()[..] {
+            _ if editor.is_drawing() => {}
+            [index] => self.selection(index, height, canvas),
+            ref several => several
+                .iter()
+                .for_each(|&index| outline(editor.shown(index), height, canvas.color(theme::SELECTED).line_width(2.5))),
+        }
+        if let Some(area) = editor.drag.as_ref().and_then(|drag| drag.marquee()) {
+            canvas.region(Shape::aligned_box(area.min, area.max), height, theme::ACCENT);
         }
         if editor.tool != EditorTool::Select {
             self.shape_under_way(height, canvas);

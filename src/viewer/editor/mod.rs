@@ -5,14 +5,16 @@ mod drawing;
 mod layer;
 mod snapping;
 mod tool;
+pub(super) mod wording;
 
-pub(super) use layer::{Outlines, Underlay, title};
+pub(super) use layer::{Outlines, Underlay};
 pub(super) use tool::EditorTool;
 
 use dragging::Drag;
 use glam::DVec2;
+use throng_core::input::{Diagnostic, Severity};
 use throng_engine::project::Part;
-use throng_engine::project::draft::{Change, Draft, DragTarget, EditError};
+use throng_engine::project::draft::{Clipping, Draft, DragTarget, EditError};
 
 /// A `PointerEvent` is what the pointer has just done in the editor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,11 +44,15 @@ pub(super) struct Editor {
     pub is_broken: bool,
     pub tool: EditorTool,
     pub layer: String,
+    /// The storey under this layer is drawn faintly.
+    pub shows_below: bool,
     /// The grid has this spacing in metres, or is off if it is 0.
     pub grid: f64,
     /// One screen point covers this many metres.
     pub metres_per_point: f64,
     pub snaps: bool,
+    /// A click adds to the selection, as Shift is held.
+    pub extends: bool,
     /// The unfinished shape has these corners so far.
     corners: Vec<DVec2>,
     /// The pointer is here after snapping.
@@ -55,6 +61,11 @@ pub(super) struct Editor {
     pub typed: String,
     pub hovered: Option<DragTarget>,
     drag: Option<Drag>,
+    /// The context menu was opened on this, at this place.
+    context: Option<(DragTarget, DVec2)>,
+    pub clipboard: Option<Clipping>,
+    /// The last load found problems with the items of these indices.
+    marked: Vec<(usize, Severity)>,
     /// This text stands in a field of the form, and has yet to go into the draft.
     pub entry: Option<(Field, String)>,
     /// The tree of elements was last opened to show this selection.
@@ -72,15 +83,20 @@ impl Editor {
             requested: draft.revision,
             is_broken: false,
             tool: EditorTool::Select,
-            layer: draft.layers().swap_remove(0).0,
+            layer: draft.ground().into(),
+            shows_below: true,
             grid: 0.0,
             metres_per_point: 0.0,
             snaps: true,
+            extends: false,
             corners: Vec::new(),
             cursor: None,
             typed: String::new(),
             hovered: None,
             drag: None,
+            context: None,
+            clipboard: None,
+            marked: Vec::new(),
             entry: None,
             revealed: None,
             draft,
@@ -88,7 +104,7 @@ impl Editor {
     }
 
     pub fn height(&self) -> f64 {
-        self.draft.layers().into_iter().find(|(name, _)| *name == self.layer).map_or(0.0, |(_, height)| height)
+        self.draft.height_of(&self.layer)
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -107,6 +123,56 @@ impl Editor {
         self.drag = None;
         self.hovered = None;
         self.entry = None;
+    }
+
+    /// Forgets what refers to items by their indices, and leaves a layer that is gone.
+    pub fn follow_change(&mut self) {
+        self.hovered = None;
+        self.context = None;
+        self.drag = None;
+        self.marked.clear();
+        let layers = self.draft.layers();
+        if layers.iter().all(|(name, _)| *name != self.layer) {
+            let renamed = self.draft.selected().map(|part| self.draft.node(part)).filter(|node| node.is("Layer"));
+            self.layer = renamed.and_then(|node| node.attr("name")).unwrap_or(self.draft.ground()).into();
+        }
+    }
+
+    /// Returns the element that a problem was found in.
+    pub fn culprit(&self, problem: &Diagnostic) -> Option<Part> {
+        let (path, offset) = problem.origin()?;
+        let part = self.draft.element_at(path, offset)?;
+        let node = self.draft.node(part);
+        Some(node.parent().filter(|_| node.is("Vertex")).map_or(part, |parent| (part.0, parent.id)))
+    }
+
+    pub fn mark(&mut self, problems: &[Diagnostic]) {
+        let item = |problem: &Diagnostic| {
+            let part = self.culprit(problem)?;
+            Some((self.draft.items.iter().position(|item| item.part == part)?, problem.severity))
+        };
+        self.marked = problems.iter().filter_map(item).collect();
+    }
+
+    pub fn set_layer(&mut self, layer: String) {
+        self.reset_interaction();
+        self.draft.select(None);
+        self.layer = layer;
+    }
+
+    pub fn select_all(&mut self) {
+        self.tool = EditorTool::Select;
+        self.draft.selection = self.items().map(|(_, item)| item.part).collect();
+    }
+
+    pub fn copied(&self) -> Option<Clipping> {
+        self.draft.copy(&self.draft.with_attached(&self.draft.selected_items()))
+    }
+
+    /// Pastes a clipping, and takes up the tool that moves it.
+    pub fn paste(&mut self, clipping: Option<Clipping>) -> Result<(), EditError> {
+        self.tool = EditorTool::Select;
+        clipping.map_or(Ok(()), |clipping| self.draft.paste(&clipping, &self.layer))
     }
 
     pub fn handle_pointer(&mut self, event: PointerEvent, at: DVec2) -> Result<(), EditError> {
@@ -146,7 +212,7 @@ impl Editor {
             && self.drag.is_none()
             && std::mem::replace(&mut self.tool, EditorTool::Select) == EditorTool::Select
         {
-            self.draft.selected = None;
+            self.draft.select(None);
         }
         self.reset_interaction();
         Ok(())
@@ -182,19 +248,18 @@ impl Editor {
             Field::Size(item, dimension) => {
                 self.draft.resize(item, dimension, length(text).ok_or_else(|| EditError::NotALength(text.into()))?)
             }
-            Field::Attribute(part, name) if text.trim().is_empty() => {
-                self.draft.change(&[Change::Unset(part, name)], None)
-            }
-            Field::Attribute(part, name) => self.draft.change(&[Change::Set(part, name, text.trim().into())], None),
+            Field::Attribute(part, name) => self.draft.set(part, &name, text.trim()),
         }
     }
 
     /// Selects an element, and switches to the layer that it is drawn on.
     pub fn select(&mut self, part: Part) -> Result<(), EditError> {
         self.commit_entry()?;
-        self.draft.selected = Some(part);
-        if let Some(item) = self.draft.selected_item() {
-            self.layer = self.draft.items[item].layer.clone();
+        self.draft.select(Some(part));
+        let item = self.draft.selected_item().map(|item| &self.draft.items[item]);
+        let declared = Some(self.draft.node(part)).filter(|node| node.is("Layer")).and_then(|node| node.attr("name"));
+        if let Some(layer) = declared.or(item.filter(|item| !item.is_on(&self.layer)).map(|item| item.layer.as_str())) {
+            self.layer = layer.into();
         }
         Ok(())
     }

@@ -15,7 +15,18 @@ pub(super) fn nearest<T>(candidates: impl Iterator<Item = (f64, T)>, within: f64
 impl Editor {
     /// Returns the items on the layer that is being edited, with their indices.
     pub(super) fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
-        self.draft.items.iter().enumerate().filter(|(_, item)| item.layer == self.layer)
+        self.draft.items.iter().enumerate().filter(|(_, item)| item.is_on(&self.layer))
+    }
+
+    /// Returns the walls and floors of the storey below, if that is shown.
+    pub(super) fn items_below(&self) -> impl Iterator<Item = &Item> {
+        let below = self.draft.storey_beside(&self.layer, -1).filter(|_| self.shows_below);
+        let is_shown = move |item: &&Item| below.is_some_and(|below| item.is_on(below)) && !item.is_on(&self.layer);
+        self.draft
+            .items
+            .iter()
+            .filter(|item| matches!(item.role, Role::Wall | Role::Floor | Role::Door))
+            .filter(is_shown)
     }
 
     /// Rounds a point to the grid, or to the centimetre if there is no grid.
@@ -33,15 +44,17 @@ impl Editor {
     pub(super) fn snapped(&self, at: DVec2, moving: Option<DVec2>) -> DVec2 {
         let corners = self
             .items()
-            .flat_map(|(_, item)| &item.handles)
+            .map(|(_, item)| item)
+            .chain(self.items_below())
+            .flat_map(|item| &item.handles)
             .map(|handle| handle.at)
             .chain(self.corners.iter().copied());
         let corner = nearest(
             corners.filter(|&it| Some(it) != moving).map(|it| (it.distance(at), it)),
             REACH * self.metres_per_point,
         );
-        let edge =
-            self.edge_near(at, Role::Wall).filter(|edge| moving.is_none_or(|it| it != edge.start && it != edge.end));
+        let edge = self.draft.wall_near(at, &self.layer, REACH * self.metres_per_point);
+        let edge = edge.filter(|edge| moving.is_none_or(|it| it != edge.start && it != edge.end));
         let mut free = self.on_grid(at);
         // A line that is nearly level or upright is meant to be.
         if self.snaps

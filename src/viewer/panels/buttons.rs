@@ -137,7 +137,7 @@ pub(super) fn text_modes(state: &ViewerState, ui: &mut Ui, actions: &mut Actions
 
 /// Shows a tray that fills the width, with two modes to a row, each with its icon and its name.
 pub(super) fn mode_grid(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, modes: &[IconCommand]) {
-    let size = vec2(ui.available_width() / 2.0 - RIM, 27.0);
+    let size = vec2(ui.available_width() / 2.0 - RIM, 25.0);
     let row = |ui: &mut Ui, actions: &mut Actions, pair: &[IconCommand]| {
         for &(icon, name, command) in pair {
             for_command(state, ui, actions, command, |ui| mode(ui, size, name, state.is_on(command), Some(icon), name));
@@ -148,16 +148,21 @@ pub(super) fn mode_grid(state: &ViewerState, ui: &mut Ui, actions: &mut Actions,
     });
 }
 
-/// Shows the switch between watching and editing.
+/// Shows the switch between watching, editing and studying.
 pub(super) fn workspace_switch(state: &ViewerState, ui: &mut Ui, actions: &mut Actions) {
-    let modes = [(Icon::Play, "Watch", 78.0, false), (Icon::Pencil, "Edit scene", 100.0, true)];
+    let back = if state.studying { Command::Study } else { Command::Edit };
+    let modes = [
+        (Icon::Play, "Watch", 78.0, !state.editing && !state.studying, back),
+        (Icon::Pencil, "Edit scene", 100.0, state.editing, Command::Edit),
+        (Icon::FlaskConical, "Study", 74.0, state.studying, Command::Study),
+    ];
     let height = BUTTON.y - 2.0 * RIM;
     tray(ui, vec2(modes.iter().map(|mode| mode.2).sum(), height), |ui| {
-        for (icon, name, width, editing) in modes {
+        for (icon, name, width, is_on, command) in modes {
             let size = vec2(width, height);
-            let response = mode(ui, size, name, state.editing == editing, Some(icon), name);
-            if response.on_hover_text(hint(ui, Command::Edit)).clicked() && state.editing != editing {
-                actions.push(Action::Command(Command::Edit));
+            let response = mode(ui, size, name, is_on, Some(icon), name);
+            if response.on_hover_text(hint(ui, command)).clicked() && !is_on {
+                actions.push(Action::Command(command));
             }
         }
     });

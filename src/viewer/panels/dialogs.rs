@@ -102,6 +102,7 @@ fn help(ui: &mut Ui, actions: &mut Actions, widgets: &mut Widgets) {
     }
     widgets.is_typing |= field.has_focus();
     let search = dialogs.search.to_lowercase();
+    let fits = |text: &str| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
     let mut chosen = None;
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     let height = (ui.ctx().content_rect().height() - 220.0).max(100.0);
@@ -115,10 +116,12 @@ fn help(ui: &mut Ui, actions: &mut Actions, widgets: &mut Widgets) {
             )
         };
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (label, keys) in GESTURES.iter().filter(|(label, _)| label.to_lowercase().contains(&search)) {
-            row(ui, label, keys);
+        let gestures: Vec<_> = GESTURES.iter().filter(|(label, _)| fits(label)).collect();
+        let matches: Vec<_> = ENTRIES.iter().filter(|entry| fits(entry.label)).collect();
+        if gestures.is_empty() && matches.is_empty() {
+            ui.weak("No command or tool matches that.");
         }
-        let matches: Vec<_> = ENTRIES.iter().filter(|entry| entry.label.to_lowercase().contains(&search)).collect();
+        gestures.into_iter().for_each(|(label, keys)| _ = row(ui, label, keys));
         for entries in matches.chunk_by(|a, b| a.menu == b.menu) {
             heading(ui, &format!("{:?}", entries[0].menu));
             for entry in entries {

@@ -1,7 +1,8 @@
 //! This part of the toolbox shows every element of a draft as a tree.
 
 use crate::viewer::action::{Action, Actions};
-use crate::viewer::editor::{Editor, title};
+use crate::viewer::editor::Editor;
+use crate::viewer::editor::wording::title;
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Ui};
 use throng_core::input::Node;
@@ -19,8 +20,8 @@ struct Tree {
 
 pub(super) fn show(editor: &Editor, ui: &mut Ui, actions: &mut Actions) {
     let draft = &editor.draft;
-    let mut tree = Tree { selected: draft.selected, revealing: Vec::new(), clicked: None };
-    if let Some(part) = draft.selected
+    let mut tree = Tree { selected: draft.selected(), revealing: Vec::new(), clicked: None };
+    if let Some(part) = draft.selected()
         && editor.revealed != Some(part)
     {
         let ancestors = std::iter::successors(Some(draft.node(part)), |node| node.parent());

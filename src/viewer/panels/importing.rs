@@ -1,19 +1,30 @@
-//! These dialogs bring a plan into the editor, either as walls from a drawing or as an image to trace.
+//! These dialogs bring a plan into the editor, as a linked model, as walls from a drawing, or as an image to trace.
 
 use super::modals::{Answer, ModalInput, accept_or_cancel, path_field};
 use super::recording::{UNITS, unit_name};
 use super::widgets::{Choice, drop_down, reading};
 use crate::viewer::action::{Action, Actions};
+use crate::viewer::editor::wording::plain_problem;
+use crate::viewer::state::ViewerState;
 use egui::{ScrollArea, Ui};
 use glam::DVec2;
 use std::collections::BTreeMap;
+use std::path::Path;
 use throng_core::frame::counted;
 use throng_core::geom::Bounds;
 use throng_core::input::{Files, Report};
+use throng_engine::project::draft::Piece;
+use throng_engine::project::{Import, ends_in};
 use throng_formats::Drawing;
 
-/// An `ImportForm` holds a drawing that has been read, and what the user has chosen to take from it.
-pub(in crate::viewer) struct ImportForm {
+/// An `ImportForm` holds a plan that has been read. A model comes with its warnings.
+pub(in crate::viewer) enum ImportForm {
+    Drawing(DrawingForm),
+    Model(Import, Vec<String>),
+}
+
+/// A `DrawingForm` holds a drawing, and what the user has chosen to take from it.
+pub(in crate::viewer) struct DrawingForm {
     drawing: Drawing,
     /// The unit is the drawing's own until the user chooses another.
     metres_per_unit: Option<f64>,
@@ -22,30 +33,65 @@ pub(in crate::viewer) struct ImportForm {
     warnings: Vec<String>,
 }
 
-fn read(ui: &mut Ui, actions: &mut Actions, input: &mut ModalInput, form: &mut Option<ImportForm>) -> Answer {
-    let path = path_field(ui, actions, input, "WKT or DXF file", &Drawing::ENDINGS, false);
-    accept_or_cancel(ui, "Read it", || {
-        let mut report = Report::default();
-        let drawing = Drawing::open(&Files::Disk, &path?, &mut report);
-        let warnings: Vec<String> = report.into_diagnostics().iter().map(|it| it.summary()).collect();
-        let drawing = drawing.ok_or_else(|| warnings.join("\n"))?;
-        let mut layers = BTreeMap::new();
-        drawing.figures.iter().for_each(|figure| layers.entry(figure.layer.clone()).or_insert((true, 0)).1 += 1);
-        *form = Some(ImportForm { metres_per_unit: drawing.metres_per_unit, drawing, layers, warnings });
-        Ok(false)
-    })
+fn read(state: &ViewerState, path: &Path) -> Result<ImportForm, String> {
+    let mut report = Report::default();
+    let worded = |report: Report| report.into_diagnostics().iter().map(plain_problem).collect::<Vec<_>>();
+    if ends_in(path, &["ifc"]) {
+        let home = state.editor.as_ref().and_then(|editor| editor.draft.scene_home());
+        let import = Import::new(path, home, &[], None, &mut report);
+        let warnings = worded(report);
+        return Ok(ImportForm::Model(import.ok_or_else(|| warnings.join("\n"))?, warnings));
+    }
+    let drawing = Drawing::open(&Files::Disk, path, &mut report);
+    let warnings = worded(report);
+    let drawing = drawing.ok_or_else(|| warnings.join("\n"))?;
+    let mut layers = BTreeMap::new();
+    drawing.figures.iter().for_each(|figure| layers.entry(figure.layer.clone()).or_insert((true, 0)).1 += 1);
+    Ok(ImportForm::Drawing(DrawingForm { metres_per_unit: drawing.metres_per_unit, drawing, layers, warnings }))
 }
 
-pub(super) fn walls(
+pub(super) fn plan(
+    state: &ViewerState,
     ui: &mut Ui,
     actions: &mut Actions,
     input: &mut ModalInput,
     form: &mut Option<ImportForm>,
 ) -> Answer {
-    ui.heading("Import walls");
-    let Some(ImportForm { drawing, metres_per_unit, layers, warnings }) = form else {
-        return read(ui, actions, input, form);
-    };
+    ui.heading("Import a plan");
+    match form {
+        Some(ImportForm::Drawing(form)) => walls(ui, actions, form),
+        Some(ImportForm::Model(import, warnings)) => model(ui, actions, import, warnings),
+        None => {
+            let path = path_field(
+                ui,
+                actions,
+                input,
+                "IFC, DXF or WKT file",
+                &[&Drawing::ENDINGS[..], &["ifc"]].concat(),
+                false,
+            );
+            accept_or_cancel(ui, "Read it", || {
+                *form = Some(read(state, &path?)?);
+                Ok(false)
+            })
+        }
+    }
+}
+
+fn model(ui: &mut Ui, actions: &mut Actions, import: &Import, warnings: &[String]) -> Answer {
+    ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+        ui.label(import.to_string().trim_end());
+        warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
+    });
+    ui.weak("The scene links to the model, and follows its revisions. Detach it to edit its walls.");
+    accept_or_cancel(ui, "Import", || {
+        actions.push(Action::Import(Piece::Import(import.elements.clone())));
+        Ok(false)
+    })
+}
+
+fn walls(ui: &mut Ui, actions: &mut Actions, form: &mut DrawingForm) -> Answer {
+    let DrawingForm { drawing, metres_per_unit, layers, warnings } = form;
     let current = metres_per_unit.map_or("Choose…".into(), unit_name);
     let chosen = drop_down(ui, "Its unit", &current, UNITS.map(|(metres, name)| Choice::new(metres, name)));
     *metres_per_unit = chosen.or(*metres_per_unit);
@@ -67,7 +113,7 @@ pub(super) fn walls(
         if figures.is_empty() {
             return Err("Tick at least one layer".into());
         }
-        actions.push(Action::AddWalls(figures));
+        actions.push(Action::Import(Piece::Walls(figures)));
         Ok(false)
     })
 }

@@ -1,7 +1,8 @@
 //! The menu bar offers every command, and shows the progress of loads and exports.
 
 use crate::viewer::action::{Action, Actions};
-use crate::viewer::commands::{Command, ENTRIES, Menu};
+use crate::viewer::commands::{Command, ENTRIES, Entry, Menu};
+use crate::viewer::editor::EditorTool;
 use crate::viewer::settings::Drawer;
 use crate::viewer::state::ViewerState;
 use crate::viewer::style::ThemeColors;
@@ -13,16 +14,15 @@ pub(in crate::viewer) fn show(state: &ViewerState, ui: &mut Ui, actions: &mut Ac
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         let height = ui.ctx().content_rect().height() - 60.0;
-        for menu in [
-            Menu::File,
-            Menu::Edit,
-            Menu::Run,
-            Menu::View,
-            Menu::Maps,
-            Menu::Camera,
-            if state.editing { Menu::Draw } else { Menu::Agent },
-            Menu::Help,
-        ] {
+        let menus: &[Menu] = match state.editing {
+            true => {
+                &[Menu::File, Menu::Edit, Menu::Draw, Menu::Arrange, Menu::Run, Menu::View, Menu::Camera, Menu::Help]
+            }
+            false => {
+                &[Menu::File, Menu::Edit, Menu::Run, Menu::View, Menu::Maps, Menu::Camera, Menu::Agent, Menu::Help]
+            }
+        };
+        for &menu in menus {
             ui.menu_button(format!("{menu:?}"), |ui| {
                 egui::ScrollArea::vertical()
                     .max_height(height)
@@ -51,6 +51,19 @@ pub(in crate::viewer) fn show(state: &ViewerState, ui: &mut Ui, actions: &mut Ac
                         .text(format!("Frame {done} of {all}")),
                 );
             }
+            if let Some([done, all]) = state.study.progress().filter(|_| !state.studying) {
+                ui.add(
+                    egui::ProgressBar::new(done as f32 / all.max(1) as f32)
+                        .desired_width(180.0)
+                        .text(format!("Study: {done} of {all} runs")),
+                );
+            }
+            if let Some((label, _)) = &state.study.watched {
+                if ui.button("Back to the scene").clicked() {
+                    actions.push(Action::StopWatchingRun);
+                }
+                ui.add(egui::Label::new(format!("A run of the study: {label}")).truncate());
+            }
             if let Some(share) = state.loading.as_ref().and_then(|it| it.solved_share()) {
                 if ui.button("Cancel the solve").clicked() {
                     actions.push(Action::CancelLoading);
@@ -67,6 +80,28 @@ pub(in crate::viewer) fn show(state: &ViewerState, ui: &mut Ui, actions: &mut Ac
     });
 }
 
+fn button(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, entry: &Entry) {
+    let text = if state.is_on(entry.command) { format!("{}  ✓", entry.label) } else { entry.label.to_owned() };
+    let keys = entry.keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+    if ui.add_enabled(state.allows(entry.command), Button::new(text).shortcut_text(keys)).clicked() {
+        actions.push(Action::Command(entry.command));
+    }
+}
+
+/// Shows the editor's context menu, which has the commands that apply to the selection.
+pub(in crate::viewer) fn in_view(state: &ViewerState, view: &egui::Response, actions: &mut Actions) {
+    if state.shown_editor().is_none_or(|editor| editor.is_drawing() || editor.tool != EditorTool::Select) {
+        return;
+    }
+    let is_offered = |entry: &&Entry| match entry.command {
+        Command::Nudge(_) => false,
+        command => (entry.menu == Menu::Arrange || command == Command::Delete) && state.allows(command),
+    };
+    let offered = ENTRIES.iter().filter(is_offered);
+    let (deleting, others): (Vec<_>, Vec<_>) = offered.partition(|entry| entry.command == Command::Delete);
+    view.context_menu(|ui| others.into_iter().chain(deleting).for_each(|entry| button(state, ui, actions, entry)));
+}
+
 fn entries(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, menu: Menu) {
     ui.set_min_width(230.0);
     for entry in ENTRIES.iter().filter(|entry| entry.menu == menu) {
@@ -78,11 +113,7 @@ fn entries(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, menu: Menu) 
         if starts_group(entry.command) {
             ui.separator();
         }
-        let text = if state.is_on(entry.command) { format!("{}  ✓", entry.label) } else { entry.label.to_owned() };
-        let keys = entry.keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
-        if ui.add_enabled(state.allows(entry.command), Button::new(text).shortcut_text(keys)).clicked() {
-            actions.push(Action::Command(entry.command));
-        }
+        button(state, ui, actions, entry);
     }
     if menu == Menu::Camera
         && let Some(session) = &state.session
@@ -102,7 +133,11 @@ fn starts_group(command: Command) -> bool {
         Command::Save
             | Command::Export
             | Command::Quit
+            | Command::AddStorey
             | Command::ImportWalls
+            | Command::Turn(throng_engine::project::draft::Turn::Rotate)
+            | Command::Nudge([-1, 0])
+            | Command::Play
             | Command::Faster
             | Command::Compare
             | Command::Find

@@ -27,6 +27,7 @@ mod recording;
 pub(super) mod scene;
 pub(super) mod space_time;
 mod state_graph;
+pub(super) mod study;
 pub(super) mod table;
 pub(super) mod toolbar;
 pub(super) mod toolbox;
@@ -50,6 +51,7 @@ pub(super) struct Widgets {
     pub dialogs: dialogs::Dialogs,
     pub gallery: gallery::Gallery,
     pub find: toolbar::FindField,
+    pub study: study::StudyForm,
     table: table::Table,
     /// A text field had the keyboard in the last pass.
     pub is_typing: bool,

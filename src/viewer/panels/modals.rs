@@ -6,6 +6,7 @@ use super::{comparing, exporting, importing, recording};
 use crate::viewer::action::{Action, Actions, CloseIntent};
 use crate::viewer::commands::Command;
 use crate::viewer::state::ViewerState;
+use crate::viewer::study::Findings;
 use crate::viewer::style::{ThemeColors, exact};
 use egui::{Align, Button, Color32, Frame, Key, Label, Layout, RichText, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -32,6 +33,9 @@ pub(in crate::viewer) enum Modal {
     /// The user is importing walls. The form exists once the drawing has been read.
     Import(Option<importing::ImportForm>),
     FloorPlan,
+    /// An earlier window has left unsaved edits to this file, or to a scene that was never saved.
+    Recover(Option<PathBuf>),
+    SaveReport,
     RecordedWalls,
     /// A recording does not give its frame rate, its unit or its columns.
     RecordingHints(Box<recording::HintsForm>),
@@ -87,7 +91,9 @@ pub(in crate::viewer) fn show(
             Modal::SaveAs { then } => save_as(ui, actions, input, then),
             Modal::Export(form) => exporting::show(state.session.as_ref(), ui, actions, input, form),
             Modal::Compare(form) => comparing::show(&state.registry, ui, actions, input, form),
-            Modal::Import(form) => importing::walls(ui, actions, input, form),
+            Modal::Import(form) => importing::plan(state, ui, actions, input, form),
+            Modal::Recover(file) => recover(ui, actions, file.as_deref()),
+            Modal::SaveReport => save_report(ui, actions, input),
             Modal::FloorPlan => importing::floor_plan(ui, actions, input),
             Modal::RecordedWalls => recording::walls(ui, actions, input),
             Modal::RecordingHints(form) => recording::ask(ui, actions, form),
@@ -183,6 +189,29 @@ fn unsaved(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, intent: &Clo
         _ => {}
     }
     Ok(chosen.is_some())
+}
+
+fn recover(ui: &mut Ui, actions: &mut Actions, file: Option<&Path>) -> Answer {
+    ui.heading("Recover unsaved work?");
+    let name = file.map_or("a new scene".into(), |file| file.display().to_string());
+    ui.add(Label::new(format!("throng ended with edits to {name} that were not saved.")).wrap());
+    let chosen = buttons(ui, &["Recover it", "Ask next time", "Discard it"]);
+    if let Some(answer @ ("Recover it" | "Discard it")) = chosen {
+        actions.push(Action::AnswerRecovery { recovers: answer == "Recover it" });
+    }
+    Ok(chosen.is_some())
+}
+
+fn save_report(ui: &mut Ui, actions: &mut Actions, input: &mut ModalInput) -> Answer {
+    ui.heading("Save the report");
+    ui.weak("A name that ends in .html gives the page, and one in .csv the table of variants.");
+    let path = path_field(ui, actions, input, "File name", &Findings::ENDINGS, true)
+        .map(|it| if it.extension().is_some() { it } else { it.with_extension("html") });
+    let verb = destination(ui, path.as_deref().ok(), "Save it");
+    accept_or_cancel(ui, verb, || {
+        actions.push(Action::SaveReport(path?));
+        Ok(false)
+    })
 }
 
 fn still_exporting(state: &ViewerState, ui: &mut Ui, actions: &mut Actions) -> Answer {

@@ -38,7 +38,10 @@ pub(in crate::viewer) fn show(state: &ViewerState, ui: &mut Ui, actions: &mut Ac
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for problem in state.problems.iter().rev() {
-            let text = problem.render(false);
+            // Someone who has drawn the scene has no use for its text.
+            let is_drawn = state.editor.as_ref().is_some_and(|editor| editor.draft.can_undo(false));
+            let text =
+                if is_drawn { crate::viewer::editor::wording::plain_problem(problem) } else { problem.render(false) };
             let (title, excerpt) = text.split_once('\n').unwrap_or((&text, ""));
             ui.add(Label::new(colored(ui, problem, title)).wrap().selectable(true));
             if !excerpt.is_empty() {

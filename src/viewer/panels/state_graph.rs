@@ -40,6 +40,26 @@ fn rows(states: &BTreeSet<u32>, links: &[Link], per_row: usize) -> Vec<Vec<u32>>
     rows
 }
 
+/// Takes up room for a graph whose longest name has so many letters, and returns the box of each state.
+pub(super) fn layout(ui: &mut Ui, states: &BTreeSet<u32>, links: &[Link], longest: usize) -> BTreeMap<u32, Rect> {
+    let widest = (longest as f32 * 5.6 + 40.0).clamp(70.0, 140.0);
+    let rows = rows(states, links, ((ui.available_width() / widest) as usize).max(1));
+    let (area, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), rows.len() as f32 * ROW_HEIGHT - 12.0), Sense::hover());
+    // The margin leaves room for the bows.
+    let area = area.shrink2(vec2(if links.len() >= states.len() { 10.0 } else { 0.0 }, 0.0));
+    let mut boxes = BTreeMap::new();
+    for (row, states) in rows.iter().enumerate() {
+        let pitch = area.width() / states.len() as f32;
+        for (column, &state) in states.iter().enumerate() {
+            let centre =
+                area.min + vec2(pitch * (column as f32 + 0.5), 6.0 + NODE_HEIGHT / 2.0 + ROW_HEIGHT * row as f32);
+            boxes.insert(state, Rect::from_center_size(centre, vec2((pitch - 5.0).min(140.0), NODE_HEIGHT)));
+        }
+    }
+    boxes
+}
+
 pub(super) fn show(
     ui: &mut Ui,
     info: &SimulationInfo,
@@ -59,21 +79,7 @@ pub(super) fn show(
         links.iter().flat_map(|link| [link.from, link.to]).chain([current]).collect()
     };
     let longest = states.iter().map(|&state| info.states[state as usize].name.chars().count()).max().unwrap_or(0);
-    let widest = (longest as f32 * 5.6 + 40.0).clamp(70.0, 140.0);
-    let rows = rows(&states, &links, ((ui.available_width() / widest) as usize).max(1));
-    let (area, _) =
-        ui.allocate_exact_size(vec2(ui.available_width(), rows.len() as f32 * ROW_HEIGHT - 12.0), Sense::hover());
-    // The margin leaves room for the bows.
-    let area = area.shrink2(vec2(if links.len() >= states.len() { 10.0 } else { 0.0 }, 0.0));
-    let mut boxes = BTreeMap::new();
-    for (row, states) in rows.iter().enumerate() {
-        let pitch = area.width() / states.len() as f32;
-        for (column, &state) in states.iter().enumerate() {
-            let centre =
-                area.min + vec2(pitch * (column as f32 + 0.5), 6.0 + NODE_HEIGHT / 2.0 + ROW_HEIGHT * row as f32);
-            boxes.insert(state, Rect::from_center_size(centre, vec2((pitch - 5.0).min(140.0), NODE_HEIGHT)));
-        }
-    }
+    let boxes = layout(ui, &states, &links, longest);
     links.sort_by_key(|link| link.from == current);
     for link in &links {
         let color = if link.from == current { theme::TEXT } else { theme::FAINT_TEXT.with_alpha(0.35) };
@@ -115,8 +121,8 @@ struct Curve {
     end_handle: egui::Vec2,
 }
 
-/// Draws an arrow straight down to the next row, or otherwise in a curve round the side.
-fn arrow(ui: &Ui, from: Rect, to: Rect, color: Color32) {
+/// Draws an arrow straight down to the next row, or otherwise in a curve round the side. Returns its middle.
+pub(super) fn arrow(ui: &Ui, from: Rect, to: Rect, color: Color32) -> Pos2 {
     let drop = to.center().y - from.center().y;
     let down = vec2(0.0, 12.0);
     let bow = vec2((16.0 + drop.abs() * 0.1).min(28.0), 0.0);
@@ -154,4 +160,5 @@ fn arrow(ui: &Ui, from: Rect, to: Rect, color: Color32) {
         color,
         Stroke::NONE,
     ));
+    start.lerp(end, 0.5) + (start_handle + end_handle) * 0.375
 }

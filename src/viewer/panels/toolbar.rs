@@ -69,8 +69,8 @@ pub(in crate::viewer) struct FindField {
 pub(in crate::viewer) fn show(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, widgets: &mut Widgets) {
     ui.spacing_mut().item_spacing.x = 1.0;
     ui.allocate_ui_with_layout(vec2(ui.available_width(), HEIGHT), Layout::right_to_left(Align::Min), |ui| {
-        OUTPUT_ACTIONS.into_iter().for_each(|it| buttons::action(state, ui, actions, it));
-        if !state.editing {
+        OUTPUT_ACTIONS.into_iter().filter(|_| !state.studying).for_each(|it| buttons::action(state, ui, actions, it));
+        if !state.editing && !state.studying {
             divider(ui);
             find(ui, actions, widgets);
             ui.add_space(8.0);
@@ -86,6 +86,9 @@ fn groups(state: &ViewerState, ui: &mut Ui, actions: &mut Actions) {
     if state.allows(Command::Edit) {
         buttons::workspace_switch(state, ui, actions);
         divider(ui);
+    }
+    if state.studying {
+        return;
     }
     if state.editing {
         EDIT_ACTIONS.into_iter().for_each(|it| buttons::action(state, ui, actions, it));

@@ -18,7 +18,7 @@ pub(in crate::viewer) struct ViewArea {
     rect: Rect,
     /// Each of the views that stand side by side has this size.
     view_size: egui::Vec2,
-    is_hovered: bool,
+    pub response: egui::Response,
 }
 
 fn to_dvec2(vector: egui::Vec2) -> DVec2 {
@@ -40,7 +40,7 @@ pub(in crate::viewer) fn allocate(ui: &mut Ui, views: u64, actions: &mut Actions
         let local = |at: Pos2| to_dvec2(at - rect.min - vec2(size.x * view as f32, 0.0));
         Pointer { view, at: local(at), pressed_at: origin.filter(|_| drags_tool && response.drag_started()).map(local) }
     });
-    let area = ViewArea { rect, view_size: size, is_hovered: response.hovered() };
+    let area = ViewArea { rect, view_size: size, response: response.clone() };
     actions.push(Action::PointInView(ViewInput { size: to_dvec2(size), pointer, drags_tool, response }));
     area
 }
@@ -57,7 +57,7 @@ pub(in crate::viewer) fn paint(state: &ViewerState, ui: &Ui, area: &ViewArea, vi
     }
     let editor = state.shown_editor();
     let has_tool = editor.map_or(session.viewport.tool.is_some(), |editor| editor.tool != EditorTool::Select);
-    if area.is_hovered {
+    if area.response.hovered() {
         if has_tool {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         } else if editor.is_some_and(|editor| editor.hovered.is_some()) {

@@ -17,8 +17,13 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
 
 /// Shows a section that a click on its title folds away. Sections with the same title fold together.
 pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    foldable(ui, title, true, contents);
+}
+
+pub(super) fn foldable(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
-    let mut state = CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", title)), true);
+    let mut state =
+        CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", title)), starts_open);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 23.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::DisclosureTriangle, true, title));
     if response.clicked() {

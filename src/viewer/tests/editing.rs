@@ -15,7 +15,7 @@ fn doorway(folder: &Path) -> PathBuf {
 }
 
 impl User {
-    fn text(&mut self) -> String {
+    pub(super) fn text(&mut self) -> String {
         self.app().state.editor.as_ref().unwrap().draft.documents()[0].source.text.clone()
     }
 }
@@ -31,13 +31,11 @@ fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_cli
     user.click("Room");
     user.tap([2.0, 3.0]);
     user.type_line("10x8");
-    user.click("Door");
+    user.click("Exit");
     user.tap([12.0, 7.0]);
     user.click("Source");
     user.draw([3.0, 4.0], [5.0, 10.0]);
-    user.fill("rate", "5");
-    user.click("Exit");
-    user.draw([16.0, 5.0], [18.0, 9.0]);
+    user.fill("Rate", "5");
     user.click("Line");
     user.tap([12.0, 7.0]);
     assert!(user.sees("50 agents. Space plays it"), "{}", user.text());
@@ -60,7 +58,7 @@ fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_cli
 
     user.click("Edit scene");
     user.click("Select");
-    user.tap([19.0, 13.0]);
+    user.tap([1.0, 7.0]);
     user.tap([12.0, 7.0]);
     user.fill("Width", "2");
     user.press(Key::Enter);
@@ -99,6 +97,7 @@ fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_cli
             .filter(|wall| wall.start.x == x && wall.end.x == x)
             .map(|wall| wall.length())
             .sum::<f64>()
+            .round()
     };
     assert_eq!((inner(2.0), inner(12.0), run.info().detectors.lines[0].place.length()), (8.0, 6.0, 2.0));
 }
@@ -113,7 +112,7 @@ fn things_are_moved_deleted_and_brought_back_and_quitting_asks_first() {
     assert_eq!(user.text(), DOORWAY.replace(r#"anchor_x="-15" anchor_y="-5""#, r#"anchor_x="-14" anchor_y="-4.5""#));
     assert!(user.session().main().shown.agents[0].position.truncate().distance(dvec2(-14.0, -4.5)) < 0.26);
     user.press(Key::Delete);
-    assert!(user.sees("the scene has no agents") && !user.text().contains("AgentGroup"));
+    assert!(user.sees("The scene has no agents") && !user.text().contains("AgentGroup"));
     (0..2).for_each(|_| user.hold(Modifiers::COMMAND, Key::Z));
     assert!(user.text() == DOORWAY && !user.app().state.has_unsaved_edits());
     user.click("Redo");
@@ -131,18 +130,18 @@ fn a_form_offers_every_declared_attribute_and_says_what_is_wrong() {
     let mut user = User::with("doorway");
     user.click("Edit scene");
     user.click("Project");
-    user.fill("duration", "soon");
+    user.fill("Duration", "soon");
     user.press(Key::Enter);
     assert!(user.sees("must be a number") && user.app().state.editor.as_ref().unwrap().is_broken);
-    user.fill("duration", "3");
+    user.fill("Duration", "3");
     user.click("Play");
     assert_eq!(user.session().main().info.duration, 3.0);
 
     user.click("Edit scene");
-    user.click("AgentGroup");
-    user.choose("premove_dist", "u (uniform)");
-    user.fill("premove_min", "1");
-    user.fill("premove_max", "2");
+    user.click("Group");
+    user.choose("Start after", "uniform");
+    user.fill("   Least", "1");
+    user.fill("   Most", "2");
     user.press(Key::Enter);
     assert!(
         user.text().contains(r#"<AgentGroup premove_dist="u" premove_min="1" premove_max="2">"#),
@@ -204,7 +203,7 @@ fn a_floor_plan_is_scaled_by_a_known_length_and_walls_are_imported() {
     let plan = user.app().state.editor.as_ref().unwrap().draft.floor_plans().next().unwrap().1.bounds();
     assert!(plan.size().abs_diff_eq(dvec2(8.0, 4.0), 0.01), "{plan:?}");
 
-    user.click("Walls…");
+    user.click("Import…");
     user.type_line(&walls.display().to_string());
     user.choose("Its unit", "mm");
     assert!(user.sees("2 walls over 9.0 × 5.0 m"));
@@ -227,7 +226,7 @@ fn a_drawing_without_a_unit_is_imported_only_once_one_is_chosen() {
     let entities = "0 SECTION 2 ENTITIES 0 LINE 10 0 20 0 11 800 21 300 0 ENDSEC 0 EOF ";
     std::fs::write(&walls, entities.replace(' ', "\n")).unwrap();
     let mut user = User::with("New scene");
-    user.click("Walls…");
+    user.click("Import…");
     user.type_line(&walls.display().to_string());
     user.click("Import");
     assert!(user.sees("names no unit") && !user.app().state.has_unsaved_edits());

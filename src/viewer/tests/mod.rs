@@ -1,5 +1,6 @@
 //! These tests use the panels as a person would.
 
+mod building;
 mod cameras;
 mod editing;
 mod imports;
@@ -40,6 +41,10 @@ impl User {
     }
 
     fn with_settings(settings: Settings) -> Self {
+        Self::in_window(settings, [1280.0, 1400.0])
+    }
+
+    fn in_window(settings: Settings, size: [f32; 2]) -> Self {
         let pass = move |ui: &mut egui::Ui, app: &mut Option<App>| match app {
             // Fonts take effect in the pass after they are set.
             None => *app = Some(App::new(ui.ctx(), &Registry::new(), Recent::default(), settings.clone())),
@@ -48,8 +53,7 @@ impl User {
                 app.ui(ui);
             }
         };
-        let mut user =
-            Self { harness: Harness::builder().with_size([1280.0, 1400.0]).build_ui_state(pass, None), graphics: None };
+        let mut user = Self { harness: Harness::builder().with_size(size).build_ui_state(pass, None), graphics: None };
         user.wait();
         user
     }
@@ -97,7 +101,12 @@ impl User {
     }
 
     fn wait(&mut self) {
-        let is_idle = |app: &App| app.state.loading.is_none() && app.deferred.is_none() && app.state.export.is_none();
+        let is_idle = |app: &App| {
+            app.state.loading.is_none()
+                && app.deferred.is_none()
+                && app.state.export.is_none()
+                && app.state.study.progress().is_none()
+        };
         self.wait_until(|app| is_idle(app) && app.state.session.as_ref().is_none_or(Session::is_settled));
     }
 

@@ -119,7 +119,8 @@ impl Node<'_> {
 }
 
 impl Attr {
-    fn covers(&self, name: &str) -> bool {
+    /// Says whether an attribute of this name is this one, or a part of it.
+    pub fn covers(&self, name: &str) -> bool {
         match self.parts() {
             [] => self.is_named(name),
             parts => name.split_at_checked(self.name.len()).is_some_and(|(prefix, rest)| {

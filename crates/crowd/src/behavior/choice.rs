@@ -37,7 +37,7 @@ fn chooser<'a>(agent: Agent<'a>) -> Option<&'a FromSet> {
 #[inline]
 fn is_cut_off(agent: Agent, intent: Intent, memory: &Memory) -> bool {
     let meets_shut_door = || match agent.world.routing.as_ref().and_then(|routing| routing.trip(memory)) {
-        Some(trip) => trip.is_barred,
+        Some(trip) => trip.is_barred && !trip.may_have_opened(agent),
         None => {
             let ahead = intent.direction * intent.distance.min(LOOK_AHEAD);
             let way = Segment::new(agent.position(), agent.position() + ahead.as_dvec2());
@@ -45,9 +45,7 @@ fn is_cut_off(agent: Agent, intent: Intent, memory: &Memory) -> bool {
                 && agent.meets_wall(way, 0.0, |wall| wall.kind == WallKind::Door && wall.cuts(way))
         }
     };
-    // A trip is still barred in the tick in which the last door opens.
-    let may_be_barred = agent.world.obstacles.any_door_is_shut || agent.world.knowledge.retractions > 0;
-    intent.hindrance == Some(Hindrance::NoRoute) || (may_be_barred && meets_shut_door())
+    intent.hindrance == Some(Hindrance::NoRoute) || (agent.world.obstacles.any_door_is_shut && meets_shut_door())
 }
 
 /// Returns whether the agent is cut off from its goal, and has not yet looked for another in the present circumstances.

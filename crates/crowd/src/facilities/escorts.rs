@@ -103,7 +103,8 @@ impl Facility for Escorts {
                     has_met.then(|| meet(world, ids));
                 }
                 (_, true) => {
-                    world.escorts.insert(id, Escort { partner: None, ready_at: Some(f64::MIN), ..escort });
+                    let ready_at = Some(world.clock.now());
+                    world.escorts.insert(id, Escort { partner: None, ready_at, ..escort });
                     escort.partner.map(|partner| world.escorts.remove(&partner));
                 }
             }

@@ -101,6 +101,11 @@ impl Trip {
     }
 
     /// Says whether the route leads through something that the agent knows to be in its way.
+    /// Says whether anything has ceased to be in the way since the trip was planned.
+    pub fn may_have_opened(&self, agent: Agent) -> bool {
+        self.retractions != agent.world.knowledge.retractions
+    }
+
     fn is_known_to_be_barred(&self, agent: Agent) -> bool {
         self.map.toll_along(agent.position(), self.path.ahead(), self.path.end, &avoided_by(agent)).is_infinite()
     }
@@ -199,7 +204,7 @@ impl Router {
         let is_outdated = std::mem::replace(&mut trip.version, map_version) != map_version;
         let needs_new_route = match trip.is_barred {
             // The door that barred the agent's route may have opened.
-            true => is_outdated || agent.has_news() || trip.retractions != agent.world.knowledge.retractions,
+            true => is_outdated || agent.has_news() || trip.may_have_opened(agent),
             false => (agent.has_news() || agent.world.obstacles.any_door_is_shut) && trip.is_known_to_be_barred(agent),
         };
         if needs_new_route {

@@ -1,4 +1,4 @@
-//! This module opens the wall that an exit lies on, whether it is thin, solid or drawn as two lines.
+//! This module opens the wall that an exit, a door or a lift lies on, whether it is thin, solid or drawn as two lines.
 
 use crate::nav::{FreeSpace, Lattice, Outline};
 use glam::DVec2;

@@ -40,6 +40,11 @@ attributes! {
         layer: Located<'a, &'a str> = LAYER,
     }
 
+    struct PlainDoorAttrs<'a> {
+        _door: DoorAttrs<'a>,
+        opens_wall: bool = Attr::flag("opens_wall", "Whether it makes its own gap in the wall that it lies on").or("0"),
+    }
+
     struct ExitAttrs<'a> {
         door: DoorAttrs<'a>,
         outside: Option<Side> =
@@ -62,7 +67,7 @@ pub(crate) const EXIT: Spec = Spec::tag(
 );
 
 pub(crate) const DOOR: Spec =
-    Spec::tag("Door", "A line across a gap in the walls, which limits the flow and can be shut", &[DoorAttrs::GROUP]);
+    Spec::tag("Door", "A line across a gap in the walls, which limits the flow and can be shut", PlainDoorAttrs::ATTRS);
 
 attributes! {
     struct GateLineAttrs<'a> {
@@ -104,6 +109,7 @@ pub(crate) fn read_all<'a>(
         });
         exit_count += u32::from(exit.is_some());
         let gate_line = attrs.filter(|_| node.is(GATES.tag)).map(GateLineAttrs::from);
+        let opens_wall = attrs.is_some_and(|attrs| node.is(DOOR.tag) && PlainDoorAttrs::from(attrs).opens_wall);
         let attrs = attrs.map(DoorAttrs::from);
         let Some((attrs, line)) = attrs.and_then(|attrs| Some((attrs, read_ends(attrs.ends, &mut loader.report)?)))
         else {
@@ -119,7 +125,7 @@ pub(crate) fn read_all<'a>(
             Some(gate_line) => gates(gate_line, line, &mut loader.report),
             None => (vec![line], Vec::new()),
         };
-        if exit.is_some() {
+        if exit.is_some() || opens_wall {
             super::breach::open_walls_at(line, layer, fixed, nodes, node);
         }
         if gate_line.is_none() && on_flight(line, layer, &loader.layers).is_none() {

@@ -6,6 +6,7 @@
 use super::{Crowd, Plan, Steerer};
 use crate::agents::{Aim, Hindrance, StateId};
 use crate::behavior::{Actor, Agent, InState, Steering, better_goal, wants_another_goal};
+use crate::site::Habits;
 use rayon::prelude::*;
 use throng_core::frame::AgentId;
 use throng_core::spatial::{Found, prefetch_at};
@@ -39,9 +40,14 @@ impl PendingAgents {
     #[inline]
     fn note(&mut self, agent: Agent, hindrance: Option<Hindrance>) {
         let state = agent.behavior_state().state;
+        // Assistants choose whom to fetch at the end of the first tick.
+        let may_be_fetched = || {
+            let fetches = |habits: &Habits| habits.assistance.as_ref().is_some_and(|it| it.profiles.contains(&agent.params().profile));
+            agent.world.clock.tick == 0 && agent.site().habits.iter().any(fetches)
+        };
         let is_answered = |hindrance| {
             hindrance == Hindrance::NoRoute
-                && agent.state().transitions.iter().any(|it| it.condition.answers_no_route())
+                && (may_be_fetched() || agent.state().transitions.iter().any(|it| it.condition.answers_no_route()))
         };
         if let Some(hindrance) = hindrance
             .filter(|&hindrance| !agent.world.warned.contains(&(state.0, hindrance.cause())) && !is_answered(hindrance))

@@ -23,6 +23,9 @@ pub struct Import {
     /// This is the text of the project.
     #[serde(skip)]
     pub project: String,
+    /// These are the lines of its scene. The first is the link to the plan.
+    #[serde(skip)]
+    pub elements: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -37,12 +40,18 @@ struct Storey {
 
 impl Import {
     /// Reads an IFC, DXF or WKT plan, for a project that will be saved at `output`. `unit` is as the user wrote it.
-    pub fn new(plan: &Path, output: &Path, layers: &[String], unit: Option<&str>, report: &mut Report) -> Option<Self> {
+    pub fn new(
+        plan: &Path,
+        output: Option<&Path>,
+        layers: &[String],
+        unit: Option<&str>,
+        report: &mut Report,
+    ) -> Option<Self> {
         let metres_per_unit =
             unit.map(Selection::unit_named).transpose().map_err(|why| _ = report.error(None, why)).ok()?;
         let selection =
             Selection { layers: layers.iter().map(|name| name.trim().to_owned()).collect(), metres_per_unit };
-        let mut link = format!("file_name=\"{}\"", escape(reference(plan, Some(output))));
+        let mut link = format!("file_name=\"{}\"", escape(reference(plan, output)));
         link.extend(unit.map(|unit| format!(" unit=\"{}\"", escape(unit))));
         if !ends_in(plan, &["ifc", "ifczip", "ifcxml"]) {
             link.extend((!layers.is_empty()).then(|| format!(" layers=\"{}\"", escape(layers.join(",")))));
@@ -59,9 +68,16 @@ impl Import {
     }
 
     fn of(storeys: Vec<Storey>, bounds: Bounds, elements: &[String]) -> Self {
-        let elements: String = elements.iter().map(|element| format!("    {element}\n")).collect();
-        let project = format!("<Project duration=\"1800\">\n  <Experiment>\n{elements}  </Experiment>\n</Project>\n");
-        Self { storeys, stairs: 0, exits: 0, size: bounds.size().to_array().map(|side| rounded(side, 1e3)), project }
+        let lines: String = elements.iter().map(|element| format!("    {element}\n")).collect();
+        let project = format!("<Project duration=\"1800\">\n  <Experiment>\n{lines}  </Experiment>\n</Project>\n");
+        Self {
+            storeys,
+            stairs: 0,
+            exits: 0,
+            size: bounds.size().to_array().map(|side| rounded(side, 1e3)),
+            project,
+            elements: elements.into(),
+        }
     }
 
     fn of_building(building: &Building, link: &str) -> Self {

@@ -26,6 +26,15 @@ pub(super) struct Parts {
 
 impl Parts {
     pub fn gather(request: &Request, files: &Files, report: &mut Report) -> Option<Self> {
+        Self::collect(request, files, false, report)
+    }
+
+    /// Gathers the parts of a project that is being drawn, and so may have no behaviour yet.
+    pub fn gather_unfinished(request: &Request, report: &mut Report) -> Option<Self> {
+        Self::collect(request, &Files::Disk, true, report)
+    }
+
+    fn collect(request: &Request, files: &Files, is_unfinished: bool, report: &mut Report) -> Option<Self> {
         let mut parts = Self { matched: vec![false; request.settings.len()], ..Self::default() };
         if let Some(file) = &request.file {
             let document = read_first(request, file, files, report)?;
@@ -48,7 +57,7 @@ impl Parts {
         let project = parts.documents.first().map(Document::root).filter(|_| parts.has_project);
         let names_one = project
             .is_some_and(|it| it.attr("behavior").is_some() || BEHAVIOR_TAGS.iter().any(|tag| it.first(tag).is_some()));
-        let needs_none = parts.has_shorthand() && !names_one && request.behavior.is_none();
+        let needs_none = (is_unfinished || parts.has_shorthand()) && !names_one && request.behavior.is_none();
         if parts.simulation_kind() == SimulationKind::Crowd && !needs_none {
             parts.behavior = parts.find("behavior", BEHAVIOR_TAGS, request.behavior.as_deref(), request, files, report);
         } else if names_one || request.behavior.is_some() {

@@ -15,6 +15,8 @@ pub enum StudyError {
 
     #[error("cannot start a thread: {0}")]
     Thread(rayon::ThreadPoolBuildError),
+    #[error("the sweep was cancelled")]
+    Cancelled,
     #[error("a run failed unexpectedly")]
     Panicked,
     #[error("{model} cannot run with seed {seed}: {reason}")]

@@ -16,6 +16,6 @@ mod trails;
 pub use compare::Comparison;
 pub use error::{ArgumentError, ReadError, StudyError};
 pub use facilities::FacilityFigures;
-pub use report::{EvacuationReport, Report};
+pub use report::{EvacuationReport, Overview, Report, Variant, VariantRun};
 pub use summary::{CrowdSummary, EndReason, RemainingAgents, StuckAgent, Summary};
 pub use sweep::{Factor, Scheduler, Shard, Sweep};

@@ -51,17 +51,19 @@ fn nodes<'a>(cells: usize, lines: &mut impl Iterator<Item = &'a str>) -> Option<
 }
 
 impl Index {
-    /// Returns the names that FDS would give the first slice of each mesh after the last that is listed, and the next
-    /// slice of that one. If any such file is there, the list has lost its end.
+    /// Returns the names that FDS would give the slices after the last that is listed, if the meshes have equally many.
+    /// If any such file is there, the list has lost its end.
     pub fn later_files(&self) -> impl Iterator<Item = String> {
         let parts = |slice: &Listed| {
             let (rest, number) = slice.file.strip_suffix(".sf")?.rsplit_once('_')?;
             Some((rest.rsplit_once('_')?.0.to_owned(), slice.mesh + 1, number.parse::<usize>().ok()?))
         };
         let last = self.slices.iter().filter_map(parts).max_by_key(|&(_, mesh, number)| (mesh, number));
-        last.into_iter().flat_map(|(run, mesh, number)| {
-            let later = (mesh + 1..=self.meshes.len()).map(|mesh| (mesh, 1)).chain([(mesh, number.saturating_add(1))]);
-            later.map(move |(mesh, number)| format!("{run}_{mesh}_{number}.sf"))
+        let most = self.slices.iter().filter_map(parts).map(|it| it.2).max().unwrap_or(0).min(100) + 1;
+        last.into_iter().flat_map(move |(run, mesh, number)| {
+            let all = (mesh..=self.meshes.len()).flat_map(move |mesh| (1..=most).map(move |number| (mesh, number)));
+            all.filter(move |&slice| slice > (mesh, number))
+                .map(move |(mesh, number)| format!("{run}_{mesh}_{number}.sf"))
         })
     }
 

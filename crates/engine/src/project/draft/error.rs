@@ -8,16 +8,30 @@ use throng_formats::record::RecordError;
 /// This error says why an edit was refused. The draft is then unchanged.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum EditError {
-    #[error("This needs an <{tag}> in today's format, and the project has none")]
-    MissingRoot { tag: String },
-    #[error("Add a <{tag}> first")]
-    MissingElement { tag: String },
+    #[error("The tools work only on crowds in today's format")]
+    OldDialect,
+    #[error("Add {0} first")]
+    Lacks(&'static str),
     #[error("That lies past the limit of {WORLD_LIMIT} m")]
     PastWorldLimit,
-    #[error("That is the edge of a floor, with nothing beyond it")]
+    #[error("That is the edge of a floor, with nothing beyond it. Use Exit for a way out")]
     DoorOnFloorEdge,
-    #[error("That is a solid block. A door goes into a thin wall, or across a gap")]
-    DoorInSolid,
+    #[error("That is too short; it needs at least {0} m")]
+    TooShort(f64),
+    #[error("Another of its kind is named {0:?} already")]
+    NameTaken(String),
+    #[error("It needs a name, without commas or colons, since others refer to it")]
+    UnusableName,
+    #[error("A parameter's name has only letters, digits and _, and starts with a letter")]
+    UnusableParameterName,
+    #[error("Only a number can be varied; type one first")]
+    NotANumber,
+    #[error("The ground cannot be deleted")]
+    DeletingGround,
+    #[error("Only the highest of the typical storeys can be deleted, and a linked model must first be detached")]
+    FixedStorey,
+    #[error("The plan cannot be read: {0}")]
+    UnreadablePlan(String),
     #[error("The wall has no room for that")]
     WallTooShort,
     #[error("There is no floor plan to scale")]

@@ -1,19 +1,35 @@
 //! A draft is a project that is being edited. Each change is spliced into its text, and all else is read from that.
 
-mod building;
+mod arranging;
+mod behavior;
+mod blanks;
+mod copying;
 mod error;
+mod expressions;
 mod items;
+mod openings;
+mod parameters;
+mod pieces;
+mod recovery;
+mod references;
 mod reshaping;
 mod saving;
+mod storeys;
 
-pub use building::Piece;
+pub use arranging::Turn;
+pub use behavior::StateGraph;
+pub use copying::Clipping;
 pub use error::{EditError, SaveError};
 pub use items::{Form, Item, Role};
+pub use pieces::{BoxKind, Piece, SpanKind};
+pub use recovery::UnsavedWork;
+pub use references::Choices;
 pub use reshaping::{DragTarget, Reshaped};
 pub(super) use saving::reference;
 
 use super::parts::Parts;
 use super::{Part, Request, view};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use throng_core::draw::FloorPlan;
@@ -44,7 +60,7 @@ struct Page {
 
 struct Version {
     texts: Vec<Arc<str>>,
-    selected: Option<Part>,
+    selection: Vec<Part>,
 }
 
 pub struct Draft {
@@ -58,7 +74,9 @@ pub struct Draft {
     /// These are the scene's floor plans, with the text that they were read from.
     plans: (String, Vec<(Part, FloorPlan)>),
     pub items: Vec<Item>,
-    pub selected: Option<Part>,
+    storeys: storeys::Storeys,
+    /// The last of the selected elements is the one whose form is shown.
+    pub selection: Vec<Part>,
     /// The first stack is for undo, and the second for redo.
     history: [Vec<Version>; 2],
     /// The revision rises with every change.
@@ -91,7 +109,8 @@ impl Draft {
             resolved: Vec::new(),
             plans: Default::default(),
             items: Vec::new(),
-            selected: None,
+            storeys: Default::default(),
+            selection: Vec::new(),
             history: Default::default(),
             revision: 0,
         };
@@ -112,7 +131,7 @@ impl Draft {
 
     fn gather(&self, drafts: Texts, report: &mut Report) -> Parts {
         let request = Request { drafts, settings: Vec::new(), with_view: true, ..self.request.clone() };
-        Parts::gather(&request, &Files::Disk, report).unwrap_or_default()
+        Parts::gather_unfinished(&request, report).unwrap_or_default()
     }
 
     fn texts(&self) -> Texts {
@@ -128,7 +147,7 @@ impl Draft {
         }
         let request = Request { drafts: self.texts(), with_view: true, ..self.request.clone() };
         let mut report = Report::default();
-        self.resolved = Parts::gather(&request, &Files::Disk, &mut report).unwrap_or_default().documents;
+        self.resolved = Parts::gather_unfinished(&request, &mut report).unwrap_or_default().documents;
         substitute(&mut self.resolved, &mut report);
         let plans = || self.scene().into_iter().flat_map(|scene| self.resolved(scene).all(view::FLOOR_PLAN.tag));
         // Images are slow to read, so floor plans are read again only when their attributes change.
@@ -137,7 +156,8 @@ impl Draft {
             let read = |node: Node| Some(((self.scene()?.0, node.id), view::floor_plan(node, &mut report)?));
             self.plans = (key, plans().filter_map(read).collect());
         }
-        self.items = items::of(&self.resolved, &self.plans.1);
+        self.read_storeys();
+        self.items = items::of(&self.resolved, &self.plans.1, self.ground());
         self.revision += 1;
     }
 
@@ -168,13 +188,39 @@ impl Draft {
         self.plans.1.iter()
     }
 
-    /// Returns the names and heights of the layers, with the ground first.
-    pub fn layers(&self) -> Vec<(String, f64)> {
-        let declared = self.scene().into_iter().flat_map(|scene| self.resolved(scene).all("Layer"));
-        let mut layers: Vec<_> =
-            declared.filter_map(|it| Some((it.attr("name")?.to_owned(), it.number("height").unwrap_or(0.0)))).collect();
-        let ground = layers.iter().position(|(name, _)| name == items::GROUND).map(|index| layers.remove(index));
-        [ground.unwrap_or((items::GROUND.into(), 0.0))].into_iter().chain(layers).collect()
+    /// Returns every element with its part, after parameters have been substituted.
+    fn elements(&self) -> impl Iterator<Item = (Part, Node<'_>)> {
+        let documents = self.resolved.iter().enumerate();
+        documents.flat_map(|(index, document)| document.nodes().map(move |node| ((index, node.id), node)))
+    }
+
+    pub fn has(&self, tag: &str) -> bool {
+        self.elements().any(|(_, node)| node.is(tag))
+    }
+
+    /// Returns the root of the scene, unless it is in a dialect that the tools do not write.
+    fn experiment(&self) -> Result<(Part, Node<'_>), EditError> {
+        let found = self.scene().map(|part| (part, self.resolved(part)));
+        found.filter(|(_, node)| node.is("Experiment") && node.first("AgentSet").is_none()).ok_or(EditError::OldDialect)
+    }
+
+    /// Returns a change that adds `xml` to the scene after the last element with this tag, to keep the file's order.
+    fn beside_its_like(&self, tag: &str, xml: String) -> Result<Change, EditError> {
+        let (part, scene) = self.experiment()?;
+        Ok(match scene.children().filter(|child| child.is(tag)).last() {
+            Some(last) => Change::After((part.0, last.id), xml),
+            None => Change::Append(part, xml),
+        })
+    }
+
+    /// Returns the first of some names that no element has.
+    fn free_name(&self, mut names: impl Iterator<Item = String>) -> String {
+        let taken: BTreeSet<&str> = self.elements().filter_map(|(_, node)| node.attr("name")).collect();
+        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+    }
+
+    fn numbered_name(&self, word: &str) -> String {
+        self.free_name((1..).map(|number| format!("{word} {number}")))
     }
 
     /// Returns the last element that starts at or before a byte offset in a file's text.
@@ -183,8 +229,21 @@ impl Draft {
         Some((index, self.documents()[index].nodes().take_while(|node| node.start() <= offset).last()?.id))
     }
 
+    pub fn selected(&self) -> Option<Part> {
+        self.selection.last().copied()
+    }
+
+    pub fn select(&mut self, part: Option<Part>) {
+        self.selection = part.into_iter().collect();
+    }
+
     pub fn selected_item(&self) -> Option<usize> {
-        self.items.iter().position(|item| Some(item.part) == self.selected)
+        self.items.iter().position(|item| Some(item.part) == self.selected())
+    }
+
+    pub fn selected_items(&self) -> Vec<usize> {
+        let selected: BTreeSet<&Part> = self.selection.iter().collect();
+        (0..self.items.len()).filter(|&item| selected.contains(&self.items[item].part)).collect()
     }
 
     /// Returns whether the draft was begun in the editor and has never been saved.
@@ -202,12 +261,14 @@ impl Draft {
         if texts == self.texts() {
             return Ok(());
         }
-        let kept = self.selected.and_then(|part| Some((part.0, splices[part.0].follow(self.node(part).start())?, "")));
+        let keeps_ids = changes.iter().all(|change| matches!(change, Change::Set(..) | Change::Unset(..)));
+        let kept = |&part: &Part| Some((part.0, splices[part.0].follow(self.node(part).start())?, ""));
         let added = || {
             let (Change::Append((index, _), _) | Change::After((index, _), _)) = *changes.last()? else { return None };
             Some((index, splices[index].apply(&self.documents()[index].source.text).1.pop()?, tag?))
         };
-        let wanted = added().or(kept);
+        let wanted: Option<Vec<_>> = (!keeps_ids)
+            .then(|| added().map_or_else(|| self.selection.iter().filter_map(kept).collect(), |it| vec![it]));
         let mut report = Report::default();
         let parts = self.gather(texts.clone(), &mut report);
         if let Some(problem) = report.has_failed().then(|| report.into_diagnostics().pop()).flatten() {
@@ -216,14 +277,14 @@ impl Draft {
         self.remember();
         self.pages.iter_mut().zip(texts).for_each(|(page, (_, text))| page.text = text);
         self.parts = parts;
-        self.selected = wanted.and_then(|(index, start, tag)| {
-            let found = self
-                .documents()
-                .get(index)?
-                .nodes()
-                .find(|node| node.start() >= start && (tag.is_empty() || node.is(tag)));
-            Some((index, found?.id))
-        });
+        if let Some(wanted) = wanted {
+            let nodes: Vec<Vec<Node>> = self.documents().iter().map(|document| document.nodes().collect()).collect();
+            let find = |(index, start, tag): (usize, usize, &str)| {
+                let later = &nodes.get(index)?[nodes[index].partition_point(|node| node.start() < start)..];
+                Some((index, later.iter().find(|node| tag.is_empty() || node.is(tag))?.id))
+            };
+            self.selection = wanted.into_iter().filter_map(find).collect();
+        }
         self.digest();
         Ok(())
     }
@@ -251,7 +312,10 @@ impl Draft {
     }
 
     fn version(&self) -> Version {
-        Version { texts: self.pages.iter().map(|page| Arc::clone(&page.text)).collect(), selected: self.selected }
+        Version {
+            texts: self.pages.iter().map(|page| Arc::clone(&page.text)).collect(),
+            selection: self.selection.clone(),
+        }
     }
 
     fn remember(&mut self) {
@@ -273,7 +337,7 @@ impl Draft {
         self.history[usize::from(!forwards)].push(present);
         self.pages.iter_mut().zip(version.texts).for_each(|(page, text)| page.text = text);
         self.parts = self.gather(self.texts(), &mut Report::default());
-        self.selected = version.selected.filter(|&(index, _)| index < self.documents().len());
+        self.selection = version.selection.into_iter().filter(|&(index, _)| index < self.documents().len()).collect();
         self.digest();
     }
 }

@@ -1,10 +1,12 @@
 //! Moves and resizes items. A door, the walls that end at it and a line drawn across it stay together.
 
-use super::{Change, Draft, EditError, Form, Item, Role};
+use super::expressions::{metres, shifted};
+use super::pieces::vertex;
+use super::{Change, Draft, EditError, Form, Item, Part, Role};
 use glam::DVec2;
 use rstar::{RTree, primitives::GeomWithData};
 use std::collections::BTreeMap;
-use throng_core::geom::{Bounds, Segment, WORLD_LIMIT, rounded};
+use throng_core::geom::{Bounds, Segment, WORLD_LIMIT};
 use throng_core::input::element;
 
 /// Points within this many metres of each other count as one point.
@@ -20,30 +22,32 @@ pub struct DragTarget {
 /// This map holds the new shapes of the items that would change, by item index.
 pub type Reshaped = BTreeMap<usize, Item>;
 
-pub(super) fn metres(value: f64) -> String {
-    rounded(value, 1e4).to_string()
-}
-
-/// Returns the text for a value that has changed.
-/// An expression keeps its parameters, and its constant term is adjusted.
-fn shifted(written: &str, old: f64, new: f64) -> String {
-    let Some(sum) = written.strip_prefix('{').and_then(|it| it.strip_suffix('}')).filter(|it| !it.contains('{')) else {
-        return metres(new);
-    };
-    let last_term = [(" + ", 1.0), (" - ", -1.0)].into_iter().find_map(|(sign, factor)| {
-        let (rest, number) = sum
-            .rsplit_once(sign)
-            .filter(|(rest, _)| rest.ends_with(|it: char| it.is_alphanumeric() || "_)".contains(it)))?;
-        Some((rest, factor * number.parse().ok().filter(|it: &f64| it.is_finite())?))
-    });
-    let (rest, constant) = last_term.unwrap_or((sum, 0.0));
-    match rounded(constant + new - old, 1e4) {
-        0.0 => format!("{{{rest}}}"),
-        shift => format!("{{{rest} {} {}}}", if shift < 0.0 { '-' } else { '+' }, shift.abs()),
-    }
+/// A coordinate is one attribute of a handle, with its value before and after a change.
+pub(super) struct Coordinate {
+    pub part: Part,
+    pub name: &'static str,
+    pub from: f64,
+    pub to: f64,
 }
 
 impl Item {
+    /// Returns the item's coordinates, with their values in a new shape of it.
+    pub(super) fn coordinates(&self, new: &Self) -> Vec<Coordinate> {
+        let mut targets: Vec<DVec2> = new.handles.iter().map(|it| it.at).collect();
+        if new.form == Form::Box {
+            // The other two corners have no attributes of their own.
+            targets = vec![new.bounds().min, self.handles[1].at, new.bounds().max];
+        }
+        let pairs = self.handles.iter().zip(targets).flat_map(|pair| [(pair, 0), (pair, 1)]);
+        let coordinate = |((handle, target), axis): ((&super::items::Handle, DVec2), usize)| Coordinate {
+            part: (self.part.0, handle.node),
+            name: handle.names[axis],
+            from: handle.at[axis],
+            to: target[axis],
+        };
+        pairs.map(coordinate).collect()
+    }
+
     /// Moves a handle. The corners of a box that share a side move together.
     fn put(&mut self, index: usize, to: DVec2) {
         let names = self.handles[index].names;
@@ -53,6 +57,19 @@ impl Item {
             }
         }
         self.handles[index].at = to;
+    }
+
+    /// Says whether one wall goes straight on where the other ends.
+    fn runs_on_into(&self, other: &Self) -> bool {
+        let tips = |item: &Self| {
+            let edges = item.edges();
+            [edges[0].reversed(), edges[edges.len() - 1]]
+        };
+        let are_joined = |own: Segment, other: Segment| {
+            own.end.distance(other.end) < WELDED
+                && own.vector().normalize_or_zero().dot(other.vector().normalize_or_zero()) < -0.9999
+        };
+        tips(self).into_iter().any(|own| tips(other).into_iter().any(|other| are_joined(own, other)))
     }
 
     fn is_folded_in(&self, new: &Self) -> bool {
@@ -84,7 +101,11 @@ impl Draft {
         while let Some(&member) = members.get(next) {
             let handles = &self.items[member].handles;
             for (other, _) in [0, handles.len() - 1].into_iter().flat_map(|end| self.meeting(member, handles[end].at)) {
-                let joins = if is_piece(member) { self.items[other].role == Role::Door } else { is_piece(other) };
+                let joins = match (is_piece(member), is_piece(other)) {
+                    (true, true) => self.items[member].runs_on_into(&self.items[other]),
+                    (true, false) => self.items[other].role == Role::Door && !self.items[other].opens_wall,
+                    (false, is_wall) => is_wall,
+                };
                 if joins && !members.contains(&other) {
                     members.push(other);
                 }
@@ -99,7 +120,7 @@ impl Draft {
     }
 
     /// Returns the item as a segment, if it is one and no door joins it to other walls.
-    fn lone_segment(&self, item: usize) -> Option<Segment> {
+    pub(super) fn lone_segment(&self, item: usize) -> Option<Segment> {
         self.items[item].as_segment().filter(|_| self.assembly(item).len() == 1)
     }
 
@@ -112,9 +133,11 @@ impl Draft {
         }
     }
 
-    /// Returns the direction of a door that is set in a wall, since such a door moves only along that wall.
-    pub fn rail(&self, item: usize) -> Option<DVec2> {
-        let door = self.items[item].as_segment().filter(|_| self.items[item].role == Role::Door)?;
+    /// Returns the direction of a door that is set in a gap of a wall, since such a door moves only along that wall.
+    pub(super) fn rail(&self, item: usize) -> Option<DVec2> {
+        let door = self.items[item]
+            .as_segment()
+            .filter(|_| self.items[item].role == Role::Door && !self.items[item].opens_wall)?;
         let is_held = |end| self.meeting(item, end).any(|(other, _)| self.items[other].role == Role::Wall);
         door.vector().try_normalize().filter(|_| is_held(door.start) && is_held(door.end))
     }
@@ -124,6 +147,9 @@ impl Draft {
         let mut reshaped = Reshaped::new();
         let follows = |other: usize| match (own.role, self.items[other].role) {
             _ if other == item => own.role == Role::Wall,
+            (Role::Door, Role::Line) => true,
+            _ if own.opens_wall || self.items[other].opens_wall => false,
+            (Role::Wall, Role::Wall) if own.form == Form::Box || self.items[other].form == Form::Box => false,
             (Role::Wall, Role::Wall) => handle.is_some(),
             (Role::Wall | Role::Door, Role::Wall | Role::Door | Role::Line) => true,
             _ => false,
@@ -143,16 +169,34 @@ impl Draft {
                 reshaped.entry(other).or_insert_with(|| self.items[other].clone()).put(handle, map(from));
             }
         }
+        self.keep_openings_in_walls(&mut reshaped);
         reshaped
     }
 
     pub fn moved(&self, grip: DragTarget, shift: DVec2) -> Reshaped {
-        let shift = self.rail(grip.item).map_or(shift, |rail| rail * rail.dot(shift));
+        if grip.handle.is_none()
+            && let Some(reshaped) = self.moved_to_wall(grip.item, shift)
+        {
+            return reshaped;
+        }
+        let own = &self.items[grip.item];
+        let along_wall = own.as_segment().filter(|&span| grip.handle.is_some() && self.is_in_wall(own, span));
+        let rail = self.rail(grip.item).or(along_wall.and_then(|span| span.vector().try_normalize()));
+        let shift = rail.map_or(shift, |rail| rail * rail.dot(shift));
         self.mapped(grip, |at| at + shift)
     }
 
     /// Sets one of an item's [`Self::dimensions`]. A line keeps its middle, and anything else its south-west corner.
     pub fn resize(&mut self, item: usize, dimension: usize, size: f64) -> Result<(), EditError> {
+        let reshaped = self.resized(item, dimension, size)?;
+        self.check_shapes(item, &reshaped)?;
+        match self.parameter_of_size(item, dimension) {
+            Some(parameter) => self.change(&[Change::Set(parameter, "value".into(), metres(size))], None),
+            None => self.reshape(item, &reshaped),
+        }
+    }
+
+    pub(super) fn resized(&self, item: usize, dimension: usize, size: f64) -> Result<Reshaped, EditError> {
         let old = self.items.get(item).and_then(|_| self.dimensions(item).get(dimension).copied());
         let factor = old.map(|old| size / old).filter(|it| it.is_finite() && size >= 0.01);
         let mut factors = DVec2::ONE;
@@ -174,43 +218,71 @@ impl Draft {
             reshaped = self.mapped(grip, stretched);
         }
         reshaped.retain(|&index, new| *new != self.items[index]);
-        self.reshape(item, &reshaped)
+        Ok(reshaped)
+    }
+
+    fn check_shapes(&self, item: usize, reshaped: &Reshaped) -> Result<(), EditError> {
+        for (&index, new) in reshaped {
+            let old = &self.items[index];
+            let folds_wall = self.items[item].role == Role::Door && old.role == Role::Wall && old.is_folded_in(new);
+            let outgrows_wall = old.as_segment().zip(new.as_segment()).is_some_and(|(before, after)| {
+                after.length() > before.length() + WELDED
+                    && self.is_in_wall(old, before)
+                    && !self.is_in_wall(old, after)
+            });
+            let bounds = new.bounds();
+            if folds_wall
+                || outgrows_wall
+                || (index == item && self.rail(item).is_some() && reshaped.len() > 2 && old.is_folded_in(new))
+            {
+                return Err(EditError::WallTooShort);
+            } else if !bounds.min.abs().max(bounds.max.abs()).cmple(DVec2::splat(WORLD_LIMIT)).all() {
+                return Err(EditError::PastWorldLimit);
+            }
+        }
+        Ok(())
     }
 
     /// Writes the new shapes into the text. `item` is the item that the user dragged or resized.
     pub fn reshape(&mut self, item: usize, reshaped: &Reshaped) -> Result<(), EditError> {
-        let mut changes = Vec::new();
-        for (old, new) in reshaped.iter().map(|(&index, new)| (&self.items[index], new)) {
-            if self.items[item].role == Role::Door && old.role != Role::Line && old.is_folded_in(new) {
-                return Err(EditError::WallTooShort);
+        self.check_shapes(item, reshaped)?;
+        let mut changes = self.leaving_gap(item, reshaped);
+        for (&index, new) in reshaped {
+            if let Some(rewritten) = self.respanned(index, new) {
+                changes.extend(rewritten);
+                continue;
             }
-            let mut targets: Vec<DVec2> = new.handles.iter().map(|it| it.at).collect();
-            let bounds: Bounds = new.bounds();
-            if !bounds.min.abs().max(bounds.max.abs()).cmple(DVec2::splat(WORLD_LIMIT)).all() {
-                return Err(EditError::PastWorldLimit);
-            } else if new.form == Form::Box {
-                // The other two corners have no attributes of their own.
-                targets = vec![bounds.min, old.handles[1].at, bounds.max];
-            }
-            for ((handle, target), axis) in old.handles.iter().zip(targets).flat_map(|pair| [(pair, 0), (pair, 1)]) {
-                let part = (old.part.0, handle.node);
-                let name = handle.names[axis];
-                let [from, to] = [handle.at[axis], target[axis]];
+            for Coordinate { part, name, from, to } in self.items[index].coordinates(new) {
                 if metres(from) != metres(to) {
-                    changes.push(Change::Set(
-                        part,
-                        name.into(),
-                        shifted(self.node(part).attr(name).unwrap_or_default(), from, to),
-                    ));
+                    let written = self.node(part).attr(name).unwrap_or_default();
+                    changes.push(Change::Set(part, name.into(), shifted(written, from, to)));
                 }
             }
         }
         self.change(&changes, None)
     }
 
+    /// Turns a box into a polygon with one more corner.
+    fn add_corner_to_box(&mut self, item: usize, after: usize, at: DVec2) -> Result<(), EditError> {
+        let own = &self.items[item];
+        if !["Room", "People", "Smoke", "Storeys"].iter().any(|tag| self.node(own.part).is(tag)) {
+            return Err(EditError::CannotAddCorner);
+        }
+        let mut corners: Vec<String> = own.handles.iter().map(|handle| vertex(handle.at)).collect();
+        corners.insert(after + 1, vertex(at));
+        let sides = [0, 2].into_iter().flat_map(|corner| own.handles[corner].names);
+        let changes = sides
+            .map(|name| Change::Unset(own.part, name.into()))
+            .chain([Change::Append(own.part, corners.join("\n"))]);
+        self.change(&changes.collect::<Vec<_>>(), None)
+    }
+
     /// Adds a corner after a handle, if that handle is an element of its own.
     pub fn add_corner(&mut self, item: usize, after: usize, at: DVec2) -> Result<(), EditError> {
         let own = &self.items[item];
+        if own.form == Form::Box {
+            return self.add_corner_to_box(item, after, at);
+        }
         let handle = &self.items[item].handles[after];
         let part =
             Some((own.part.0, handle.node)).filter(|&part| part != own.part).ok_or(EditError::CannotAddCorner)?;
@@ -228,14 +300,5 @@ impl Draft {
         let part =
             Some((own.part.0, own.handles[handle].node)).filter(|&part| part != own.part && own.handles.len() > fewest);
         self.change(&[Change::Remove(part.ok_or(EditError::CannotRemoveCorner)?)], None)
-    }
-
-    /// Removes the selected element. Removing a group's only generator removes the group too.
-    pub fn remove_selected(&mut self) -> Result<(), EditError> {
-        let Some(part) = self.selected else { return Ok(()) };
-        let is_emptied =
-            |group: &throng_core::input::Node| self.node(part).is("Generator") && group.all("Generator").count() == 1;
-        let whole = self.node(part).parent().filter(is_emptied).map_or(part, |group| (part.0, group.id));
-        self.change(&[Change::Remove(whole)], None)
     }
 }

@@ -52,7 +52,7 @@ impl Page {
         if self.text == self.stored_text { self.stored.clone() } else { self.encoding().encode(&self.text) }
     }
 
-    fn encoding(&self) -> FileEncoding {
+    pub fn encoding(&self) -> FileEncoding {
         FileEncoding::decode(&self.stored).1
     }
 }
@@ -61,6 +61,11 @@ impl Draft {
     /// Returns the path of the draft's first file, if the draft has a place on the disk.
     pub fn home(&self) -> Option<&Path> {
         self.has_home.then(|| self.pages[0].path.as_path())
+    }
+
+    /// Returns the path of the file that holds the scene, to which its links are relative, if it is on the disk.
+    pub fn scene_home(&self) -> Option<&Path> {
+        self.scene().filter(|_| self.has_home).map(|scene| self.node(scene).document.source.path.as_path())
     }
 
     fn changed_on_disk(&self) -> impl Iterator<Item = (usize, &Page)> {
@@ -91,14 +96,14 @@ impl Draft {
             let Some(document) = parts.documents.iter().find(|it| it.source.path == page.path) else { continue };
             *page = Page::of(&document.source);
             for version in self.history.iter_mut().flatten() {
-                version.selected = None;
+                version.selection.clear();
                 if let Some(text) = version.texts.get_mut(index) {
                     *text = Arc::clone(&page.text);
                 }
             }
         }
         self.parts = parts;
-        self.selected = None;
+        self.selection.clear();
         self.digest();
     }
 
@@ -168,7 +173,7 @@ impl Draft {
         } else {
             Default::default()
         };
-        *self = Self { history, selected: self.selected, revision: self.revision, ..copy };
+        *self = Self { history, selection: std::mem::take(&mut self.selection), revision: self.revision, ..copy };
         Ok(())
     }
 

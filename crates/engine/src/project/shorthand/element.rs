@@ -77,6 +77,11 @@ impl Element {
         self.holding(node.all(tag).map(copy))
     }
 
+    pub fn xml(&self) -> String {
+        let attrs: Vec<(&str, &str)> = self.attrs.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        throng_core::input::element(self.tag, &attrs, &self.children.iter().map(Self::xml).collect::<Vec<_>>())
+    }
+
     /// Adds the element to a document. Its problems are reported at `origin`.
     pub fn append(&self, document: &mut Document, parent: NodeId, origin: NodeId) {
         let attrs: Vec<(&str, &str)> = self.attrs.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();

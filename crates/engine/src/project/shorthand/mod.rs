@@ -13,11 +13,14 @@ mod seating;
 mod stair_core;
 mod storeys;
 
+pub(super) use plans::{detached, linked_storeys};
 pub(super) use rooms::warn_of_rooms_without_exit;
 
 use super::parts::Parts;
 use element::Element;
 use throng_core::input::{Attrs, Document, Node, NodeId, Report, Spec};
+
+pub(super) const POPULATIONS: &[&str] = populations::Population::NAMES;
 
 pub(super) const TAGS: &[Spec] = &[
     people::PEOPLE,
@@ -48,6 +51,7 @@ pub(super) fn expand(parts: &mut Parts, report: &mut Report) -> Option<()> {
     storeys::expand(document, root, report);
     expand_each(document, root, plans::BUILDING, report, plans::building);
     plans::expand_drawings(document, root, report);
+    rooms::build(document, root);
     expand_each(document, root, stair_core::STAIR_CORE, report, stair_core::expand);
     expand_each(document, root, seating::SEATING, report, seating::expand);
     if report.errors() > errors {

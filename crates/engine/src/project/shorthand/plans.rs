@@ -48,16 +48,44 @@ fn obstacle(figure: &Figure) -> Element {
     }
 }
 
+fn drawing(node: Node, report: &mut Report) -> Option<Drawing> {
+    let DrawingAttrs { plan, layers, .. } = DRAWING.read(node, report)?.into();
+    let selection = selection(plan, layers.unwrap_or_default(), report)?;
+    Drawing::open_in_metres(&node.document.source.files, &plan.file.path(), &selection, Some(plan.file.place), report)
+}
+
+fn model(attrs: Attrs, report: &mut Report) -> Option<Building> {
+    let plan = PlanAttrs::from(attrs);
+    let selection = selection(plan, "", report)?;
+    Building::open(&attrs.node.document.source.files, &plan.file.path(), &selection, Some(plan.file.place), report)
+}
+
+/// Returns the names and heights of the storeys of a linked model, with the ground first.
+pub fn linked_storeys(node: Node) -> Vec<(String, f64)> {
+    let mut report = Report::default();
+    let Some(mut building) = BUILDING.read(node, &mut report).and_then(|attrs| model(attrs, &mut report)) else {
+        return Vec::new();
+    };
+    building.levels.swap(0, building.ground);
+    building.levels.into_iter().filter(|level| !level.is_landing).map(|level| (level.name, level.height)).collect()
+}
+
+/// Returns the XML that a linked model or drawing stands for.
+pub fn detached(node: Node, report: &mut Report) -> Option<String> {
+    let elements = if node.is(BUILDING.tag) {
+        building(BUILDING.read(node, report)?, node, report)?
+    } else {
+        let set = Element::typed(DRAWING.tag, "explicit").passing(node, &["layer", "class"]);
+        vec![set.holding(drawing(node, report)?.figures.iter().map(obstacle))]
+    };
+    Some(elements.iter().map(Element::xml).collect::<Vec<_>>().join("\n"))
+}
+
 /// Turns each set of walls that names a drawing into one that lists them.
 pub(super) fn expand_drawings(document: &mut Document, root: NodeId, report: &mut Report) {
     let linked =
         document.node(root).all(DRAWING.tag).filter(|set| set.attr("type").is_some_and(|name| DRAWING.is_named(name)));
-    let read = |node: Node| {
-        let DrawingAttrs { plan, layers, .. } = DRAWING.read(node, report)?.into();
-        let selection = selection(plan, layers.unwrap_or_default(), report)?;
-        let files = &node.document.source.files;
-        Some((node.id, Drawing::open_in_metres(files, &plan.file.path(), &selection, Some(plan.file.place), report)?))
-    };
+    let read = |node: Node| Some((node.id, drawing(node, report)?));
     for (set, drawing) in linked.filter_map(read).collect::<Vec<_>>() {
         document.retain(set, |name| matches!(name, "layer" | "class"));
         document.set(set, "type", "explicit");
@@ -65,11 +93,8 @@ pub(super) fn expand_drawings(document: &mut Document, root: NodeId, report: &mu
     }
 }
 
-pub(super) fn building(attrs: Attrs, scene: Node, report: &mut Report) -> Option<Vec<Element>> {
-    let plan = PlanAttrs::from(attrs);
-    let selection = selection(plan, "", report)?;
-    let building =
-        Building::open(&scene.document.source.files, &plan.file.path(), &selection, Some(plan.file.place), report)?;
+pub(super) fn building(attrs: Attrs, _: Node, report: &mut Report) -> Option<Vec<Element>> {
+    let building = model(attrs, report)?;
     let mut elements = Vec::new();
     for (index, own) in building.levels.iter().enumerate() {
         elements.extend(level(own, index == building.ground));

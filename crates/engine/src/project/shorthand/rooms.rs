@@ -1,13 +1,13 @@
-//! Reads named rooms, and finds those from which no exit can be reached.
+//! Reads named rooms, builds their walls and floors, and finds those from which no exit can be reached.
 
-use super::element::{OutlineAttrs, vertices};
+use super::element::{Element, OutlineAttrs, vertices};
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
 use std::collections::BTreeSet;
 use throng_core::geom::{Region, polygon};
-use throng_core::input::{Attr, Node, Report, Spec, attributes};
+use throng_core::input::{Attr, Document, Node, NodeId, Report, Spec, attributes};
 use throng_core::sim::{PassageKind, Simulation};
 
 attributes! {
@@ -16,26 +16,54 @@ attributes! {
         purpose: Option<&'a str> = Attr::text("use", "A second name, such as Office").optional(),
         layer: &'a str = Attr::text("layer", "The Layer that it is on").or("ground"),
         outline: OutlineAttrs<'a>,
+        walls: bool = Attr::flag("walls", "Whether it has thin walls all round, and adds its floor to its layer").or("0"),
     }
 }
 
 pub(super) const ROOM: Spec =
-    Spec::tag("Room", "A named box or polygon to put people in. It has no walls of its own", RoomAttrs::ATTRS)
-        .holding(&["Vertex"]);
+    Spec::tag("Room", "A named box or polygon to put people in", RoomAttrs::ATTRS).holding(&["Vertex"]);
 
 pub(super) struct Room<'a> {
     pub name: &'a str,
     pub purpose: &'a str,
     pub layer: &'a str,
     pub outline: Vec<DVec2>,
+    pub has_walls: bool,
+    node: Node<'a>,
 }
 
 pub(super) fn read_all<'a>(scene: Node<'a>, report: &mut Report) -> Vec<Room<'a>> {
     let room = |node| {
-        let RoomAttrs { name, purpose, layer, outline, .. } = ROOM.read(node, report)?.into();
-        Some(Room { name, purpose: purpose.unwrap_or_default(), layer, outline: outline.corners(report)? })
+        let RoomAttrs { name, purpose, layer, outline, walls, .. } = ROOM.read(node, report)?.into();
+        Some(Room {
+            name,
+            purpose: purpose.unwrap_or_default(),
+            layer,
+            outline: outline.corners(report)?,
+            has_walls: walls,
+            node,
+        })
     };
     scene.all(ROOM.tag).filter_map(room).collect()
+}
+
+/// Adds the walls and floors of the rooms that have them. The first room of a storey without an outline gives it one.
+pub(super) fn build(document: &mut Document, root: NodeId) {
+    // Any fault of a room is reported when its people are placed.
+    let rooms = read_all(document.node(root), &mut Report::default()).into_iter().filter(|room| room.has_walls);
+    for (origin, layer, outline) in rooms.map(|it| (it.node.id, it.layer.to_owned(), it.outline)).collect::<Vec<_>>() {
+        let ring = [&outline[..], &outline[..1]].concat();
+        Element::walls(&layer, [Element::thin_wall(&ring)]).append(document, root, origin);
+        let is_bare =
+            |node: &Node| node.first("Vertex").is_none() && layer != "ground" && node.flag("ground") != Some(true);
+        let own = document.node(root).all("Layer").find(|node| node.attr("name") == Some(&layer));
+        match own.filter(is_bare).map(|node| node.id) {
+            Some(id) => {
+                outline.iter().for_each(|&at| Element::new("Vertex").point("p_", at).append(document, id, origin))
+            }
+            None => Element::new("Floor").with("layer", &layer).outline(&outline).append(document, root, origin),
+        }
+    }
 }
 
 /// Returns how many square metres of an outline lie on the floors of a layer.
@@ -104,7 +132,7 @@ pub fn warn_of_rooms_without_exit(scene: Node, simulation: &dyn Simulation, repo
                 "the room {:?} of {:?}, at ({:.1}, {:.1}), has no way out",
                 room.name, room.layer, corner.x, corner.y
             );
-            report.warning(None, message).hint("look for a missing door or stair");
+            report.warning(room.node.place(), message).hint("look for a missing door or stair");
         }
     }
 }

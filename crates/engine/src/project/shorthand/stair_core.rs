@@ -43,20 +43,24 @@ struct Storey<'a> {
     name: &'a str,
     height: f64,
     is_ground: bool,
-    /// The outline is empty if the layer has no edge.
-    outline: Vec<DVec2>,
+    /// The first outline is the layer's own, and is empty if the layer has no edge. The others are its rooms.
+    outlines: Vec<Vec<DVec2>>,
 }
 
 fn storeys<'a>(scene: Node<'a>, wanted: Option<Located<&str>>, report: &mut Report) -> Option<Vec<Storey<'a>>> {
+    let rooms = super::rooms::read_all(scene, &mut Report::default());
     let storey = |node: Node<'a>| {
         let name = node.attr("name")?;
         let is_ground = name == "ground" || node.flag("ground") == Some(true);
-        Some(Storey { name, height: node.number("height").unwrap_or(0.0), is_ground, outline: vertices(node, report)? })
+        let own_rooms =
+            rooms.iter().filter(|room| room.has_walls && room.layer == name).map(|room| room.outline.clone());
+        let outlines = [vertices(node, report)?].into_iter().chain(own_rooms).collect();
+        Some(Storey { name, height: node.number("height").unwrap_or(0.0), is_ground, outlines })
     };
     let mut all: Vec<Storey> =
         scene.all("Layer").filter(|node| node.flag("landing") != Some(true)).filter_map(storey).collect();
     if !all.iter().any(|storey| storey.is_ground) {
-        all.push(Storey { name: "ground", height: 0.0, is_ground: true, outline: Vec::new() });
+        all.push(Storey { name: "ground", height: 0.0, is_ground: true, outlines: vec![Vec::new()] });
     }
     if let Some(Located { value, place, .. }) = wanted {
         if let Some(unknown) = super::names(value).find(|name| !all.iter().any(|storey| storey.name == *name)) {
@@ -135,7 +139,8 @@ impl Core<'_> {
         let CoreAttrs { node, name, frame, door_width, exit_width, .. } = self.attrs;
         let half = self.half_width;
         let jamb = door_width.value / 2.0;
-        let is_indoors = storey.outline.is_empty() || polygon::contains(&storey.outline, frame.at(depth / 2.0, 0.0));
+        let is_indoors =
+            storey.outlines.iter().any(|it| it.is_empty() || polygon::contains(it, frame.at(depth / 2.0, 0.0)));
         let side = |sign: f64| {
             let end = if is_indoors { depth } else { self.landing };
             let corners = [
@@ -150,6 +155,7 @@ impl Core<'_> {
         let on_it = |tag| Element::new(tag).with("layer", storey.name);
         let door = on_it("Door")
             .with("name", format!("{name} {}", storey.name))
+            .with("opens_wall", 1)
             .passing(node, if is_way_out { &[] } else { &["close_at"] });
         let mut elements = vec![
             self.floor(storey.name, [-OVERLAP, self.landing], [-half, half]),

@@ -5,9 +5,11 @@ mod cell;
 mod chart;
 mod evacuation;
 mod metric;
+mod overview;
 mod page;
 
 pub use evacuation::EvacuationReport;
+pub use overview::{Overview, Variant, VariantRun};
 
 use super::Sweep;
 use super::sweep::Outcome;
@@ -47,6 +49,13 @@ fn csv(rows: impl Iterator<Item = Vec<String>>) -> String {
 }
 
 impl Report {
+    /// A sweep writes its page, its cases and the figures of its evacuation report under these names.
+    pub const FILES: [&str; 3] = ["report.html", "report.csv", "evacuation.csv"];
+
+    pub fn sweep(&self) -> &Sweep {
+        &self.sweep
+    }
+
     /// Collects a sweep's results from `folders`, each of which holds one or more shards.
     pub fn gather(sweep: Sweep, folders: &[PathBuf]) -> Result<Self, StudyError> {
         let found = |run| folders.iter().find_map(|folder| sweep.outcome(folder, run)).map(|it| (sweep.seed(run), it));

@@ -24,6 +24,7 @@ use crate::run::RunLoop;
 use crate::study::StudyError;
 use provenance::Provenance;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use throng_core::geom::rounded;
 use throng_core::input::Diagnostic;
 use throng_core::sim::{Fingerprint, Simulation};
@@ -45,6 +46,8 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    pub const USUAL_SEEDS: u32 = 10;
+
     /// Loads every case once, so that a mistake shows before any long run. `show` gets each new message, and with an
     /// error among them the result is `None`.
     pub fn plan(
@@ -131,7 +134,7 @@ impl Sweep {
         pairs.collect::<Vec<_>>().join(", ")
     }
 
-    fn request_for(&self, case: usize, seed: Option<u64>) -> Result<Request, StudyError> {
+    pub(super) fn request_for(&self, case: usize, seed: Option<u64>) -> Result<Request, StudyError> {
         let mut request = Request { seed: seed.or(self.request.seed), ..self.request.clone() };
         self.factors.iter().zip(self.values(case)).try_for_each(|(factor, value)| factor.apply(value, &mut request))?;
         Ok(request)
@@ -186,7 +189,7 @@ impl Sweep {
         files.chain(settings).chain(factors).chain(build).collect()
     }
 
-    /// Performs `runs` and stores their outcomes.
+    /// Performs `runs` and stores their outcomes. Those that are under way when it is cancelled are not stored.
     /// The sweep must have been planned by this build, or have passed [`Self::check_current`].
     pub fn run(
         &self,
@@ -194,6 +197,7 @@ impl Sweep {
         folder: &Path,
         runs: &[usize],
         on_progress: impl Fn() + Sync,
+        is_cancelled: &AtomicBool,
     ) -> Result<(), StudyError> {
         let one = |job: usize| {
             let run = runs[job];
@@ -208,21 +212,31 @@ impl Sweep {
             if self.digest(case, &provenance::contents(&project))? != self.cases[case] {
                 return Err(StudyError::SceneChanged { folder: folder.to_owned() });
             }
-            self.store(folder, run, &run_one(project.simulation, &opened.diagnostics, run.is_multiple_of(self.seeds)))
-                .map(|()| on_progress())
+            let outcome =
+                run_one(project.simulation, &opened.diagnostics, run.is_multiple_of(self.seeds), is_cancelled);
+            if is_cancelled.load(Relaxed) {
+                return Err(StudyError::Cancelled);
+            }
+            self.store(folder, run, &outcome).map(|()| on_progress())
         };
         run_each(runs.len(), one).map(drop)
     }
 }
 
 /// Runs a simulation to its end, and returns what a sweep stores of it.
-fn run_one(mut simulation: Box<dyn Simulation>, load_warnings: &[Diagnostic], with_plans: bool) -> Outcome {
+fn run_one(
+    mut simulation: Box<dyn Simulation>,
+    load_warnings: &[Diagnostic],
+    with_plans: bool,
+    is_cancelled: &AtomicBool,
+) -> Outcome {
     const MOST_POINTS: usize = 100;
     while simulation.prepare().is_some() {}
     let mut survey = Survey::of(&*simulation);
     let mut warnings = Vec::<Diagnostic>::new();
     let mut evacuation = EvacuationMonitor::new(&*simulation, load_warnings);
-    RunLoop::new(&mut *simulation).run(&mut [&mut survey, &mut warnings, &mut evacuation]);
+    RunLoop::new(&mut *simulation)
+        .run_until(&mut [&mut survey, &mut warnings, &mut evacuation], |_| is_cancelled.load(Relaxed));
     let warnings = warnings.into_iter().map(|warning| warning.message).collect();
     survey.finish();
     let curve: Vec<[f64; 2]> = survey.trace.series(0).map(|[time, count]| [rounded(time, 1e6), count]).collect();

@@ -1,3 +1,6 @@
+mod arranging;
+mod building;
+
 use super::*;
 use crate::project::Registry;
 use glam::{DVec2, dvec2};
@@ -26,8 +29,36 @@ impl Draft {
         self.items.iter().position(|item| item.role == role).unwrap()
     }
 
+    /// Loads the draft with some settings, and someone to run it for if it has no people.
+    #[track_caller]
+    fn load(&self, settings: &[&str]) -> Box<dyn throng_core::sim::Simulation> {
+        let settings = settings.iter().map(|text| text.parse().unwrap()).collect();
+        let mut request = self.request(&Request { settings, with_view: true, ..Request::default() });
+        request.drafts = self.texts();
+        if !self.has_people() {
+            let someone = "<People><Agent p_x='-50' p_y='-50'/></People></Experiment>";
+            request.drafts[0].1 = self.text().replace("</Experiment>", someone).into();
+        }
+        let opened = Registry::new().open(&request);
+        opened.project.unwrap_or_else(|| panic!("{:?}\n{}", opened.diagnostics, self.text())).simulation
+    }
+
+    /// Returns the length of the walls that the simulation has, to the nearest 5 cm.
+    #[track_caller]
     fn wall_length(&self) -> f64 {
-        self.items.iter().filter(|item| item.role == Role::Wall).flat_map(Item::edges).map(Segment::length).sum()
+        (self.load(&[]).info().walls.iter().map(|wall| wall.length()).sum::<f64>() * 20.0).round() / 20.0
+    }
+
+    fn part(&self, name: &str) -> Part {
+        self.elements().find(|(_, node)| node.attr("name") == Some(name)).unwrap().0
+    }
+
+    fn item(&self, name: &str) -> usize {
+        self.items.iter().position(|item| item.part == self.part(name)).unwrap()
+    }
+
+    fn drag(&mut self, item: usize, shift: DVec2) {
+        self.reshape(item, &self.moved(DragTarget { item, handle: None }, shift)).unwrap();
     }
 }
 
@@ -49,7 +80,7 @@ fn a_file_is_saved_as_it_was_spelt_but_for_the_edit() {
         let mut draft = Draft::open(&request(&path)).unwrap();
         let wall = draft.find(Role::Wall);
         draft.reshape(wall, &draft.moved(DragTarget { item: wall, handle: Some(2) }, dvec2(0.5, -1.0))).unwrap();
-        draft.add(Piece::Line(Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
+        draft.add(Piece::Span(SpanKind::Line, Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
         draft.save().unwrap();
         let line = "</ObstacleSet>\r\n\t\t<Line name=\"line 1\" from_x=\"0\" from_y=\"0\" to_x=\"1\" to_y=\"0\"/>";
         let expected = TYPED.replace("{w}\" p_y=\"3\"", "{w + 0.5}\" p_y=\"2\"").replace("</ObstacleSet>", line);
@@ -62,32 +93,51 @@ fn a_file_is_saved_as_it_was_spelt_but_for_the_edit() {
 }
 
 #[test]
-fn a_door_opens_any_thin_wall_and_takes_it_along_when_it_widens() {
+fn a_door_opens_any_wall_and_stays_within_it() {
     let span = |from: f64, to: f64| Segment::new(dvec2(4.0, from), dvec2(4.0, to));
     let open = TYPED.replace("CLOSED = 1", "");
-    for (text, door, walls) in
-        [(TYPED, span(1.0, 2.0), 1), (&open, span(2.0, 1.0), 2), (&open, span(0.0, 1.0), 1), (TYPED, span(3.0, 2.0), 1)]
+    for (text, door) in
+        [(TYPED, span(1.0, 2.0)), (&open, span(2.0, 1.0)), (&open, span(0.0, 1.0)), (TYPED, span(3.0, 2.0))]
     {
         let mut draft = draft_of(text);
         let before = draft.wall_length();
-        draft.add(Piece::Door(door), "ground").unwrap();
-        assert_eq!(
-            (draft.wall_length(), draft.items.iter().filter(|it| it.role == Role::Wall).count()),
-            (before - 1.0, walls),
-            "{}",
-            draft.text()
-        );
-        assert!(["<!-- the room -->", "<!-- east -->", "{w}"].iter().all(|kept| draft.text().contains(kept)));
-        assert!(Registry::new().open(&draft.request(&Request::default())).project.is_some());
+        draft.add(Piece::Span(SpanKind::Door, door), "ground").unwrap();
+        assert_eq!(draft.wall_length(), before - 1.0, "{}", draft.text());
+        draft.remove_selected().unwrap();
+        assert_eq!(draft.text(), text);
     }
     let mut draft = draft_of(TYPED);
-    draft.add(Piece::Door(span(1.0, 2.0)), "ground").unwrap();
+    draft.add(Piece::Span(SpanKind::Door, span(1.0, 2.0)), "ground").unwrap();
     let door = draft.find(Role::Door);
     draft.resize(door, 0, 2.5).unwrap();
     assert_eq!(draft.wall_length(), 11.5);
     assert!(draft.resize(door, 0, 3.5).unwrap_err().to_string().contains("no room"));
-    draft.reshape(door, &draft.moved(DragTarget { item: door, handle: None }, dvec2(9.0, 0.25))).unwrap();
-    assert_eq!((draft.wall_length(), draft.items[door].as_segment()), (11.5, Some(span(0.5, 3.0))));
+    draft.drag(door, dvec2(0.4, 0.1));
+    assert_eq!(
+        (draft.wall_length(), draft.items[door].outline()[0].map(|it| (it * 100.0).round())),
+        (11.5, dvec2(400.0, 35.0))
+    );
+}
+
+#[test]
+fn a_door_in_a_gap_takes_the_wall_along_and_closes_it_when_it_leaves() {
+    let corners = [(4, 2), (4, 3), (0, 3), (0, 0), (4, 0), (4, 1)]
+        .map(|(x, y)| format!("<Vertex p_x='{x}' p_y='{y}'/>"))
+        .concat();
+    let text = format!(
+        "<Project><Experiment><ObstacleSet type='explicit'><Obstacle>{corners}</Obstacle></ObstacleSet>\
+        <Door name='d' from_x='4' from_y='1' to_x='4' to_y='2'/></Experiment></Project>"
+    );
+    let mut draft = draft_of(&text);
+    draft.resize(draft.item("d"), 0, 2.0).unwrap();
+    assert_eq!(draft.wall_length(), 12.0);
+    draft.drag(draft.item("d"), dvec2(-2.0, 1.4));
+    assert_eq!((draft.wall_length(), draft.items[draft.item("d")].bounds().centre()), (12.0, dvec2(2.0, 3.0)));
+
+    let mut draft = draft_of(&text);
+    draft.select(Some(draft.part("d")));
+    draft.remove_selected().unwrap();
+    assert_eq!((draft.wall_length(), draft.assembly(draft.find(Role::Wall)).len()), (14.0, 2));
 }
 
 #[test]
@@ -122,7 +172,7 @@ fn a_copy_in_another_folder_runs_as_the_original_does() {
 fn a_save_that_fails_leaves_the_file_and_the_edits() {
     let folder = tempfile::tempdir().unwrap();
     let mut draft = Draft::untitled();
-    draft.add(Piece::Goal(Bounds::at(DVec2::ZERO).grown(1.0)), "ground").unwrap();
+    draft.add(Piece::Box(BoxKind::Area, Bounds::at(DVec2::ZERO).grown(1.0)), "ground").unwrap();
     assert!(draft.save_as(&folder.path().join("no/such.xml")).unwrap_err().to_string().contains("there is no folder"));
     assert!(draft.is_edited() && draft.is_untitled() && folder.path().read_dir().unwrap().count() == 0);
 }
@@ -148,9 +198,9 @@ let item = (!draft.items.is_empty()).then(|| pick.index(draft.items.len()));
                 (2, _) => draft.change(&[Change::Remove(part)], None),
                 (3, _) => draft.change(&[Change::Append(part, "<New/>".into())], Some("New")),
                 (4, _) => draft.add(Piece::Walls(vec![Figure { corners: vec![area.min, area.max], is_solid: false, layer: value }]), "ground"),
-                (5, _) => draft.add(Piece::Source(area), &value).and_then(|()| draft.add(Piece::Goal(area), "ground")),
+                (5, _) => draft.add(Piece::Box(BoxKind::Source, area), &value).and_then(|()| draft.add(Piece::Box(BoxKind::Goal, area), "ground")),
                 (6, Some(item)) => draft.reshape(item, &draft.moved(DragTarget { item, handle: None }, DVec2::ONE)),
-                _ => draft.add(Piece::Door(Segment::new(dvec2(0.0, 1.0), dvec2(0.0, 2.0))), "ground"),
+                _ => draft.add(Piece::Span(SpanKind::Door, Segment::new(dvec2(0.0, 1.0), dvec2(0.0, 2.0))), "ground"),
             };
             prop_assert!(!outcome.map_err(|error| error.to_string()).is_err_and(|why| why.contains("break the file") && !why.contains("file is given")), "{}", draft.text());
         }
@@ -165,10 +215,11 @@ let item = (!draft.items.is_empty()).then(|| pick.index(draft.items.len()));
 fn with_rooms(corners: &[[DVec2; 2]], doors: &[[DVec2; 2]]) -> Draft {
     let mut draft = Draft::untitled();
     for &[min, max] in corners {
-        let corners = vec![min, dvec2(max.x, min.y), max, dvec2(min.x, max.y), min];
-        draft.add(Piece::Walls(vec![Figure { corners, is_solid: false, layer: String::new() }]), "ground").unwrap();
+        draft.add(Piece::Box(BoxKind::Room, Bounds { min, max }), "ground").unwrap();
     }
-    doors.iter().for_each(|&[from, to]| draft.add(Piece::Door(Segment::new(from, to)), "ground").unwrap());
+    doors
+        .iter()
+        .for_each(|&[from, to]| draft.add(Piece::Span(SpanKind::Door, Segment::new(from, to)), "ground").unwrap());
     draft
 }
 
@@ -186,7 +237,7 @@ fn a_room_with_two_doors_moves_and_grows_as_one() {
     draft.reshape(wall, &draft.moved(DragTarget { item: wall, handle: None }, dvec2(0.0, -2.0))).unwrap();
     draft.resize(wall, 0, 14.0).unwrap();
     let doors: Vec<_> = draft.items.iter().filter(|it| it.role == Role::Door).map(Item::outline).collect();
-    assert_eq!(doors, [[dvec2(14.0, 1.0), dvec2(14.0, 2.0)], [dvec2(6.5, 6.0), dvec2(7.5, 6.0)]]);
+    assert_eq!(doors, [[dvec2(14.0, 1.0), dvec2(14.0, 2.0)], [dvec2(4.5, 6.0), dvec2(5.5, 6.0)]]);
     assert_eq!((draft.dimensions(wall), draft.wall_length()), (vec![14.0, 8.0], 42.0));
 }
 
@@ -197,7 +248,7 @@ fn saving_keeps_what_another_program_wrote_to_a_file_without_edits() {
     std::fs::write(&scene, "<Experiment/>").unwrap();
     std::fs::write(&behavior, "<BFSM/>").unwrap();
     let mut draft = Draft::open(&Request { behavior: Some(behavior.clone()), ..request(&scene) }).unwrap();
-    draft.add(Piece::Line(Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
+    draft.add(Piece::Span(SpanKind::Line, Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
     let newer = "<BFSM><State name='new'/></BFSM>";
     std::fs::write(&behavior, newer).unwrap();
     assert!(draft.is_outdated() && draft.conflicts().is_empty());
@@ -216,7 +267,7 @@ fn undecodable_bytes_are_never_saved_over() {
     let stored = encoding_rs::WINDOWS_1252.encode("<Project><!-- Café --><Experiment/><BFSM/></Project>").0;
     std::fs::write(&path, &stored).unwrap();
     let mut draft = Draft::open(&request(&path)).unwrap();
-    draft.add(Piece::Line(Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
+    draft.add(Piece::Span(SpanKind::Line, Segment::new(DVec2::ZERO, DVec2::X)), "ground").unwrap();
     for outcome in [draft.save(), draft.save_as(&path)] {
         assert!(outcome.unwrap_err().to_string().contains("not valid UTF-8"));
     }
