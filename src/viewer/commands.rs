@@ -317,7 +317,8 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry(Menu::Agent, Command::Overlay(Overlay::Rules), "Rules", &[]),
     entry(Menu::Agent, Command::Neighbour(1), "Next neighbour, or more of a field", &[key(Key::ArrowUp), ctrl(Key::ArrowUp)]),
     entry(Menu::Agent, Command::Neighbour(-1), "Previous neighbour, or less", &[key(Key::ArrowDown), ctrl(Key::ArrowDown)]),
-    entry(Menu::Help, Command::Help, "Keys and commands", &[key(Key::H), key(Key::F1)]),
+    entry(Menu::Help, Command::Help, "Keys and commands", &[key(Key::H), key(Key::F1), ctrl(Key::Slash)]),
+    entry(Menu::Draw, Command::Help, "Search the tools and commands", &[ctrl(Key::K)]),
     entry(Menu::Help, Command::Problems, "Problems in the files", &[]),
 ];
 

@@ -10,6 +10,9 @@ use throng_engine::project::{Registry, Request};
 use throng_engine::study::{Factor, Overview, Report, Shard, StudyError, Sweep};
 use throng_formats::record::{AtomicFile, ending};
 
+/// This many warnings of the variants are shown. The report has them all.
+const MOST_WARNINGS: usize = 4;
+
 #[derive(Clone, Debug)]
 pub(super) struct StudySetup {
     pub factors: Vec<Factor>,
@@ -95,11 +98,19 @@ fn worded(error: impl ToString) -> String {
     plain(&error.to_string())
 }
 
-fn plan(registry: &Registry, request: Request, setup: &StudySetup) -> Result<Sweep, String> {
+/// Loads every variant, and adds its warnings to `warnings`.
+fn plan(
+    registry: &Registry,
+    request: Request,
+    setup: &StudySetup,
+    warnings: &mut Vec<String>,
+) -> Result<Sweep, String> {
     let mut cause = None;
     let planned = Sweep::plan(registry, request, (setup.factors.clone(), setup.seeds), |problem| {
         if problem.severity == Severity::Error {
             cause.get_or_insert_with(|| plain_problem(problem));
+        } else {
+            warnings.push(plain_problem(problem));
         }
     });
     match planned {
@@ -110,9 +121,10 @@ fn plan(registry: &Registry, request: Request, setup: &StudySetup) -> Result<Swe
 
 impl StudyTask {
     fn perform(self, registry: &Registry, progress: &Progress, window: &egui::Context) -> Outcome {
+        let mut warnings = Vec::new();
         let (sweep, folder, running) = match self {
             Self::Start(request, setup) => {
-                let sweep = plan(registry, *request, &setup)?;
+                let sweep = plan(registry, *request, &setup, &mut warnings)?;
                 let outputs = Report::FILES.iter().chain([&"sweep.json"]).map(|name| setup.folder.join(name));
                 refuse_overwrite(sweep.inputs(), outputs).map_err(worded)?;
                 let (running, _) = sweep.set_up(&setup.folder).map_err(worded)?;
@@ -145,7 +157,11 @@ impl StudyTask {
             gathered => gathered.map_err(worded)?,
         };
         let is_outdated = report.sweep().changed_input().is_some();
-        let findings = Findings { overview: report.overview(), report, folder, is_outdated };
+        let mut overview = report.overview();
+        overview
+            .caveats
+            .extend(warnings.iter().take(MOST_WARNINGS).map(|warning| format!("in at least one variant: {warning}")));
+        let findings = Findings { overview, report, folder, is_outdated };
         if running.is_some() {
             let [page, cases, evacuation] = Report::FILES.map(|name| findings.folder.join(name));
             findings.save(&page)?;

@@ -198,3 +198,23 @@ fn nobody_walks_past_the_exit_at_the_foot_of_their_stair() {
     assert_eq!(journeys.matches(",main,").count(), journeys.matches(",ground,main,").count());
     assert_eq!(journeys.matches(" exit,").count() + journeys.matches(",main,").count(), 240);
 }
+
+#[test]
+fn the_queue_at_a_counter_is_not_the_exits() {
+    let counter = "<Counter name='desk' from_x='8' from_y='9' to_x='8' to_y='2' service_dist='c' service_value='10'/>";
+    let desk = scene(&format!("{ROOM}{counter}<People count='8' {NEAR_WEST} to='west'><Visit to='desk'/></People>"));
+    cleared(&desk, "--report run.csv");
+    let report = desk.text("run.csv");
+    let longest = report.lines().find(|row| row.starts_with(",Queues,west,Longest of any run"));
+    let longest: f64 = longest.map_or(0.0, |row| row.rsplit(',').next().unwrap().parse().unwrap());
+    assert!(report.contains("By exit") && longest < 5.0, "{report}");
+}
+
+#[test]
+fn check_finds_a_room_that_reaches_a_lift_but_not_the_stairs() {
+    let desk = scene(&format!(
+        "{ROOM}<Layer name='F1' height='3.5'/><Room name='attic' layer='F1' walls='1' min_x='0' min_y='0' max_x='8' max_y='10'/>
+        <StairCore name='s' x='12' y='10' angle='90'/><Lift name='A' from_x='2' from_y='10' to_x='3' to_y='10'/><People count='1' room='attic'/>"
+    ));
+    assert!(desk.throng("check scene.xml").stderr.contains("has no way out but by a lift"));
+}

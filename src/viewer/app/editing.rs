@@ -157,16 +157,18 @@ impl App {
             }
             (true, false) => {
                 session.viewport.display.storey = None;
-                let Some(LeftRun { camera, was_framed, time, revision: earlier }) = self.left_run.take() else {
-                    return;
-                };
-                match (camera.is_plan_view(), was_framed) {
-                    (true, _) => {}
-                    (false, true) => session.viewport.look_from(camera),
-                    (false, false) => session.viewport.place_camera(camera),
+                let left = self.left_run.take();
+                let viewport = &mut session.viewport;
+                let is_unchanged = left.as_ref().is_some_and(|left| left.revision == revision);
+                match left.as_ref().filter(|left| !left.camera.is_plan_view()) {
+                    Some(left) if left.was_framed => viewport.look_from(left.camera),
+                    Some(left) => viewport.place_camera(left.camera),
+                    // Seen from above, the storeys that have been drawn would hide each other.
+                    None if !is_unchanged && viewport.info.storeys.len() > 1 => viewport.look_from(viewport.oblique()),
+                    None => {}
                 }
-                if earlier == revision {
-                    session.seek(time);
+                if let Some(left) = left.filter(|_| is_unchanged) {
+                    session.seek(left.time);
                 }
             }
             _ => {}

@@ -72,10 +72,10 @@ impl Outlines<'_> {
         let place = match item.role {
             _ if node.is("Room") => (bounds.size().min_element() > 60.0 * points)
                 .then(|| bounds.centre().with_y(bounds.max.y - 16.0 * points))?,
-            _ if node.is("Area") && !self.0.is_broken => return None,
+            _ if (node.is("Area") || node.is("Lift")) && !self.0.is_broken => return None,
             Role::Door if node.is("Exit") || node.is("Lift") => {
                 let span = item.as_segment()?;
-                span.at(0.5) + span.vector().normalize_or_zero().perp() * 26.0 * points
+                span.at(0.5) + span.vector().normalize_or_zero().perp() * dvec2(40.0, 22.0) * points
             }
             Role::People | Role::Goal | Role::Area => bounds.centre(),
             Role::Other if node.attr("name").is_some() => bounds.centre(),

@@ -248,7 +248,15 @@ impl Editor {
             Field::Size(item, dimension) => {
                 self.draft.resize(item, dimension, length(text).ok_or_else(|| EditError::NotALength(text.into()))?)
             }
-            Field::Attribute(part, name) => self.draft.set(part, &name, text.trim()),
+            Field::Attribute(part, name) => {
+                let is_share = ["share", "occupancy", "herding"].contains(&name.as_str());
+                let percent =
+                    text.trim().strip_suffix('%').and_then(|it| it.trim().replace(',', ".").parse::<f64>().ok());
+                let share = percent
+                    .filter(|_| is_share)
+                    .map(|percent| throng_core::geom::rounded(percent / 100.0, 1e9).to_string());
+                self.draft.set(part, &name, share.as_deref().unwrap_or(text.trim()))
+            }
         }
     }
 

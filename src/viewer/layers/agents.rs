@@ -103,7 +103,10 @@ impl Agents<'_> {
                     stride: 0.0,
                 },
                 seed: agent.id.0,
-                gait: if is_near { self.run.snapshot.gaits.gait(agent, frame.time) } else { Gait::default() },
+                gait: match self.run.info.wheelchairs.contains(&agent.population) {
+                    false if is_near => self.run.snapshot.gaits.gait(agent, frame.time),
+                    is_seated => Gait { is_seated, ..Gait::default() },
+                },
                 dimming: if dims && !is_selected && hovered != Some(agent.id) { DIMMING } else { 0.0 },
                 is_outlined: is_selected,
             }

@@ -1,7 +1,7 @@
 //! The toolbox is the editor's left panel. It has the storeys, the drawing tools, the grid, and the tree of elements.
 
 use super::buttons::{IconCommand, mode_grid};
-use super::widgets::{Choice, command_row, drop_down, section};
+use super::widgets::{Choice, command_button, command_row, drop_down, section};
 use crate::viewer::action::{Action, Actions};
 use crate::viewer::commands::{Command, box_tool, span_tool};
 use crate::viewer::editor::{Editor, EditorTool};
@@ -34,11 +34,8 @@ const TOOLS: [IconCommand; 22] = [
     (Icon::TrainFront, "Train", span_tool(SpanKind::Train)),
     (Icon::Target, "Goal", box_tool(BoxKind::Goal)),
 ];
-const STOREYS: &[(&str, Command)] = &[
-    ("Add storey", Command::AddStorey),
-    ("Duplicate storey", Command::DuplicateStorey),
-    ("Remove storey", Command::RemoveStorey),
-];
+const STOREYS: &[(&str, Command)] =
+    &[("Add storey", Command::AddStorey), ("Duplicate", Command::DuplicateStorey), ("Remove", Command::RemoveStorey)];
 const FROM_A_PLAN: &[(&str, Command)] = &[
     ("Import…", Command::ImportWalls),
     ("Image…", Command::FloorPlan),
@@ -73,15 +70,17 @@ fn tools(state: &ViewerState, ui: &mut Ui, actions: &mut Actions) {
 fn storeys(state: &ViewerState, editor: &Editor, ui: &mut Ui, actions: &mut Actions) {
     let layers = editor.draft.layers();
     let choices = layers.iter().rev().map(|(name, _)| Choice::new(name, name));
-    if layers.len() > 1
-        && let Some(name) = drop_down(ui, "Drawing on", &editor.layer, choices)
-    {
+    // Every control is always there, so that the tools below stay in their places.
+    if let Some(name) = drop_down(ui, "Drawing on", &editor.layer, choices) {
         actions.push(Action::SetEditorLayer(name.clone()));
     }
-    command_row(state, ui, actions, STOREYS);
-    if editor.draft.storey_beside(&editor.layer, -1).is_some()
-        && ui.checkbox(&mut { editor.shows_below }, "See the one below").clicked()
-    {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        STOREYS.iter().for_each(|&(text, command)| command_button(state, ui, actions, text, command));
+    });
+    let has_below = editor.draft.storey_beside(&editor.layer, -1).is_some();
+    if ui.add_enabled(has_below, egui::Checkbox::new(&mut { editor.shows_below }, "See the one below")).clicked() {
         actions.push(Action::Command(Command::SeeBelow));
     }
 }

@@ -46,7 +46,7 @@ fn a_newcomer_draws_two_storeys_compares_two_exit_widths_and_saves_the_report() 
     user.fill("How many", "20");
     user.choose("Who", "office");
     user.choose("Add a step", "Queue at counter 1");
-    user.fill("   Share who do", "0.2");
+    user.fill("   Share who do", "20%");
     user.choose("Drawing on", "ground");
     user.draw([6.0, 5.0], [12.0, 10.0]);
     assert!(user.sees("It can run, with 50 agents") && user.app().state.problems.is_empty(), "{}", user.text());

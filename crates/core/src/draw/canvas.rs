@@ -154,7 +154,7 @@ impl Canvas {
         self.people(bodies.into_iter().zip(0..).map(|(body, seed)| {
             // A heel strikes a quarter of a stride ahead of the body.
             let stride = Vec3::X * 4.0 * body.stride.abs() * Body::height(body.semi_axes);
-            let gait = Gait { phase: if body.stride < 0.0 { 0.5 } else { 0.0 }, stride };
+            let gait = Gait { phase: if body.stride < 0.0 { 0.5 } else { 0.0 }, stride, is_seated: false };
             Person { body, seed, gait, dimming: 0.0, is_outlined: false }
         }));
     }

@@ -118,6 +118,8 @@ pub struct Gait {
     pub phase: f32,
     /// The body moves this many metres forward, left and up in one cycle. Someone who stands has a stride of zero.
     pub stride: Vec3,
+    /// The person sits in a wheelchair, and takes no steps.
+    pub is_seated: bool,
 }
 
 /// A person is a body with looks and a gait of its own.

@@ -73,6 +73,9 @@ pub struct AgentFrame {
     /// The agent's pre-movement time has not run out.
     #[doc(hidden)]
     pub premoving: bool,
+    /// The agent waits for a service, a lift, a train or an assistant, and so is in no queue for a door.
+    #[doc(hidden)]
+    pub awaits_service: bool,
     #[doc(hidden)]
     pub stuck: bool,
     #[doc(hidden)]

@@ -110,6 +110,8 @@ pub struct SimulationInfo {
     /// These are the names of the exits, and of the population of each profile.
     pub exits: Vec<String>,
     pub populations: Vec<String>,
+    /// The profiles with these indices use a wheelchair.
+    pub wheelchairs: Vec<u32>,
     /// These are the heights of the lowest and the highest ground.
     pub heights: [f64; 2],
     /// These are the names and heights of the storeys that can be shown alone, from the lowest up.

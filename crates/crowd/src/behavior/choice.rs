@@ -37,7 +37,7 @@ fn chooser<'a>(agent: Agent<'a>) -> Option<&'a FromSet> {
 #[inline]
 fn is_cut_off(agent: Agent, intent: Intent, memory: &Memory) -> bool {
     let meets_shut_door = || match agent.world.routing.as_ref().and_then(|routing| routing.trip(memory)) {
-        Some(trip) => trip.is_barred && !trip.may_have_opened(agent),
+        Some(trip) => trip.is_barred && !trip.may_have_opened(agent.narrow()),
         None => {
             let ahead = intent.direction * intent.distance.min(LOOK_AHEAD);
             let way = Segment::new(agent.position(), agent.position() + ahead.as_dvec2());

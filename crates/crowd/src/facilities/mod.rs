@@ -70,7 +70,12 @@ pub(crate) trait Facility: Duplicate + Send + Sync {
     }
 
     /// Says whether the agent with this id waits here for a turn that will come.
-    fn will_admit(&self, _id: AgentId) -> bool {
+    fn will_admit(&self, id: AgentId) -> bool {
+        self.has_passenger(id)
+    }
+
+    /// Says whether an agent waits for one of this facility's vehicles.
+    fn has_passenger(&self, _id: AgentId) -> bool {
         false
     }
 

@@ -178,6 +178,7 @@ fn assemble<'a>(
         layers: site.layers.list.iter().map(|layer| layer.name.clone()).collect(),
         exits: site.exits().map(|door| door.name.clone()).collect(),
         populations: profiles.iter().map(|profile| profile.population.clone()).collect(),
+        wheelchairs: (0..).zip(&site.habits).filter(|(_, habits)| habits.mobility.has_wheels).map(|it| it.0).collect(),
         heights: site.heights(bounds),
         storeys: site.storeys(),
         species: class_names(&profiles),

@@ -100,12 +100,12 @@ impl Trip {
         self.map.price(position, self.path.ahead(), self.path.end, crate::nav::Prices::NONE).0
     }
 
-    /// Says whether the route leads through something that the agent knows to be in its way.
     /// Says whether anything has ceased to be in the way since the trip was planned.
     pub fn may_have_opened(&self, agent: Agent) -> bool {
         self.retractions != agent.world.knowledge.retractions
     }
 
+    /// Says whether the route leads through something that the agent knows to be in its way.
     fn is_known_to_be_barred(&self, agent: Agent) -> bool {
         self.map.toll_along(agent.position(), self.path.ahead(), self.path.end, &avoided_by(agent)).is_infinite()
     }

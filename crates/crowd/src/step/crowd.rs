@@ -2,6 +2,7 @@
 
 use super::{Plan, StallTracker, Status, StuckDetector, Turnover, Workspace};
 use crate::agents::{AgentParams, SteeringColumns};
+use crate::agents::{Aim, Stage};
 use crate::behavior::{Agent, InState, World};
 use crate::facilities::Facilities;
 use std::sync::Arc;
@@ -67,6 +68,14 @@ impl Crowd {
         self.stuck_detector().status(agent, self.steering.intents[agent.slot], &self.steering.memories[agent.slot])
     }
 
+    fn awaits_service(&self, agent: Agent) -> bool {
+        let site = agent.site();
+        let has_vehicles = !(site.lifts.is_empty() && site.trains.is_empty());
+        matches!(agent.behavior_state().aim, Aim::Placed { stage, .. } if stage != Stage::Coming)
+            || agent.is_passive()
+            || (has_vehicles && self.facilities.iter().any(|facility| facility.has_passenger(agent.id())))
+    }
+
     pub(crate) fn agent_frame(&self, slot: usize) -> AgentFrame {
         let agent = self.world.agent(slot);
         AgentFrame {
@@ -84,6 +93,7 @@ impl Crowd {
             layer: agent.layer(),
             finished: agent.state().is_final,
             premoving: agent.is_premoving(),
+            awaits_service: self.awaits_service(agent),
             stuck: self.stuck_detector().is_stuck(agent, self.steering.intents[slot]),
         }
     }

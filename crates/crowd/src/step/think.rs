@@ -40,9 +40,11 @@ impl PendingAgents {
     #[inline]
     fn note(&mut self, agent: Agent, hindrance: Option<Hindrance>) {
         let state = agent.behavior_state().state;
-        // Assistants choose whom to fetch at the end of the first tick.
+        // Assistants choose whom to fetch only after the first routes have been planned.
         let may_be_fetched = || {
-            let fetches = |habits: &Habits| habits.assistance.as_ref().is_some_and(|it| it.profiles.contains(&agent.params().profile));
+            let fetches = |habits: &Habits| {
+                habits.assistance.as_ref().is_some_and(|it| it.profiles.contains(&agent.params().profile))
+            };
             agent.world.clock.tick == 0 && agent.site().habits.iter().any(fetches)
         };
         let is_answered = |hindrance| {

@@ -89,15 +89,15 @@ impl QueueMonitor {
                     self.passages[passage].take_samples(person);
                 }
             });
-            person.slow_samples.extend(
-                sample.filter(|_| agent.velocity.length() < QUEUE_SPEED && !agent.premoving && !agent.finished),
-            );
+            person.slow_samples.extend(sample.filter(|_| {
+                agent.velocity.length() < QUEUE_SPEED && !(agent.premoving || agent.awaits_service || agent.finished)
+            }));
         }
     }
 
     /// Counts those who still wait in the last frame towards the nearest entrance on their layer.
     pub fn finish(&mut self, frame: &Frame) {
-        for agent in frame.agents.iter().filter(|agent| !agent.finished) {
+        for agent in frame.agents.iter().filter(|agent| !agent.finished && !agent.awaits_service) {
             let distance = |entrance: &&(usize, Segment)| entrance.1.distance(agent.position.truncate());
             let nearest =
                 self.layers[usize::from(agent.layer)].0.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -137,7 +137,7 @@ impl GaitTracker {
         let left = agent.facing.perp_dot(velocity.truncate());
         let stride = Vec3::new(ahead, left, velocity.z) / (cadence * drawn_scale(agent));
         // A jump in height, such as onto a mesh, must not stretch the legs.
-        Gait { phase: phase.rem_euclid(1.0), stride: stride.with_z(stride.z.clamp(-0.45, 0.45)) }
+        Gait { phase: phase.rem_euclid(1.0), stride: stride.with_z(stride.z.clamp(-0.45, 0.45)), is_seated: false }
     }
 
     /// Estimates the bytes that a copy keeps alive.
@@ -153,7 +153,7 @@ mod tests {
 
     /// Returns the last gait of someone who moves at a velocity for 10 s, and how many cycles they took.
     fn walk(mut tracker: GaitTracker, velocity: DVec3, time_step: f64) -> (Gait, f32) {
-        let mut last = Gait { phase: first_phase(AgentId(7)), stride: Vec3::ZERO };
+        let mut last = Gait { phase: first_phase(AgentId(7)), stride: Vec3::ZERO, is_seated: false };
         let mut cycles = 0.0;
         for step in 0..=(10.0 / time_step).round() as u64 {
             let time = step as f64 * time_step;

@@ -71,9 +71,28 @@ fn bend_leg(pose: &mut Pose, side: Side, target: Joint) {
     pose.turn(foot, target.rotation);
 }
 
+/// Returns the pose of someone in a wheelchair, with the feet on its rests and the hands in the lap.
+fn seated() -> Pose {
+    let mut pose = Pose::default();
+    pose.0[0] = Joint { position: vec3(-0.1, 0.0, 0.61), rotation: Quat::IDENTITY };
+    pose.turn(Bone::CHEST, Quat::IDENTITY);
+    pose.turn(Bone::HEAD, Quat::IDENTITY);
+    for side in [0, 1] {
+        let ankle = vec3(0.36, 0.088 * outward(side), 0.18);
+        bend_leg(&mut pose, side, Joint { position: ankle, rotation: Quat::IDENTITY });
+        let [upper_arm, forearm, hand] = Bone::arm(side);
+        pose.turn(upper_arm, Quat::from_rotation_x(0.1 * outward(side)));
+        [forearm, hand].into_iter().for_each(|bone| pose.turn(bone, Quat::from_rotation_y(-1.25)));
+    }
+    pose
+}
+
 /// Returns the pose of a person of the standard height.
 pub fn pose(gait: Gait) -> Pose {
-    let Gait { phase, stride } = gait;
+    let Gait { phase, stride, is_seated } = gait;
+    if is_seated {
+        return seated();
+    }
     let vigour = (stride.x / FULL_STRIDE).clamp(0.0, 1.15);
     let (sway, swing) = (TAU * phase).sin_cos();
     let feet = [0, 1].map(|side| foot(gait, side, vigour));
@@ -133,7 +152,8 @@ mod tests {
         for stride in STRIDES {
             for (along, [from, to]) in [(HEEL, [0.0, 0.3]), (TOE, [0.12, 0.6])] {
                 let contact = foot.rest().with_z(0.0) + Vec3::X * along;
-                let on_ground = |phase| pose(Gait { phase, stride }).carry(foot, contact) + stride * phase;
+                let on_ground =
+                    |phase| pose(Gait { phase, stride, is_seated: false }).carry(foot, contact) + stride * phase;
                 let slide =
                     phases(from, to).map(|phase| on_ground(phase).distance(on_ground(from))).fold(0.0, f32::max);
                 assert!(slide < 0.002, "{stride}: {slide} m");
@@ -145,7 +165,7 @@ mod tests {
     fn no_joint_jumps_and_the_ankles_never_cross() {
         for stride in STRIDES {
             for phase in phases(0.0, 1.0) {
-                let [now, next] = [phase, phase + 0.002].map(|phase| pose(Gait { phase, stride }));
+                let [now, next] = [phase, phase + 0.002].map(|phase| pose(Gait { phase, stride, is_seated: false }));
                 let jump = now.0.iter().zip(next.0).map(|(a, b)| a.position.distance(b.position)).fold(0.0, f32::max);
                 let [left, right] = [0, 1].map(|side| now.0[Bone::leg(side)[2].index()].position.y);
                 assert!(jump < 0.02 && left - right > 0.1, "{stride} at {phase}: {jump} m, {left} and {right}");
@@ -155,7 +175,7 @@ mod tests {
 
     #[test]
     fn someone_with_no_stride_stands_still_in_any_phase() {
-        let [first, second] = [0.1, 0.8].map(|phase| pose(Gait { phase, stride: Vec3::ZERO }));
+        let [first, second] = [0.1, 0.8].map(|phase| pose(Gait { phase, stride: Vec3::ZERO, is_seated: false }));
         assert!(first.0.iter().zip(second.0).all(|(a, b)| a.position.abs_diff_eq(b.position, 1e-6)));
     }
 }

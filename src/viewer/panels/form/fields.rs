@@ -74,7 +74,11 @@ impl<'a> Form<'a> {
         match attr.kind {
             Kind::Ignored | Kind::Group(_) => {}
             _ if let Some(choices) = self.draft.choices(self.part, name) => {
-                let unset = if default.is_empty() { "not given".into() } else { format!("default: {default}") };
+                let unset = match (default, name) {
+                    ("", "layers" | "known_exits") => "all".into(),
+                    ("", _) => "not given".into(),
+                    _ => format!("default: {default}"),
+                };
                 self.reference(ui, (&text, name), &unset, choices, attr);
             }
             Kind::Flag => self.pick(ui, (&text, name), default, vec![choice("1", "yes"), choice("0", "no")]),

@@ -254,7 +254,7 @@ impl Facility for Lifts {
         self.passengers.get(&agent.id()).map(|_| WaitReason::Lift).or(rides.then_some(WaitReason::InLift))
     }
 
-    fn will_admit(&self, id: AgentId) -> bool {
+    fn has_passenger(&self, id: AgentId) -> bool {
         self.passengers.contains_key(&id)
     }
 

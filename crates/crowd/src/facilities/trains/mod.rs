@@ -172,7 +172,7 @@ impl Facility for Trains {
         self.boarders.get(&agent.id()).map(|_| WaitReason::Train)
     }
 
-    fn will_admit(&self, id: AgentId) -> bool {
+    fn has_passenger(&self, id: AgentId) -> bool {
         self.boarders.contains_key(&id)
     }
 

@@ -1,13 +1,13 @@
 //! Copies items, and pastes them onto the same or another storey.
 
-use super::expressions::shifted;
+use super::expressions::metres;
 use super::{Change, Draft, EditError, Item, Part, Role};
 use glam::{DVec2, dvec2};
 use std::collections::{BTreeMap, BTreeSet};
-use throng_core::geom::Bounds;
+use throng_core::geom::{Bounds, Segment};
 use throng_core::input::element;
 
-/// A copy that would hide its original is moved by this many metres, as often as needed.
+/// A copy is set off by this many metres, unless it belongs in a wall.
 const OFFSET: DVec2 = dvec2(1.0, -1.0);
 const COORDINATES: [[&str; 2]; 11] = [
     ["x", "y"],
@@ -26,7 +26,7 @@ const COORDINATES: [[&str; 2]; 11] = [
 #[derive(Clone)]
 struct Copied {
     tag: String,
-    /// Each attribute has its name, its text as it is written, and its value if it is a number.
+    /// Each attribute has its name, its text, and its value if it is a number.
     attrs: Vec<(String, String, Option<f64>)>,
     children: Vec<Self>,
 }
@@ -37,6 +37,8 @@ pub struct Clipping {
     /// A goal comes with the id of its set.
     elements: Vec<(Copied, Option<String>)>,
     places: Vec<(Role, Bounds)>,
+    /// A copy that would hide its original is moved by this, as often as needed.
+    offset: DVec2,
 }
 
 /// Returns a key that is the same for items of one role in one place.
@@ -65,7 +67,7 @@ impl Copied {
         let text = |(name, written, number): &(String, String, Option<f64>)| {
             let axis = COORDINATES.iter().find_map(|names| names.iter().position(|own| own == name));
             match axis.zip(*number) {
-                Some((axis, old)) if shift[axis] != 0.0 => shifted(written, old, old + shift[axis]),
+                Some((axis, old)) if shift[axis] != 0.0 => metres(old + shift[axis]),
                 _ => written.clone(),
             }
         };
@@ -75,11 +77,11 @@ impl Copied {
 }
 
 impl Draft {
-    /// Copies an element with those of its children that are `wanted`.
+    /// Copies an element with those of its children that are `wanted`. It takes the values of parameters, since a study
+    /// of one door should not vary its copies unnoticed.
     fn copied(&self, part: Part, wanted: &dyn Fn(Part) -> bool) -> Copied {
-        let node = self.node(part);
-        let attr =
-            |(name, written): (&str, &str)| (name.to_lowercase(), written.into(), self.resolved(part).number(name));
+        let node = self.resolved(part);
+        let attr = |(name, written): (&str, &str)| (name.to_lowercase(), written.into(), node.number(name));
         let children = node.children().map(|child| (part.0, child.id)).filter(|&child| wanted(child));
         Copied {
             tag: node.tag().into(),
@@ -110,7 +112,16 @@ impl Draft {
             elements.push((self.copied(holder, &|child| own.contains(&child) || !self.node(child).is(tag)), None));
         }
         let places = items.iter().map(|item| (item.role, item.bounds())).collect();
-        (!elements.is_empty()).then_some(Clipping { elements, places })
+        let opening =
+            items.iter().find(|item| item.opens_wall).filter(|_| items.iter().all(|item| item.as_segment().is_some()));
+        let along_wall = opening.and_then(|item| {
+            let span = item.as_segment()?;
+            let step = span.vector() + 0.6 * span.vector().try_normalize()?;
+            [step, -step]
+                .into_iter()
+                .find(|&step| self.is_in_wall(item, Segment::new(span.start + step, span.end + step)))
+        });
+        (!elements.is_empty()).then_some(Clipping { elements, places, offset: along_wall.unwrap_or(OFFSET) })
     }
 
     /// Pastes a clipping onto a layer, and selects it. It keeps its place unless it would hide its original.
@@ -124,7 +135,7 @@ impl Draft {
         let key_of = |item: &Item| item.is_on(layer).then(|| place_key(item.role, item.bounds()));
         let taken: BTreeSet<_> = self.items.iter().filter_map(key_of).collect();
         let is_free = |shift: &DVec2| keys(*shift).all(|key| !taken.contains(&key));
-        let shift = (0..1000).map(|step| OFFSET * f64::from(step)).find(is_free).unwrap_or(OFFSET);
+        let shift = (0..1000).map(|step| clipping.offset * f64::from(step)).find(is_free).unwrap_or(OFFSET);
         self.change(&self.pasting(clipping, layer, shift)?, None)?;
         let new: BTreeSet<_> = keys(shift).collect();
         let is_new = |item: &&Item| key_of(item).is_some_and(|key| new.contains(&key));

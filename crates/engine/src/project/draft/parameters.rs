@@ -8,7 +8,36 @@ use throng_core::input::element;
 /// A size is changed by this many metres to find how each coordinate follows it.
 const PROBE: f64 = 0.01;
 
+/// Returns a name for a parameter that is made of the words of a label.
+fn identifier(label: &str) -> String {
+    let words: Vec<String> =
+        label.split(|letter| !is_word(letter)).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
+    format!("{}{}", if label.starts_with(char::is_alphabetic) { "" } else { "p_" }, words.join("_"))
+}
+
 impl Draft {
+    /// Returns each parameter that an element uses and that was named after it, with the name that goes with the element's new one.
+    pub(super) fn namesakes(&self, part: Part, old: &str, new: &str) -> Vec<(Part, String)> {
+        let own = self.node(part);
+        let [old, new] =
+            [old, new].map(|name| format!("_{}_", identifier(&format!("x {name}")).trim_start_matches("x_")));
+        let renamed = |(name, _, parameter): (&str, &str, Part)| {
+            let is_used = parameter != part
+                && [own]
+                    .into_iter()
+                    .chain(own.children())
+                    .flat_map(|node| node.attrs())
+                    .any(|(_, text)| uses(text, name));
+            let padded = Some(format!("_{name}")).filter(|name| is_used && name.contains(&old))?;
+            let stem = identifier(padded.replacen(&old, &new, 1).trim_start_matches('_'));
+            Some((
+                parameter,
+                self.free_name([stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")))),
+            ))
+        };
+        self.parameters().filter_map(renamed).collect()
+    }
+
     /// Returns the name and the value of each parameter, with its element.
     pub fn parameters(&self) -> impl Iterator<Item = (&str, &str, Part)> {
         let declared = self.elements().filter(|(_, node)| node.is("Parameter"));
@@ -48,9 +77,7 @@ impl Draft {
 
     /// Returns a free name that is made from a label, and the change that declares it.
     fn new_parameter(&self, label: &str, value: &str) -> (String, Change) {
-        let words: Vec<String> =
-            label.split(|letter| !is_word(letter)).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
-        let stem = format!("{}{}", if label.starts_with(char::is_alphabetic) { "" } else { "p_" }, words.join("_"));
+        let stem = identifier(label);
         let name = self.free_name([stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}"))));
         let xml = element("Parameter", &[("name", name.as_str()), ("value", value)], &[]);
         let change = match self.parameters().last() {

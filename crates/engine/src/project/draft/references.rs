@@ -142,13 +142,16 @@ impl Draft {
     /// Sets an attribute, or removes it if the text is empty. Whatever refers to a renamed element follows it.
     pub fn set(&mut self, part: Part, attr: &str, text: &str) -> Result<(), EditError> {
         let own = if text.is_empty() { Change::Unset(part, attr.into()) } else { self.setting(part, attr, text) };
-        let mut changes =
-            match key(self.node(part)).filter(|&(name, old)| name.eq_ignore_ascii_case(attr) && old != text) {
-                Some((_, old)) => self.following(part, old, text)?,
-                None => Vec::new(),
-            };
-        changes.push(own);
-        self.change(&changes, None)
+        let old =
+            key(self.node(part)).filter(|&(name, old)| name.eq_ignore_ascii_case(attr) && old != text).map(|it| it.1);
+        let namesakes = old.map(|old| self.namesakes(part, old, text)).unwrap_or_default();
+        let following = old.map(|old| self.following(part, old, text)).transpose()?;
+        self.change(&following.into_iter().flatten().chain([own]).collect::<Vec<_>>(), None)?;
+        let steps = self.history[0].len();
+        // A study would otherwise show the old name, which another element may then take.
+        namesakes.into_iter().try_for_each(|(parameter, name)| self.set(parameter, "name", &name))?;
+        self.history[0].truncate(steps);
+        Ok(())
     }
 
     /// Returns the changes that make all references follow an element from its old name to its new one.

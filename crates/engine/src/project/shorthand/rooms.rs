@@ -110,6 +110,13 @@ pub fn warn_of_rooms_without_exit(scene: Node, simulation: &dyn Simulation, repo
             _ => {}
         }
     }
+    let mut spread = |reached: &mut BTreeSet<_>| {
+        while let Some(index) = links.iter().position(|(a, b)| reached.contains(a) || reached.contains(b)) {
+            reached.extend(<[_; 2]>::from(links.swap_remove(index)));
+        }
+    };
+    spread(&mut reached);
+    let on_foot = reached.clone();
     // A lift is taken to lead out.
     for lift in scene.all("Lift") {
         let end = |end: &str| Some(DVec2::new(lift.number(&format!("{end}_x"))?, lift.number(&format!("{end}_y"))?));
@@ -119,20 +126,20 @@ pub fn warn_of_rooms_without_exit(scene: Node, simulation: &dyn Simulation, repo
         reached
             .extend((0..layers.len()).filter(|&layer| serves(&layers[layer])).filter_map(|layer| piece(layer, door?)));
     }
-    while let Some(index) = links.iter().position(|(a, b)| reached.contains(a) || reached.contains(b)) {
-        reached.extend(<[_; 2]>::from(links.swap_remove(index)));
-    }
+    spread(&mut reached);
     for room in &rooms {
         let layer = layers.iter().position(|name| name == room.layer).unwrap_or(0);
         let triangles = polygon::triangulate(&room.outline);
-        let mut inside = triangles.chunks(3).map(|corners| corners.iter().sum::<DVec2>() / 3.0);
-        if !inside.any(|point| piece(layer, point).is_some_and(|piece| reached.contains(&piece))) {
-            let corner = room.outline[0];
-            let message = format!(
-                "the room {:?} of {:?}, at ({:.1}, {:.1}), has no way out",
-                room.name, room.layer, corner.x, corner.y
-            );
-            report.warning(room.node.place(), message).hint("look for a missing door or stair");
-        }
+        let inside = triangles.chunks(3).filter_map(|corners| piece(layer, corners.iter().sum::<DVec2>() / 3.0));
+        let is_among = |pieces: &BTreeSet<_>| inside.clone().any(|piece| pieces.contains(&piece));
+        let fault = match (is_among(&reached), is_among(&on_foot)) {
+            (false, _) => "has no way out",
+            (true, false) if scene.first("Stairs").is_some() => "has no way out but by a lift",
+            _ => continue,
+        };
+        let corner = room.outline[0];
+        let message =
+            format!("the room {:?} of {:?}, at ({:.1}, {:.1}), {fault}", room.name, room.layer, corner.x, corner.y);
+        report.warning(room.node.place(), message).hint("look for a missing door or stair");
     }
 }

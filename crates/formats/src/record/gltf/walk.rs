@@ -58,7 +58,11 @@ impl Walk {
         let key = self.keys[index];
         let neighbours = [self.keys[index.saturating_sub(1)], *self.keys.get(index + 1).unwrap_or(&self.latest)];
         let is_standing = neighbours.iter().any(|other| (other.time - key.time).abs() > LONGEST_INTERVAL);
-        Gait { phase: phase(self.start + index), stride: if is_standing { Vec3::ZERO } else { key.stride } }
+        Gait {
+            phase: phase(self.start + index),
+            stride: if is_standing { Vec3::ZERO } else { key.stride },
+            is_seated: false,
+        }
     }
 }
 
@@ -104,7 +108,8 @@ impl Clip {
     pub fn new<'a>(document: &mut Document, walks: impl Iterator<Item = &'a Walk>) -> Self {
         let length = walks.map(|walk| walk.start + walk.keys.len()).max().unwrap_or(1);
         let stride = Vec3::X * USUAL_STRIDE;
-        let cycle: Vec<Pose> = (0..KEYS_PER_CYCLE).map(|index| pose(Gait { phase: phase(index), stride })).collect();
+        let cycle: Vec<Pose> =
+            (0..KEYS_PER_CYCLE).map(|index| pose(Gait { phase: phase(index), stride, is_seated: false })).collect();
         let repeated = || cycle.iter().cycle().take(length);
         let pelvis_view = document.view(&repeated().map(pelvis_position).collect::<Vec<_>>());
         let [left, right] = [0, 1].map(Bone::arm);

@@ -35,6 +35,19 @@ fn a_varied_width_stays_the_width_however_its_exit_is_moved_or_turned() {
 }
 
 #[test]
+fn a_parameter_follows_the_name_of_its_exit_and_leaves_a_copy_alone() {
+    let mut draft = room();
+    draft.vary_size(draft.item("exit 1"), 0, "Exit 1 Width").unwrap();
+    draft.set(draft.part("exit 1"), "name", "Main door").unwrap();
+    assert_eq!(draft.parameters().map(|it| it.0).collect::<Vec<_>>(), ["main_door_width"]);
+    draft.paste(&draft.copy(&[draft.item("Main door")].into()).unwrap(), "ground").unwrap();
+    let copy = draft.item("Main door 2");
+    assert_eq!((draft.parameter_of_size(copy, 0), draft.items[copy].bounds().min), (None, dvec2(3.6, 8.0)));
+    (0..2).for_each(|_| draft.undo(false));
+    assert!(draft.text().contains("exit_1_width") && !draft.text().contains("ain"));
+}
+
+#[test]
 fn a_varied_room_takes_its_exit_along() {
     let mut draft = room();
     draft.vary_size(draft.item("room 1"), 1, "depth").unwrap();
