@@ -97,9 +97,11 @@ pub(in crate::viewer) fn in_view(state: &ViewerState, view: &egui::Response, act
         Command::Nudge(_) => false,
         command => (entry.menu == Menu::Arrange || command == Command::Delete) && state.allows(command),
     };
-    let offered = ENTRIES.iter().filter(is_offered);
-    let (deleting, others): (Vec<_>, Vec<_>) = offered.partition(|entry| entry.command == Command::Delete);
-    view.context_menu(|ui| others.into_iter().chain(deleting).for_each(|entry| button(state, ui, actions, entry)));
+    view.context_menu(|ui| {
+        let offered = ENTRIES.iter().filter(is_offered);
+        let (deleting, others): (Vec<_>, Vec<_>) = offered.partition(|entry| entry.command == Command::Delete);
+        others.into_iter().chain(deleting).for_each(|entry| button(state, ui, actions, entry));
+    });
 }
 
 fn entries(state: &ViewerState, ui: &mut Ui, actions: &mut Actions, menu: Menu) {

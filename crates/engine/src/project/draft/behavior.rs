@@ -40,12 +40,7 @@ impl Draft {
     }
 
     fn add_to_machine(&mut self, tag: &str, xml: String) -> Result<(), EditError> {
-        let (part, machine) = self.machine()?;
-        let change = match machine.children().filter(|child| child.is(tag)).last() {
-            Some(last) => Change::After((part.0, last.id), xml),
-            None => Change::Append(part, xml),
-        };
-        self.change(&[change], Some(tag))
+        self.change(&[self.beside_its_like_in(self.machine()?.0, tag, xml)], Some(tag))
     }
 
     /// Adds a state in which people stand still.

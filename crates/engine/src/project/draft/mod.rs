@@ -204,13 +204,17 @@ impl Draft {
         found.filter(|(_, node)| node.is("Experiment") && node.first("AgentSet").is_none()).ok_or(EditError::OldDialect)
     }
 
-    /// Returns a change that adds `xml` to the scene after the last element with this tag, to keep the file's order.
+    /// Returns a change that adds `xml` after the last child with this tag, to keep the file's order.
+    fn beside_its_like_in(&self, parent: Part, tag: &str, xml: String) -> Change {
+        match self.resolved(parent).children().filter(|child| child.is(tag)).last() {
+            Some(last) => Change::After((parent.0, last.id), xml),
+            None => Change::Append(parent, xml),
+        }
+    }
+
+    /// Returns a change that adds `xml` to the scene.
     fn beside_its_like(&self, tag: &str, xml: String) -> Result<Change, EditError> {
-        let (part, scene) = self.experiment()?;
-        Ok(match scene.children().filter(|child| child.is(tag)).last() {
-            Some(last) => Change::After((part.0, last.id), xml),
-            None => Change::Append(part, xml),
-        })
+        Ok(self.beside_its_like_in(self.experiment()?.0, tag, xml))
     }
 
     /// Returns the first of some names that no element has.

@@ -16,6 +16,12 @@ fn identifier(label: &str) -> String {
 }
 
 impl Draft {
+    /// Returns a free name for a parameter, which is numbered only if the label's own is taken.
+    fn parameter_name(&self, label: &str) -> String {
+        let stem = identifier(label);
+        self.free_name([stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}"))))
+    }
+
     /// Returns each parameter that an element uses and that was named after it, with the name that goes with the element's new one.
     pub(super) fn namesakes(&self, part: Part, old: &str, new: &str) -> Vec<(Part, String)> {
         let own = self.node(part);
@@ -29,11 +35,7 @@ impl Draft {
                     .flat_map(|node| node.attrs())
                     .any(|(_, text)| uses(text, name));
             let padded = Some(format!("_{name}")).filter(|name| is_used && name.contains(&old))?;
-            let stem = identifier(padded.replacen(&old, &new, 1).trim_start_matches('_'));
-            Some((
-                parameter,
-                self.free_name([stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")))),
-            ))
+            Some((parameter, self.parameter_name(padded.replacen(&old, &new, 1).trim_start_matches('_'))))
         };
         self.parameters().filter_map(renamed).collect()
     }
@@ -77,8 +79,7 @@ impl Draft {
 
     /// Returns a free name that is made from a label, and the change that declares it.
     fn new_parameter(&self, label: &str, value: &str) -> (String, Change) {
-        let stem = identifier(label);
-        let name = self.free_name([stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}"))));
+        let name = self.parameter_name(label);
         let xml = element("Parameter", &[("name", name.as_str()), ("value", value)], &[]);
         let change = match self.parameters().last() {
             Some((.., last)) => Change::After(last, xml),
