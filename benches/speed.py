@@ -79,7 +79,7 @@ class Workload:
 
 def run_peer(workload: Workload) -> tuple[float, float]:
     """Milliseconds per step, and progress. This runs inside the peer's environment."""
-    import pyrvo  # type: ignore[import-not-found]
+    import pyrvo  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
     simulator = pyrvo.RVOSimulator(STEP_S, RANGE, NEIGHBOURS, TAU, WALL_TAU, RADIUS, MAX_SPEED)
     agents = []
@@ -108,6 +108,7 @@ def peer_python() -> Path:
         }
         install = ["-m", "pip", "install", "-q", "--no-deps", "--no-cache-dir", "--no-binary", "pyrvo", "pyrvo==0.4.3"]
         subprocess.run([str(python), *install], env=os.environ | tuning, check=True)
+        subprocess.run([str(python), "-m", "pip", "install", "-q", "numpy"], check=True)
         ready.touch()
     return python
 

@@ -37,6 +37,6 @@ static const throng_element elements[] = {
 };
 
 const throng_library *throng_plugin(void) {
-    static const throng_library library = {THRONG_ABI_VERSION, 2, elements};
+    static const throng_library library = {THRONG_ABI_VERSION, 2, elements, 0, 0};
     return &library;
 }

@@ -40,5 +40,5 @@ need_rust() {
 need_python_tools() {
   need_packages python3 python3-venv
   python3 -m venv target/ci-tools
-  target/ci-tools/bin/pip install --quiet numpy ruff mypy matplotlib pedpy==1.5.1
+  target/ci-tools/bin/pip install --quiet numpy ruff mypy maturin gymnasium matplotlib pedpy==1.5.1
 }

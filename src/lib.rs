@@ -33,15 +33,17 @@ mod render;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-pub use cli::run;
+pub use cli::{run, run_hosted};
 pub use throng_engine::{AgentFrame, AgentId, Frame, PluginError, Registry, glam, plugin};
 pub use throng_engine::{Align, Anchor, Blend, Body, Canvas, Color, Primitive, Scope, Vertices};
 pub use throng_engine::{
     AreaResults, BusiestPeriod, ExitResults, LineResults, MeasurementResults, Scale, TimeStatistics,
 };
 pub use throng_engine::{Avoidance, CommandError, Destination, Diagnostic, Drive, NewAgent, Severity};
+pub use throng_engine::{Batch, Change, History, HistoryWriter, ReadOptions, Sample, Trajectories, Vector};
 pub use throng_engine::{Context, Input, InputEvent, Pass, Selection};
 pub use throng_engine::{CrowdSummary, EndReason, FacilityFigures, Flows, RemainingAgents, StuckAgent, Summary};
+pub use throng_engine::{Echo, Lidar, Object, Sighting, rvo2};
 pub use throng_engine::{Element, Error, Event, Group, Options, Scene, Simulation, Snapshot};
 
 /// The programs in the manual are compiled and run as tests.

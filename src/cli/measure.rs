@@ -327,12 +327,7 @@ impl Measure {
             Some([from, to]) if from > last || to < first => Err(format!("the file has only frames {first} to {last}")),
             Some([from, to]) => Ok(Some([from.max(first), to.min(last)])),
             None if self.line.is_none() => Ok(None),
-            None => {
-                let mut survey =
-                    playback.survey(&Detectors { areas: Vec::new(), ..detectors.clone() }, |_| Region::default());
-                playback.play(&mut survey).for_each(drop);
-                Ok(survey.findings().lines[0].1.flow_frames)
-            }
+            None => Ok(playback.steady_frames(detectors)),
         }
     }
 

@@ -23,6 +23,8 @@ mod viewing;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Failure, Outcome, print};
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use throng_engine::project::Registry;
 
@@ -36,9 +38,9 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     direct: menge::Direct,
-    /// Load models and velocity components from a shared library; may be repeated
+    /// Load models and other elements from a shared library; may be repeated
     #[arg(long = "plugin", value_name = "LIB", global = true, help_heading = "Simulation")]
-    plugins: Vec<std::path::PathBuf>,
+    plugins: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -75,8 +77,27 @@ enum Command {
 /// Does what the process's arguments ask, with the elements and contexts of `registry`.
 ///
 /// After Ctrl-C it does not return: once its files are whole, the process dies of that signal.
-pub fn run(mut registry: Registry) -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| misspelt_command().unwrap_or(error).exit());
+pub fn run(registry: Registry) -> ExitCode {
+    run_with(registry, std::env::args_os().collect())
+}
+
+/// Works like [`run`] inside another program, such as Python. `words` are the arguments, without a program's name.
+///
+/// `launcher` is the program and the first arguments that start the command line again, and `library` is the file that holds
+/// throng's code. Sweeps need both.
+pub fn run_hosted(
+    registry: Registry,
+    words: Vec<OsString>,
+    launcher: (PathBuf, Vec<String>),
+    library: PathBuf,
+) -> ExitCode {
+    throng_engine::study::Host { launcher, library }.install();
+    run_with(registry, ["throng".into()].into_iter().chain(words).collect())
+}
+
+fn run_with(mut registry: Registry, words: Vec<OsString>) -> ExitCode {
+    let arguments =
+        Arguments::try_parse_from(&words).unwrap_or_else(|error| misspelt_command(&words).unwrap_or(error).exit());
     if let Err(error) = arguments.plugins.iter().try_for_each(|path| registry.load_library(path)) {
         return Failure::Failed(error.to_string()).exit();
     }
@@ -114,13 +135,13 @@ pub(crate) fn explain_arguments<'a>(words: impl Iterator<Item = &'a str>) -> Opt
 }
 
 /// A first word that is no command is taken for a file, and then the complaint would be about the second.
-fn misspelt_command() -> Option<clap::Error> {
-    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+fn misspelt_command(words: &[OsString]) -> Option<clap::Error> {
+    let word = words.get(1)?.to_str()?;
     let mut program = Arguments::command();
     let near = program
         .get_subcommands()
         .map(|command| command.get_name().to_owned())
-        .find(|name| (1..=2).contains(&strsim::osa_distance(name, &word)))?;
+        .find(|name| (1..=2).contains(&strsim::osa_distance(name, word)))?;
     Some(program.error(
         clap::error::ErrorKind::InvalidSubcommand,
         format!("there is no command {word:?}; did you mean {near:?}?"),

@@ -8,6 +8,7 @@ use glam::DVec2;
 use std::path::{Path, PathBuf};
 use throng_core::geom::Bounds;
 use throng_core::input::{Diagnostic, Setting};
+use throng_engine::History;
 use throng_engine::project::{Playback, Project, Registry, Request, ends_in};
 
 #[derive(Clone)]
@@ -33,6 +34,23 @@ pub(super) struct Viewing {
     /// Lay the second run over the first, and not beside it
     #[arg(long, requires = "versus")]
     pub overlay: bool,
+    /// Show the run that a program describes on standard input, under the name FILE
+    #[arg(long, hide = true, conflicts_with = "versus")]
+    follow: bool,
+}
+
+/// Reads the history of a run from standard input, and goes on reading its updates in the background.
+fn followed_request(registry: &Registry) -> Result<Request, Failure> {
+    let mut bytes = String::new();
+    for _ in 0..2 {
+        std::io::stdin().read_line(&mut bytes).map_err(|why| format!("cannot read the run: {why}"))?;
+    }
+    let history = History::from_bytes(bytes.as_bytes(), registry.clone());
+    let request = history.and_then(|history| history.request()).map_err(|why| why.to_string())?;
+    if let Some(script) = request.script.clone() {
+        std::thread::spawn(move || script.follow(std::io::stdin().lock()));
+    }
+    Ok(request)
 }
 
 fn difference(text: &str) -> Result<Difference, String> {
@@ -95,7 +113,12 @@ impl Viewing {
         mut request: Request,
         progress: &mut dyn FnMut(f64) -> bool,
     ) -> Result<(Option<OpenProjects>, Vec<Diagnostic>), Failure> {
-        let choice = project_search::complete(&mut request);
+        let choice = if self.follow {
+            request = Request { view: request.view, ..followed_request(registry)? };
+            None
+        } else {
+            project_search::complete(&mut request)
+        };
         let playback = self.playback();
         let mut comparison = Comparison { playback: playback.clone(), ..Comparison::default() };
         for difference in self.versus.iter().cloned() {

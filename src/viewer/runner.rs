@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use throng_core::frame::{AgentId, Command};
 use throng_core::input::{Diagnostic, Severity};
-use throng_core::sim::Clock;
+use throng_core::sim::{Clock, Extent};
 use throng_formats::record::Recorder;
 
 /// Updates are published no more often than this, since no screen shows frames faster.
@@ -107,6 +107,7 @@ impl Runner {
             shown_at: Instant::now(),
             messages: 0,
             sought: None,
+            followed: None,
         };
         let first = worker.update(None);
         worker.collect_warnings();
@@ -161,15 +162,19 @@ struct Worker {
     messages: u64,
     /// The clock moves on until the run with this index has this agent.
     sought: Option<(usize, AgentId)>,
+    /// If the first run follows a program, that had got this far when the runner last looked.
+    followed: Option<Extent>,
 }
 
 impl Worker {
     fn run(&mut self, inbox: &Receiver<Message>) {
         loop {
-            let is_seeking = self.is_busy();
+            let has_moved = self.follow();
+            let is_seeking = self.is_busy() || has_moved;
             let waiting = self.lockstep && self.mailbox().update.is_some();
             let wait = match (self.playing, waiting) {
                 _ if is_seeking => Duration::ZERO,
+                (false, _) if self.followed.is_some() => SHORTEST_FRAME,
                 (false, _) => Duration::from_secs(3600),
                 (true, true) => Duration::from_millis(2),
                 (true, false) => self.due.saturating_duration_since(Instant::now()),
@@ -189,6 +194,24 @@ impl Worker {
                 self.play_step();
             }
         }
+    }
+
+    /// Keeps up with the program that the first run follows, and returns whether that has moved on.
+    ///
+    /// The clock goes along unless the user has wound it back.
+    fn follow(&mut self) -> bool {
+        let timeline = &mut self.runs[0].timeline;
+        let Some(extent) = timeline.now.simulation.followed().filter(|&it| Some(it) != self.followed) else {
+            return false;
+        };
+        let before = self.followed.replace(extent);
+        let is_revised = before.is_some_and(|before| before.revision != extent.revision);
+        let was_at_end = before.is_none_or(|before| self.clock >= timeline.time_of(before.steps));
+        timeline.extend_to(extent.steps, is_revised);
+        if was_at_end || is_revised {
+            self.set_clock(f64::MAX);
+        }
+        true
     }
 
     fn mailbox(&self) -> std::sync::MutexGuard<'_, Mailbox> {

@@ -42,7 +42,13 @@ pub(crate) fn explain(crowd: &Crowd, slot: usize, neighbour: isize) -> Inspectio
     }
     let status = crowd.stuck_detector().status(agent, intent, &memory);
     let at_facility = crowd.facilities.iter().find_map(|facility| facility.describe(agent));
+    let controlled = match (agent.world.drivers.drives(agent.id()), agent.given_velocity()) {
+        (true, _) => Some("A program drives it, in place of the pedestrian model.".to_owned()),
+        (false, Some(_)) => Some("A program gives it its preferred velocity.".to_owned()),
+        (false, None) => None,
+    };
     let summary = at_facility
+        .or(controlled)
         .filter(|_| !matches!(status, Status::Stuck(_)))
         .unwrap_or_else(|| summary(agent, intent, status, crowding));
     Inspection {

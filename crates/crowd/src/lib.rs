@@ -29,6 +29,7 @@ mod drawing;
 mod egress;
 mod inspect;
 pub mod plugin;
+pub mod rvo2;
 mod simulation;
 
 #[cfg(test)]

@@ -5,19 +5,19 @@ use crate::behavior::{Agent, InState};
 use crate::inspect::explain;
 use crate::step::{Crowd, Status};
 use crate::{drawing, routing};
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use throng_core::draw::building::MovingParts;
 use throng_core::draw::{Canvas, DrawList, Inspection, MapLayer};
 use throng_core::frame::{
-    AgentFrame, AgentId, Command, CommandError, FigureTable, Frame, PoseBlock, Poses, Remaining, Stuck,
+    AgentFrame, AgentId, Command, CommandError, FigureTable, Frame, PoseBlock, Poses, Remaining, Stuck, Vector,
 };
-use throng_core::geom::Region;
+use throng_core::geom::{Bounds, Region};
 use throng_core::input::Diagnostic;
 use throng_core::sim::{AgentCounts, Clock, Ending, Fingerprint, Focus, Scenery, Simulation, SimulationInfo};
-use throng_core::sim::{Capabilities, Drawable, Inspectable};
+use throng_core::sim::{Capabilities, Drawable, Inspectable, Sensors};
 use throng_core::spatial::prefetch_at;
 
 impl Poses for Crowd {
@@ -54,6 +54,7 @@ impl Simulation for Crowd {
     fn step(&mut self) {
         self.world.fired_events.clear();
         self.departed.clear();
+        self.world.drivers.contacts.clear();
         self.retire_departed();
         self.world.departures.clear();
         for tick in 0..=self.plan().sub_steps {
@@ -87,10 +88,35 @@ impl Simulation for Crowd {
         }
     }
 
+    fn write_roster(&self, roster: &mut Vec<(AgentId, u32)>) {
+        roster.clear();
+        roster.extend(self.world.everyone().map(|agent| (agent.id(), agent.behavior_state().state.0)));
+    }
+
+    fn visit(&self, which: Vector, visit: &mut dyn FnMut(AgentId, DVec3)) {
+        let flat = |vector: Vec2| vector.as_dvec2().extend(0.0);
+        for agent in self.world.everyone() {
+            let value = match which {
+                Vector::Position => agent.position().extend(agent.height()),
+                Vector::Velocity => flat(agent.motion().velocity),
+                Vector::Facing => flat(agent.motion().facing),
+                Vector::PreferredVelocity => flat(self.steering.intents[agent.slot].velocity()),
+                _ => agent.goal().map_or(DVec3::NAN, |goal| {
+                    let target = goal.target(agent.position(), agent.radius());
+                    target.extend(agent.site().ground(target, agent.goal_layer(), None).height)
+                }),
+            };
+            visit(agent.id(), value);
+        }
+    }
+
     fn walkable(&self, layer: u8) -> Region {
         let starts = self.world.everyone().take(1000).map(Agent::spot);
         let starts = starts.chain(self.plan().sources.iter().flat_map(|source| source.entrances().take(10)));
-        self.world.site.walkable(layer, self.info().bounds, starts)
+        // A scene that began empty has no bounds but those of the agents that a program has added.
+        let bounds = Some(self.info().bounds).filter(|bounds| bounds.min.x <= bounds.max.x);
+        let bounds = bounds.unwrap_or_else(|| Bounds::of(self.world.everyone().map(Agent::position)));
+        self.world.site.walkable(layer, bounds, starts)
     }
 
     fn apply(&mut self, command: &Command) -> Result<(), CommandError> {
@@ -223,6 +249,10 @@ impl Capabilities for Crowd {
 
     fn incapacitated(&self) -> usize {
         self.world.incapacitated.len()
+    }
+
+    fn as_sensors(&self) -> Option<&dyn Sensors> {
+        Some(&**self.world)
     }
 
     fn poses(&self) -> Option<&dyn Poses> {

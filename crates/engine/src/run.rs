@@ -1,6 +1,6 @@
 //! Steps a simulation and shows each step to observers, such as a recorder, a survey or a progress bar.
 //!
-//! Every command and the public API step through this one loop. Writing a frame takes a pass over all agents, so the
+//! Every command steps through this one loop. Writing a frame takes a pass over all agents, so the
 //! loop writes one only when an observer asks for it, and at most once for each step.
 
 use crate::measure::{QualityMonitor, Survey, Tables};

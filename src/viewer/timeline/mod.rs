@@ -65,7 +65,8 @@ impl State {
         let info = self.simulation.info();
         if let Some(survey) = &mut self.survey {
             survey.see(frame);
-            if self.simulation.ending().is_some() {
+            // A run that follows a program may go on after what looks like its end.
+            if self.simulation.ending().is_some() && self.simulation.followed().is_none() {
                 drop(survey.finish());
             }
         }
@@ -228,7 +229,7 @@ impl Timeline {
             self.reached = self.frame.step;
             self.longest_trace = None;
         }
-        if self.now.simulation.ending().is_some() {
+        if self.now.simulation.ending().is_some() && !self.is_follower() {
             self.end = Some(self.frame.step);
         } else if !self.now.has_gaps {
             self.keyframes.offer(&self.now, target);
@@ -262,7 +263,7 @@ impl Timeline {
 
     /// Applies a command at the present step, and discards what came after it.
     pub fn apply(&mut self, command: Command) {
-        if !self.info().is_recording {
+        if !self.info().is_recording && !self.is_follower() {
             self.forget_after(self.frame.step);
             self.run_history.mark_command(self.frame.time, &command);
             // A command goes to each of two compared runs, and one of them may have no use for it.
@@ -281,10 +282,24 @@ impl Timeline {
         self.end = if info.is_recording {
             Some(Clock::steps_in(info.duration, info.time_step))
         } else {
-            has_ended.then_some(step)
+            self.now.simulation.followed().map(|extent| extent.steps).or(has_ended.then_some(step))
         };
         self.reached = step;
         self.longest_trace = None;
+    }
+
+    fn is_follower(&self) -> bool {
+        self.now.simulation.followed().is_some()
+    }
+
+    /// Moves the end of a run that follows a program. If the program has revised the past, the run starts again.
+    pub fn extend_to(&mut self, end: u64, is_revised: bool) {
+        if is_revised {
+            self.restore(&self.keyframes.before(self.first));
+            self.forget_after(self.first);
+            self.run_history = RunHistory::new(&self.frame);
+        }
+        self.end = Some(end);
     }
 
     /// Goes to the start, and forgets the commands with all that they caused.

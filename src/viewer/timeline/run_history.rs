@@ -132,7 +132,9 @@ impl RunHistory {
             Command::Slider(..) => "You moved a slider",
             Command::Sketch(_) => "You changed the strokes",
             Command::SetDoor { .. } => "You opened or shut a door",
-            Command::Add(_) | Command::Remove(_) | Command::Agent(..) => "You changed an agent",
+            Command::Add(_) | Command::Remove(_) | Command::Agent(..) | Command::Agents(_) | Command::Prefer(_) => {
+                "You changed an agent"
+            }
         };
         self.add_mark(time, MarkKind::Command, label);
     }

@@ -2,17 +2,21 @@
 
 use super::AgentId;
 use crate::geom::Bounds;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// A command changes a simulation from outside. It is plain data, so a timeline can log and replay it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Raises the external trigger of this name.
     Trigger(String),
     /// Puts a solid box among the agents, on the top floor within these heights.
+    #[serde(skip)]
     DropObstacle(Bounds, RangeInclusive<f64>),
     /// Takes away a box that was dropped on this point, on a floor within these heights.
+    #[serde(skip)]
     LiftObstacle(DVec2, RangeInclusive<f64>),
     /// Sets one of the simulation's sliders, by its index.
     Slider(usize, f64),
@@ -22,25 +26,35 @@ pub enum Command {
         name: String,
         is_open: bool,
     },
-    Add(Box<NewAgent>),
+    Add(Vec<NewAgent>),
     Remove(Vec<AgentId>),
-    Agent(AgentId, AgentCommand),
+    Agent(AgentId, Change),
+    /// Makes all of these changes in order, or none of them.
+    Agents(Vec<(AgentId, Change)>),
+    /// Gives agents preferred velocities, which replace those of their states until they are released.
+    Prefer(Arc<[(AgentId, Vec2)]>),
 }
 
-/// An agent command changes one agent.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AgentCommand {
+/// A change applies to one agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Change {
+    /// Sets the velocity from which the agent's next step starts.
     SetVelocity(DVec2),
+    /// Replaces the agent's goal until it leaves its state.
     SetGoal(Destination),
+    /// Moves the agent to the state of this name.
     SetState(String),
+    /// Sets the property of this name.
     SetProperty(String, f64),
+    /// Moves the agent in place of the pedestrian model.
     Drive(Drive, Avoidance),
-    /// Hands a driven agent back to its pedestrian model.
+    /// Hands an agent that is driven, or has been given a preferred velocity, back to its state and model.
     Release,
 }
 
 /// A destination is where an agent is sent.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Destination {
     /// The agent heads for this point on its own layer.
@@ -69,11 +83,19 @@ impl From<[f64; 2]> for Destination {
 }
 
 /// A drive says how a program moves an agent in place of the pedestrian model.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Drive {
     /// The agent keeps this velocity, in metres per second. It slides along walls, and waits its turn at doors.
     Velocity(DVec2),
+    /// The agent has a differential drive, and keeps this speed and rate of turn. It slides along walls, and waits its turn at
+    /// doors.
+    Wheels {
+        /// The speed along the heading is in metres per second, and is negative in reverse.
+        speed: f64,
+        /// The rate of turn is in radians per second, anticlockwise.
+        turn: f64,
+    },
     /// The agent is exactly here at the end of the next step, and then stands. Walls and doors do not stop it.
     Pose {
         /// The position is in metres.
@@ -84,7 +106,7 @@ pub enum Drive {
 }
 
 /// The avoidance says how other agents treat a driven agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Avoidance {
     /// The others do all the avoiding.
@@ -97,13 +119,15 @@ pub enum Avoidance {
 }
 
 /// A new agent describes an agent to add to a running simulation.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NewAgent {
     /// The position is in metres.
     pub position: DVec2,
     /// The velocity is in metres per second.
     pub velocity: DVec2,
+    /// The heading is in radians, anticlockwise from +x. By default, the agent faces the way that it moves or wants to go.
+    pub heading: Option<f64>,
     /// The agent starts on the layer of this name. The default is the ground.
     pub layer: Option<String>,
     /// The agent takes the profile of this name. The default is the scene's first.
@@ -125,6 +149,11 @@ impl NewAgent {
     /// Sets the agent's initial velocity, in metres per second.
     pub fn velocity(self, velocity: impl Into<DVec2>) -> Self {
         Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Sets the agent's initial heading, in radians anticlockwise from +x.
+    pub fn heading(self, radians: f64) -> Self {
+        Self { heading: Some(radians), ..self }
     }
 
     /// Puts the agent on the layer of this name.
@@ -175,7 +204,7 @@ pub enum CommandError {
     #[error("{0}")]
     Invalid(String),
     /// Flocks, traffic and recordings take few commands or none.
-    #[error("only a crowd can be changed in this way")]
+    #[error("only a crowd can do that, and this is a flock, a road or a recording")]
     Unsupported,
 }
 

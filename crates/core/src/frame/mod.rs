@@ -6,7 +6,7 @@ mod flight;
 mod poses;
 mod readings;
 
-pub use command::{AgentCommand, Avoidance, Command, CommandError, Destination, Drive, NewAgent};
+pub use command::{Avoidance, Change, Command, CommandError, Destination, Drive, NewAgent};
 pub use detector::{Detector, Detectors, Scale, Span, Storey, Surface, Terrain, Zone};
 pub use flight::{Figure, Flight};
 pub use poses::{PoseBlock, Poses};
@@ -24,13 +24,19 @@ pub fn walking_power(speed: f64) -> f64 {
 }
 
 /// An id names an agent for a whole run. Ids count from 0 and are never reused.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct AgentId(#[doc(hidden)] pub u32);
 
 impl AgentId {
     /// Returns the number that trajectory files use for the agent.
     pub fn number(self) -> u32 {
         self.0
+    }
+}
+
+impl From<u32> for AgentId {
+    fn from(number: u32) -> Self {
+        Self(number)
     }
 }
 
@@ -103,10 +109,38 @@ impl AgentFrame {
         self.facing.as_dvec2().extend(0.0)
     }
 
+    /// Returns one of the agent's vectors. A frame does not know the goal.
+    #[doc(hidden)]
+    pub fn vector(&self, which: Vector) -> DVec3 {
+        match which {
+            Vector::Position => self.position,
+            Vector::Velocity => self.velocity(),
+            Vector::Facing => self.facing(),
+            Vector::PreferredVelocity => self.preferred.as_dvec2().extend(0.0),
+            Vector::Goal => DVec3::NAN,
+        }
+    }
+
     /// Returns the radius in metres, or the longer semi-axis if the body is an ellipse.
     pub fn radius(&self) -> f64 {
         f64::from(self.semi_axes.max_element())
     }
+}
+
+/// This names one of the vectors that every agent has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Vector {
+    /// The position is in metres. A person's z is the height of the floor.
+    Position,
+    /// The velocity is in metres per second.
+    Velocity,
+    /// The facing is the unit vector along which the body points.
+    Facing,
+    /// The preferred velocity is the one that the agent wanted in the last step, in metres per second.
+    PreferredVelocity,
+    /// The goal is the nearest place in the agent's goal where its body fits. It is NaN for an agent that has none.
+    Goal,
 }
 
 /// A frame holds every agent that is present at one moment.

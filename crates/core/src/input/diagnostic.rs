@@ -134,6 +134,11 @@ impl Diagnostic {
         self.excerpt.as_ref().map(|at| (at.path.as_str(), at.offset))
     }
 
+    /// Returns the path of the file, and the line and column of the problem, which count from 1.
+    pub fn location(&self) -> Option<(&str, usize, usize)> {
+        self.excerpt.as_ref().map(|at| (at.path.as_str(), at.line, at.column))
+    }
+
     pub fn render(&self, coloured: bool) -> String {
         let level = match self.severity {
             Severity::Warning => Level::WARNING,

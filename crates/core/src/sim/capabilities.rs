@@ -1,6 +1,6 @@
 //! Defines the abilities that only some kinds of simulation have, each as a trait of its own.
 
-use super::Simulation;
+use super::{Sensors, Simulation};
 use crate::frame::{FigureTable, Figures, Poses};
 use std::sync::Arc;
 
@@ -31,6 +31,14 @@ pub trait TimetableSource {
     fn timetable(&self) -> Timetable;
 }
 
+/// The extent says how far a program has taken a run that a simulation repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    pub steps: u64,
+    /// The program has gone back, and so changed the past, this many times.
+    pub revision: u64,
+}
+
 /// A simulation offers each ability that it has by overriding the method that returns it.
 pub trait Capabilities {
     /// Returns the agents' poses, if they can stand in for the present frame.
@@ -51,6 +59,16 @@ pub trait Capabilities {
     /// Counts the people whom smoke has incapacitated.
     fn incapacitated(&self) -> usize {
         0
+    }
+
+    /// Returns the simulation, if its agents can carry sensors.
+    fn as_sensors(&self) -> Option<&dyn Sensors> {
+        None
+    }
+
+    /// Returns how far the run can go for now, if it follows a program that is still running.
+    fn followed(&self) -> Option<Extent> {
+        None
     }
 
     /// Returns the simulation, if it has work to do before its first frame.

@@ -6,20 +6,24 @@ mod egress;
 mod fingerprint;
 mod presentation;
 mod random;
+mod sensors;
 mod slices;
 
-pub use capabilities::{Capabilities, FigureSource, Preparable, Seekable, Timetable, TimetableSource};
+pub use capabilities::{Capabilities, Extent, FigureSource, Preparable, Seekable, Timetable, TimetableSource};
 pub use clock::Clock;
 pub use egress::{Egress, EscapeRoute, Passage, PassageKind};
 pub use fingerprint::Fingerprint;
 pub use presentation::{Drawable, Focus, Inspectable, Scenery, Surroundings};
 pub use random::{Draws, Random, Stream};
+pub use sensors::{Contact, Echo, Lidar, Object, Sensors, Sighting};
 pub use slices::{Hazard, Slice};
 
 use crate::draw::{Color, MapLayer, Palette};
-use crate::frame::{AgentFrame, Command, CommandError, Detectors, Frame, Link, Remaining, StateInfo, Stuck};
+use crate::frame::{AgentFrame, AgentId, Command, CommandError, Detectors, Frame, Link, Remaining};
+use crate::frame::{StateInfo, Stuck, Vector};
 use crate::geom::{Bounds, Region, Segment};
 use crate::input::Diagnostic;
+use glam::DVec3;
 use std::sync::Arc;
 
 /// This is the name of the state of a vehicle that is slowing down.
@@ -214,6 +218,16 @@ pub trait Simulation: Drawable + Inspectable + Capabilities + Send + Sync {
 
     /// Overwrites `frame` with the present agents, reusing its memory.
     fn write_frame(&self, frame: &mut Frame);
+
+    /// Overwrites `roster` with the id and state of each agent that is present, in order of id.
+    fn write_roster(&self, roster: &mut Vec<(AgentId, u32)>) {
+        *roster = self.frame().agents.iter().map(|agent| (agent.id, agent.state)).collect();
+    }
+
+    /// Shows `visit` one vector of each agent that is present, in order of id.
+    fn visit(&self, which: Vector, visit: &mut dyn FnMut(AgentId, DVec3)) {
+        self.frame().agents.iter().for_each(|agent| visit(agent.id, agent.vector(which)));
+    }
 
     /// Returns the walkable area of a layer, with every door open. The piece where most agents start comes first.
     fn walkable(&self, _layer: u8) -> Region {

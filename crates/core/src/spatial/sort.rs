@@ -95,6 +95,19 @@ fn settle(
     stayed
 }
 
+/// Sorts a few points by insertion, which takes one pass if they are still in order.
+pub(super) fn sort_nearly_sorted(points: &mut [Point]) {
+    for index in 1..points.len() {
+        let point = points[index];
+        let mut at = index;
+        while at > 0 && points[at - 1].order() > point.order() {
+            points[at] = points[at - 1];
+            at -= 1;
+        }
+        points[at] = point;
+    }
+}
+
 impl Merge<'_> {
     pub fn len(&self) -> usize {
         self.0.len() + self.1.len()

@@ -5,7 +5,7 @@
 use super::lanes::*;
 use super::point::{COARSE_PER_METRE, Disc, Point, ROWS_PER_LEVEL, fixed};
 use super::prefetch_at;
-use super::sort::{BAND, Sorter};
+use super::sort::{BAND, Sorter, sort_nearly_sorted};
 use super::{Found, NeighbourQuery};
 use crate::geom::{Bounds, WORLD_LIMIT};
 use glam::{DVec2, Vec2};
@@ -15,6 +15,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// No search reaches further than this many metres. Offsets wrap at 8 km.
 pub const MAX_RANGE: f32 = 2000.0;
+/// A strip is at most this many metres high.
+const HIGHEST: f32 = 256.0;
+/// Up to this many points get the highest strips. Comparing all pairs is then quicker than choosing candidates.
+const FEW: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
 struct Strip {
@@ -158,13 +162,25 @@ impl Strips {
         self.columns.resize(count, 0);
         self.ranks.0.resize_with(count, AtomicU32::default);
         let ranks = &self.ranks.0[..];
+        if count <= FEW {
+            self.points.iter_mut().enumerate().for_each(|(rank, point)| *point = update(rank, point));
+            sort_nearly_sorted(&mut self.points);
+            self.is_scrambled = false;
+            self.strips.clear();
+            return index(0, &self.points, &mut self.columns, ranks, &mut self.strips);
+        }
+        let listed = |first, points: &[Point], columns: &mut [i32]| {
+            let mut entered = Vec::new();
+            index(first, points, columns, ranks, &mut entered);
+            entered
+        };
         let Room { sorter, sorted } = &mut self.room;
         let entered: Vec<Vec<Strip>> = if std::mem::take(&mut self.is_scrambled) {
             let points = self.points.par_iter_mut().enumerate().with_min_len(BAND);
             points.for_each(|(rank, point)| *point = update(rank, point));
             self.points.par_sort_unstable_by_key(Point::order);
             let bands = self.points.par_chunks(BAND).zip(self.columns.par_chunks_mut(BAND)).enumerate();
-            bands.map(|(band, (points, columns))| index(band * BAND, points, columns, ranks)).collect()
+            bands.map(|(band, (points, columns))| listed(band * BAND, points, columns)).collect()
         } else {
             sorted.resize(count, Point::default());
             let mut points = &mut sorted[..];
@@ -177,7 +193,7 @@ impl Strips {
             let entered =
                 jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(merge, first, points, columns)| {
                     merge.write(points);
-                    index(first, points, columns, ranks)
+                    listed(first, points, columns)
                 });
             let entered = entered.collect();
             std::mem::swap(&mut self.points, sorted);
@@ -191,6 +207,9 @@ impl Strips {
     /// Fits the strips' height to the typical search radius of a few sample points.
     /// Returns true if the height changed, in which case an update must follow.
     pub fn retune(&mut self, wanted_by_slot: impl Fn(usize) -> NeighbourQuery) -> bool {
+        if (1..=FEW).contains(&self.len()) {
+            return self.fit_height(HIGHEST);
+        }
         let mut found = Found::default();
         let mut reaches: Vec<f32> = (0..self.len())
             .step_by(self.len().div_ceil(31).max(1))
@@ -202,8 +221,16 @@ impl Strips {
             })
             .collect();
         reaches.sort_unstable_by(f32::total_cmp);
-        let Some(median) = reaches.get(reaches.len() / 2) else { return false };
-        let ideal = (median * COARSE_PER_METRE * 1.1).clamp(1.0, 256.0 * COARSE_PER_METRE);
+        reaches.get(reaches.len() / 2).is_some_and(|median| self.fit_height(median * 1.1))
+    }
+
+    /// Returns whether the strips are still those of a few points, although there are now many more.
+    pub fn is_outgrown(&self) -> bool {
+        self.len() > 4 * FEW && self.height() == HIGHEST
+    }
+
+    fn fit_height(&mut self, metres: f32) -> bool {
+        let ideal = (metres * COARSE_PER_METRE).clamp(1.0, HIGHEST * COARSE_PER_METRE);
         let misfit = !(0.85..1.2).contains(&(ideal / self.height.rows as f32));
         if misfit {
             self.height = Height::of(ideal.round() as u32);
@@ -338,19 +365,17 @@ impl Strips {
     }
 }
 
-/// Notes the columns and ranks of one stretch of the new order, from rank `first` on, and returns where it enters each strip.
-fn index(first: usize, points: &[Point], columns: &mut [i32], ranks: &[AtomicU32]) -> Vec<Strip> {
+/// Notes the columns and ranks of one stretch of the new order, from rank `first` on, and lists where it enters each strip.
+fn index(first: usize, points: &[Point], columns: &mut [i32], ranks: &[AtomicU32], entered: &mut Vec<Strip>) {
     for ((point, column), rank) in points.iter().zip(columns).zip(first as u32..) {
         *column = signed(point.column);
         ranks[point.slot()].store(rank, Relaxed);
     }
-    let mut entered = Vec::new();
     let mut start = 0;
     while let Some(&Point { strip: number, .. }) = points.get(start) {
         entered.push(Strip { number, start: (first + start) as u32 });
         start += points[start..].partition_point(|point| point.strip == number);
     }
-    entered
 }
 
 const LEADS: usize = 16;

@@ -31,6 +31,8 @@ pub(crate) struct AgentStore {
     pub polygons: Vec<Column<Option<PolygonId>>>,
     /// Each custom variable has a column.
     pub variables: Vec<Column<f64>>,
+    /// A program has given these preferred velocities. The column is empty until it gives the first.
+    pub given_velocities: Column<Option<Vec2>>,
     /// This column lists everyone's slot, in order of id.
     pub by_id: Column<u32>,
     entered: u32,
@@ -128,6 +130,9 @@ impl AgentStore {
             layer: 0,
         });
         self.layers.0.extend(layer);
+        if !self.given_velocities.is_empty() {
+            self.given_velocities.0.push(None);
+        }
         self.polygons.iter_mut().for_each(|column| column.0.push(None));
         self.variables.iter_mut().for_each(|column| column.0.push(0.0));
         steering.intents.0.push(Intent::default());
@@ -160,6 +165,9 @@ impl AgentStore {
         ];
         if !self.layers.is_empty() {
             columns.push(&mut self.layers.0);
+        }
+        if !self.given_velocities.is_empty() {
+            columns.push(&mut self.given_velocities.0);
         }
         columns.extend(self.polygons.iter_mut().map(|column| &mut column.0 as &mut dyn Reorder));
         columns.extend(self.variables.iter_mut().map(|column| &mut column.0 as &mut dyn Reorder));
@@ -212,6 +220,9 @@ impl AgentStore {
     pub fn index_newcomers(&mut self) {
         self.strips.extend((self.strips.len()..self.ids.len()).map(|slot| (self.ids[slot].0, slot)));
         self.follow_positions();
+        if self.strips.is_outgrown() && self.strips.retune(|slot| self.params[slot].wanted()) {
+            self.follow_positions();
+        }
     }
 
     /// Fits the index to the density of the crowd, and sorts the columns of a large crowd into spatial order.
@@ -288,6 +299,16 @@ impl AgentStore {
     pub fn params_mut(&mut self, slot: usize) -> &mut AgentParams {
         self.strips_are_stale = true;
         &mut self.params[slot]
+    }
+
+    /// Gives an agent a preferred velocity in place of that of its state, or takes it away.
+    pub fn give_velocity(&mut self, slot: usize, velocity: Option<Vec2>) {
+        if velocity.is_some() {
+            self.given_velocities.0.resize(self.ids.len(), None);
+        }
+        if let Some(own) = self.given_velocities.get_mut(slot) {
+            *own = velocity;
+        }
     }
 
     pub fn set_velocity(&mut self, slot: usize, velocity: Vec2) {

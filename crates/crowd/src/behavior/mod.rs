@@ -40,7 +40,7 @@ pub(super) use action::Action;
 pub(super) use agent::{Actor, Agent, InState, Steering};
 pub(super) use catalogs::{Catalogs, Factory, Part};
 pub(super) use choice::{better_goal, goals_to_choose_from, leader_of, wants_another_goal};
-pub(super) use component::{VelComponent, Waypoint};
+pub(super) use component::{Planner, VelComponent, Waypoint};
 pub(super) use condition::Condition;
 pub(super) use effect::Effect;
 pub(super) use event::EventTarget;

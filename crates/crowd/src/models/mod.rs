@@ -23,6 +23,7 @@ mod vision;
 mod walker;
 
 pub(crate) use batch::{Batch, BatchSource, Group, NearWall, Others, Progress, Scratch};
+pub(crate) use orca::Work as OrcaWork;
 pub(crate) use per_agent::{AgentView, EachAlone, PerAgentModel};
 pub(crate) use sensed::SensedAgent;
 

@@ -234,6 +234,10 @@ impl Walls {
         fixed.get(index as usize).unwrap_or_else(|| &self.dynamic.walls[index as usize - fixed.len()])
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Wall> {
+        self.fixed.walls.iter().chain(&self.dynamic.walls)
+    }
+
     /// Visits the index of each wall whose box overlaps `area`, in no fixed order.
     pub fn in_area(&self, area: Bounds, visit: impl FnMut(u32)) {
         self.in_area_on(None, area, visit);

@@ -9,6 +9,7 @@
 mod declaration;
 mod kinds;
 mod model;
+mod planner;
 mod setup;
 mod views;
 
@@ -16,6 +17,7 @@ pub use declaration::{Attributes, Declaration};
 pub use kinds::{VelComponent, component, spatial_query, transition_target, trigger};
 pub use kinds::{action, condition, effect, elevation, event_target, goal, goal_selector, integrator, modifier};
 pub use model::{Model, Neighbour, Surroundings, Wall, model};
+pub use planner::planner;
 pub use setup::{generator, obstacle_set, profile_selector, state_selector};
 pub use views::{Actor, Agent, Crowd, Notes, Steering};
 

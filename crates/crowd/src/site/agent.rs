@@ -3,7 +3,7 @@
 use super::{Ground, Habits, Mobility, Site, SiteWorld, TrackedMesh};
 use crate::agents::{AgentParams, Aim, BehaviorState, Motion};
 use crate::nav::{Outline, PolygonId, STOREY, Spot, Wall, WallKind};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use std::borrow::Borrow;
 use throng_core::frame::AgentId;
 use throng_core::geom::{Bounds, Segment, Shape};
@@ -94,6 +94,12 @@ impl<'a, W: Borrow<SiteWorld>> AgentRef<'a, W> {
     #[inline]
     pub fn choice_key(self) -> u32 {
         self.site_world().parties.of(self.id()).unwrap_or(self.id()).0
+    }
+
+    /// Returns the preferred velocity that a program has given the agent, if any.
+    #[inline]
+    pub fn given_velocity(self) -> Option<Vec2> {
+        *self.site_world().agents.given_velocities.get(self.slot)?
     }
 
     /// Says whether the agent waits for its assistant, or for the two to be ready.

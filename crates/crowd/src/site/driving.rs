@@ -11,9 +11,12 @@ use glam::{DVec2, Vec2};
 use std::collections::BTreeMap;
 use throng_core::frame::{AgentId, Avoidance, Drive};
 use throng_core::geom::{Bounds, Segment, unit_at};
+use throng_core::sim::{Contact, Object};
 
 /// A change of pose that is faster than this, in metres per second, is a jump. Others are not told its velocity.
 const JUMP_SPEED: f64 = 50.0;
+/// An overlap counts as a contact only if it is deeper than this many metres, because models let bodies graze each other.
+const GRAZE: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 struct Driver {
@@ -24,6 +27,7 @@ struct Driver {
 #[derive(Clone, Copy)]
 enum Control {
     Velocity(DVec2),
+    Wheels { speed: f64, turn: f64 },
     Pose { position: DVec2, facing: Vec2, arrival_tick: u64 },
 }
 
@@ -33,6 +37,8 @@ pub(crate) struct Drivers {
     by_id: BTreeMap<AgentId, Driver>,
     /// This many driven agents are hidden from all others.
     unseen: usize,
+    /// These are the contacts of this step, in order and each once.
+    pub contacts: Vec<Contact>,
 }
 
 impl Drivers {
@@ -76,6 +82,7 @@ impl Control {
         let clock = agent.world.clock;
         match self {
             Self::Velocity(velocity) => velocity,
+            Self::Wheels { speed, .. } => agent.motion().facing.as_dvec2() * speed,
             Self::Pose { arrival_tick, .. } if arrival_tick <= clock.tick => DVec2::ZERO,
             Self::Pose { position, arrival_tick, .. } => {
                 (position - agent.position()) / ((arrival_tick - clock.tick) as f64 * clock.dt)
@@ -126,6 +133,7 @@ pub(crate) struct DrivenMove {
     position: DVec2,
     velocity: Vec2,
     facing: Vec2,
+    meets_wall: bool,
 }
 
 impl SiteWorld {
@@ -146,6 +154,7 @@ impl SiteWorld {
                 Control::Pose { position, facing: unit_at(heading).as_vec2(), arrival_tick }
             }
             Drive::Velocity(velocity) => Control::Velocity(velocity),
+            Drive::Wheels { speed, turn } => Control::Wheels { speed, turn },
             _ => return,
         };
         self.drivers.release(id);
@@ -161,27 +170,68 @@ impl SiteWorld {
         let planned = |(&id, driver): (&AgentId, &Driver)| {
             let agent = self.find(id)?;
             let start = agent.position();
-            let (position, facing) = match driver.control {
-                Control::Velocity(velocity) => {
-                    let end = slid_along_walls(agent, start, start + velocity * seconds);
-                    (end, velocity.as_vec2().normalize_or(agent.motion().facing))
+            let heading = agent.motion().facing;
+            let (wanted, facing) = match driver.control {
+                Control::Velocity(velocity) => (start + velocity * seconds, velocity.as_vec2().normalize_or(heading)),
+                Control::Wheels { speed, turn } => {
+                    // The move is the chord of an arc, which points half way through the turn.
+                    let half = turn * seconds / 2.0;
+                    let half_turn = unit_at(half);
+                    let chord = speed * seconds * if half == 0.0 { 1.0 } else { half_turn.y / half };
+                    let along = half_turn.rotate(heading.as_dvec2().normalize());
+                    (start + along * chord, half_turn.rotate(along).as_vec2())
                 }
                 Control::Pose { position, facing, arrival_tick } => {
                     let left = (arrival_tick.saturating_sub(self.clock.tick) * parts).saturating_sub(part.into());
                     (if left > 1 { start.lerp(position, 1.0 / left as f64) } else { position }, facing)
                 }
             };
-            Some(DrivenMove { slot: agent.slot, position, velocity: ((position - start) / seconds).as_vec2(), facing })
+            let path = Segment::new(start, wanted);
+            let reach = agent.radius() - GRAZE;
+            let (position, meets_wall) = if matches!(driver.control, Control::Pose { .. }) {
+                (wanted, agent.meets_wall(path, reach, |wall| wall.segment.separation(path) < reach))
+            } else {
+                let end = slid_along_walls(agent, start, wanted);
+                (end, end.distance(wanted) > GRAZE)
+            };
+            let velocity = ((position - start) / seconds).as_vec2();
+            Some(DrivenMove { slot: agent.slot, position, velocity, facing, meets_wall })
         };
         self.drivers.by_id.iter().filter_map(planned).collect()
     }
 
+    /// Notes what the driven agents have touched at any time in the last `seconds`, so that a long step misses nothing.
+    fn note_contacts(&mut self, moves: &[DrivenMove], widest: f64, seconds: f64) {
+        let speeds = self.agents.motion.iter().map(|motion| motion.velocity.length_squared());
+        let furthest_stride = f64::from(speeds.fold(0.0, f32::max).sqrt()) * seconds;
+        let mut contacts = std::mem::take(&mut self.drivers.contacts);
+        for own in moves {
+            let driven = self.agent(own.slot);
+            let touches = |other: &Agent| {
+                let offset = other.position() - own.position;
+                let stride = (other.motion().velocity - own.velocity).as_dvec2() * seconds;
+                other.slot != own.slot
+                    && Segment::new(offset - stride, offset).distance(DVec2::ZERO)
+                        < driven.radius() + other.radius() - GRAZE
+                    && other.shares_floor_with(driven)
+                    && !other.meets_still_wall(Segment::new(other.position(), own.position))
+            };
+            let around = Bounds::at(own.position).grown(driven.radius() + widest + 2.0 * furthest_stride);
+            let touched = self.agents.slots_near(around).map(|slot| self.agent(slot)).filter(touches);
+            let objects = touched.map(|other| Object::Agent(other.id())).chain(own.meets_wall.then_some(Object::Wall));
+            contacts.extend(objects.map(|object| (driven.id(), object)));
+        }
+        contacts.sort_unstable();
+        contacts.dedup();
+        self.drivers.contacts = contacts;
+    }
+
     /// Overwrites what the model did to the driven agents, and pushes aside those whom they have met.
-    pub fn make_driven_moves(&mut self, moves: &[DrivenMove]) {
+    pub fn make_driven_moves(&mut self, moves: &[DrivenMove], seconds: f64) {
         if moves.is_empty() {
             return;
         }
-        for &DrivenMove { slot, position, velocity, facing } in moves {
+        for &DrivenMove { slot, position, velocity, facing, .. } in moves {
             self.agents.displace(slot, position);
             self.agents.set_velocity(slot, velocity);
             let motion = &mut self.agents.motion[slot];
@@ -189,6 +239,7 @@ impl SiteWorld {
             motion.blocked = 0.0;
         }
         let widest = self.agents.widest_radius();
+        self.note_contacts(moves, widest, seconds);
         for slot in self.fully_avoided().map(|agent| agent.slot).collect::<Vec<_>>() {
             let driven = self.agent(slot);
             let centre = driven.position();

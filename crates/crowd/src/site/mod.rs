@@ -18,6 +18,7 @@ mod obstacles;
 mod openings;
 mod queue_layout;
 mod rakes;
+mod sensors;
 mod smoke;
 mod trains;
 mod windings;

@@ -4,10 +4,10 @@ use super::{Crowd, Plan};
 use crate::agents::{AgentParams, Aim, Property, StateId};
 use crate::behavior::{Actor, World};
 use crate::scene::Entry;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use std::sync::Arc;
-use throng_core::frame::{AgentCommand, AgentId, Command, CommandError, Destination, Drive, NewAgent};
-use throng_core::geom::WORLD_LIMIT;
+use throng_core::frame::{AgentId, Change, Command, CommandError, Destination, Drive, NewAgent};
+use throng_core::geom::{WORLD_LIMIT, unit_at};
 use throng_core::input::limits;
 
 type Outcome<T = ()> = Result<T, CommandError>;
@@ -33,7 +33,28 @@ fn check_position(point: DVec2) -> Outcome {
 }
 
 fn check_velocity(velocity: DVec2) -> Outcome {
-    require(velocity.length() <= FASTEST, || format!("{velocity} is no velocity of at most {FASTEST} m/s"))
+    require(velocity.length_squared() <= FASTEST * FASTEST, || {
+        format!("{velocity} is no velocity of at most {FASTEST} m/s")
+    })
+}
+
+fn check_heading(heading: f64) -> Outcome {
+    require(heading.is_finite(), || format!("{heading} is no heading"))
+}
+
+/// Adds the row's number to an error in one of several rows.
+fn in_row<T>(row: usize, rows: usize, outcome: Outcome<T>) -> Outcome<T> {
+    outcome.map_err(|error| match error {
+        CommandError::Invalid(why) if rows > 1 => CommandError::Invalid(format!("row {row}: {why}")),
+        other => other,
+    })
+}
+
+/// This is an agent that has been checked, and can be added.
+struct CheckedAgent {
+    entry: Entry,
+    params: AgentParams,
+    goal: Option<(Aim, u8)>,
 }
 
 /// The validator checks the names and values of a command against the world, and changes nothing.
@@ -124,14 +145,41 @@ impl Crowd {
                 let leaves = self.world.site.doors[door].leaves;
                 self.world.switch_obstacles(&[leaves], is_shut);
             }
-            Command::Add(agent) => self.add(&plan, agent)?,
+            Command::Add(agents) => self.add(&plan, agents)?,
             Command::Remove(ids) => {
                 let slots: Outcome<Vec<usize>> = ids.iter().map(|&id| self.validator().slot_of(id)).collect();
                 self.withdraw(&plan, slots?);
             }
             Command::Agent(id, change) => self.change(&plan, self.validator().slot_of(*id)?, change)?,
+            Command::Agents(changes) => self.all_or_nothing(changes.len(), |crowd, row| {
+                let (id, change) = &changes[row];
+                crowd.change(&plan, crowd.validator().slot_of(*id)?, change)
+            })?,
+            Command::Prefer(velocities) => self.prefer(velocities)?,
         }
         self.world.agents.refresh_strips();
+        Ok(())
+    }
+
+    /// Applies each row in turn, and undoes them all if one fails. A row that fails must itself change nothing.
+    fn all_or_nothing(&mut self, rows: usize, mut apply: impl FnMut(&mut Self, usize) -> Outcome) -> Outcome {
+        let before = (rows > 1).then(|| self.clone());
+        let outcome = (0..rows).try_for_each(|row| in_row(row, rows, apply(self, row)));
+        if let (Err(_), Some(before)) = (&outcome, before) {
+            *self = before;
+        }
+        outcome
+    }
+
+    fn prefer(&mut self, velocities: &[(AgentId, Vec2)]) -> Outcome {
+        for (row, &(id, velocity)) in velocities.iter().enumerate() {
+            self.validator().slot_of(id)?;
+            in_row(row, velocities.len(), check_velocity(velocity.as_dvec2()))?;
+        }
+        for &(id, velocity) in velocities {
+            let slot = self.validator().slot_of(id)?;
+            self.world.agents.give_velocity(slot, Some(velocity));
+        }
         Ok(())
     }
 
@@ -139,9 +187,11 @@ impl Crowd {
         Actor { plan: &plan.behavior, world: &mut self.world, slot, memory: &mut self.steering.memories[slot] }
     }
 
-    fn add(&mut self, plan: &Plan, agent: &NewAgent) -> Outcome {
+    /// Checks an agent that will enter after `earlier` others of the same command.
+    fn check_new(&self, plan: &Plan, agent: &NewAgent, earlier: usize) -> Outcome<CheckedAgent> {
         let agents = &self.world.agents;
-        require(agents.len() < limits::AGENTS as usize && agents.entered() < i32::MAX as u32, || {
+        let id = agents.entered() as usize + earlier;
+        require(agents.len() + earlier < limits::AGENTS as usize && id < i32::MAX as usize, || {
             format!("the scene is at its limit of {} agents", limits::AGENTS)
         })?;
         require(!plan.profiles.is_empty() && !plan.behavior.machine.states.is_empty(), || {
@@ -151,67 +201,81 @@ impl Crowd {
         let state = agent.state.as_deref().map_or(Ok(StateId(0)), |name| self.validator().state_named(name))?;
         let profiles = plan.profiles.iter().map(|profile| profile.name.as_str());
         let profile = agent.profile.as_deref().map_or(Ok(0), |name| find("profile", name, profiles))?;
-        let mut params = plan.profiles[profile].draw(agents.entered());
+        let mut params = plan.profiles[profile].draw(id as u32);
         for (name, value) in &agent.properties {
             self.validator().set_property(&mut params, name, *value)?;
         }
         self.validator().check_open_ground(agent.position, layer)?;
         check_velocity(agent.velocity)?;
+        agent.heading.map_or(Ok(()), check_heading)?;
         let goal = agent.goal.as_ref().map(|to| self.validator().resolve(to, state, layer, None)).transpose()?;
-
         let layer = self.world.site.layers.track(layer, agent.position);
-        let slot = self.spawn(
-            plan,
-            &Entry { state, layer, moving: false, floor: None, party_size: 1 },
-            agent.position,
-            params,
-        );
-        if let Some((aim, layer)) = goal {
-            self.actor(plan, slot).replace_goal(aim, layer);
+        Ok(CheckedAgent { entry: Entry { state, layer, moving: false, floor: None, party_size: 1 }, params, goal })
+    }
+
+    fn add(&mut self, plan: &Plan, agents: &[NewAgent]) -> Outcome {
+        // Whether a listed goal has room depends on those who were added before.
+        if agents.len() > 1 && agents.iter().any(|agent| matches!(agent.goal, Some(Destination::Listed { .. }))) {
+            return self.all_or_nothing(agents.len(), |crowd, row| crowd.add(plan, &agents[row..=row]));
         }
-        self.world.agents.set_velocity(slot, agent.velocity.as_vec2());
-        let facing = &mut self.world.agents.motion[slot].facing;
-        *facing = agent.velocity.as_vec2().normalize_or(*facing);
+        let check = |(row, agent)| in_row(row, agents.len(), self.check_new(plan, agent, row));
+        let checked: Vec<CheckedAgent> = agents.iter().enumerate().map(check).collect::<Outcome<_>>()?;
+        let first =
+            self.spawn(plan, checked.iter().zip(agents).map(|(it, agent)| (&it.entry, agent.position, it.params)));
+        for ((agent, checked), slot) in agents.iter().zip(checked).zip(first..) {
+            if let Some((aim, layer)) = checked.goal {
+                self.actor(plan, slot).replace_goal(aim, layer);
+            }
+            self.world.agents.set_velocity(slot, agent.velocity.as_vec2());
+            let facing = &mut self.world.agents.motion[slot].facing;
+            *facing = agent.heading.map_or(agent.velocity.as_vec2().normalize_or(*facing), |it| unit_at(it).as_vec2());
+        }
         Ok(())
     }
 
-    fn change(&mut self, plan: &Plan, slot: usize, change: &AgentCommand) -> Outcome {
+    fn change(&mut self, plan: &Plan, slot: usize, change: &Change) -> Outcome {
         let agent = self.world.agent(slot);
         match change {
-            AgentCommand::SetVelocity(velocity) => {
+            Change::SetVelocity(velocity) => {
                 check_velocity(*velocity)?;
                 self.world.agents.set_velocity(slot, velocity.as_vec2());
             }
-            AgentCommand::SetGoal(to) => {
+            Change::SetGoal(to) => {
                 let own = agent.behavior_state();
                 let (aim, layer) = self.validator().resolve(to, own.state, agent.layer(), own.aim.goal())?;
                 self.actor(plan, slot).replace_goal(aim, layer);
             }
-            AgentCommand::SetState(name) => {
+            Change::SetState(name) => {
                 let state = self.validator().state_named(name)?;
                 self.actor(plan, slot).change_state(state);
                 self.world.agents.follow_teleports();
             }
-            AgentCommand::SetProperty(name, value) => {
+            Change::SetProperty(name, value) => {
                 let mut params = *agent.params();
                 self.validator().set_property(&mut params, name, *value)?;
                 *self.world.agents.params_mut(slot) = params;
             }
-            &AgentCommand::Drive(drive, avoidance) => {
+            &Change::Drive(drive, avoidance) => {
                 match drive {
                     Drive::Velocity(velocity) => check_velocity(velocity)?,
                     Drive::Pose { position, heading } => {
                         check_position(position)?;
-                        require(heading.is_finite(), || format!("{heading} is no heading"))?;
+                        check_heading(heading)?;
+                    }
+                    Drive::Wheels { speed, turn } => {
+                        require(speed.abs() <= FASTEST, || format!("{speed} is no speed of at most {FASTEST} m/s"))?;
+                        require(turn.abs() <= FASTEST, || format!("{turn} is no rate of turn"))?;
                     }
                     _ => return Err(CommandError::Unsupported),
                 }
                 self.world.start_driving(slot, drive, avoidance, plan.sub_steps);
             }
-            AgentCommand::Release => {
+            Change::Release => {
                 let id = agent.id();
                 self.world.drivers.release(id);
+                self.world.agents.give_velocity(slot, None);
             }
+            _ => return Err(CommandError::Unsupported),
         }
         Ok(())
     }

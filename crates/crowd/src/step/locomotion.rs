@@ -8,7 +8,7 @@ use super::trial::{self, Trial};
 use crate::agents::{Intent, Motion};
 use crate::models::{AgentView, Batch, Group, Scratch};
 use rayon::prelude::*;
-use std::sync::Mutex;
+use std::cell::Cell;
 use throng_core::spatial::lanes::{LANES, Pairs, dispatch};
 
 /// Each call of the model handles at most this many agents.
@@ -21,7 +21,6 @@ pub(crate) struct Workspace {
     /// The agents' new motions are indexed by rank.
     moved: Vec<Motion>,
     trials: [Vec<Trial>; 2],
-    scratch_pool: Mutex<Vec<ThreadScratch>>,
 }
 
 impl Clone for Workspace {
@@ -37,6 +36,11 @@ struct ThreadScratch {
     groups: Vec<Group>,
     chosen: Vec<Pairs>,
     scratch: Scratch,
+}
+
+thread_local! {
+    /// All crowds share a thread's buffers, which so stay in the cache when it steps many small crowds in turn.
+    static SCRATCH: Cell<Option<Box<ThreadScratch>>> = const { Cell::new(None) };
 }
 
 impl ThreadScratch {
@@ -66,7 +70,6 @@ impl ThreadScratch {
 #[derive(Clone, Copy)]
 struct Sweep<'a> {
     around: &'a Surroundings<'a>,
-    scratch_pool: &'a Mutex<Vec<ThreadScratch>>,
     /// The agents assume these trial states, unless the list is empty.
     trials: &'a [Trial],
     asks_model: bool,
@@ -75,13 +78,13 @@ struct Sweep<'a> {
 impl Sweep<'_> {
     /// Runs the sweep, and calls `finish` with each batch and the model's output for it.
     fn run<T: Clone + Default + Send>(self, results: &mut Vec<T>, finish: impl Fn(&Batch, &[Pairs], &mut [T]) + Sync) {
-        let Self { around, scratch_pool, trials, asks_model } = self;
+        let Self { around, trials, asks_model } = self;
         results.resize(around.world.agents.len(), T::default());
         // Batches start at the same ranks however they are shared out.
         let share = (results.len() / (8 * rayon::current_num_threads() * BATCH)).clamp(1, 8) * BATCH;
         // Left to itself, rayon hands a thread up to a quarter of the whole, and the others wait for it.
         results.par_chunks_mut(share).enumerate().with_max_len(1).for_each(|(chunk, results)| {
-            let mut own = scratch_pool.lock().ok().and_then(|mut scratch_pool| scratch_pool.pop()).unwrap_or_default();
+            let mut own = SCRATCH.take().unwrap_or_default();
             for (results, first) in results.chunks_mut(BATCH).zip((chunk * share..).step_by(BATCH)) {
                 let count = own.sense(around, first..first + results.len(), trials);
                 let batch = around.batches.batch(&own.groups[..count]);
@@ -91,9 +94,7 @@ impl Sweep<'_> {
                 }
                 finish(&batch, &own.chosen, results);
             }
-            if let Ok(mut scratch_pool) = scratch_pool.lock() {
-                scratch_pool.push(own);
-            }
+            SCRATCH.set(Some(own));
         });
     }
 
@@ -152,9 +153,9 @@ impl Crowd {
     pub(super) fn move_agents(&mut self, part: u32) {
         self.world.agents.refresh_strips();
         let world = &self.world;
-        let Workspace { moved, trials, scratch_pool } = &mut self.workspace;
+        let Workspace { moved, trials } = &mut self.workspace;
         let around = Surroundings::new(&self.plan, world, &self.steering.intents, self.level, part);
-        let sweep = Sweep { around: &around, scratch_pool, trials: &[], asks_model: true };
+        let sweep = Sweep { around: &around, trials: &[], asks_model: true };
         if self.plan.stages().is_empty() && self.plan.config.separation.is_none() {
             sweep.run(moved, |batch, chosen, moved| integrate::advance(batch, Decided::Model(chosen), moved));
         } else {

@@ -83,7 +83,7 @@ impl Crowd {
             });
             let driven = self.world.plan_driven_moves(part, plan.parts);
             self.move_agents(part);
-            self.world.make_driven_moves(&driven);
+            self.world.make_driven_moves(&driven, elapsed);
         }
         self.world.clock.tick += 1;
         self.facilities.each(|facility| facility.after_moving(&mut self.world, &self.steering.intents));

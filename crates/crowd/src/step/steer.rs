@@ -23,10 +23,14 @@ impl Steerer<'_> {
     pub fn steer_into(self, steering: &mut Steering, intent: &mut Intent) {
         let agent = steering.agent;
         let state = agent.state();
-        if let Aim::Denied(hindrance) = agent.behavior_state().aim {
+        let given = agent.given_velocity();
+        if let (Aim::Denied(hindrance), None) = (agent.behavior_state().aim, given) {
             *intent = if agent.is_passive() { Intent::default() } else { Intent::waiting(hindrance) };
         } else {
-            state.steer_into(steering, intent);
+            match given {
+                Some(velocity) => *intent = Intent::along(velocity.as_dvec2(), velocity.length()),
+                None => state.steer_into(steering, intent),
+            }
             if !state.modifiers.is_empty() || self.plan.has_modifiers {
                 *intent = self.modify(steering, *intent);
             }

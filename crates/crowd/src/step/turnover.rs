@@ -73,6 +73,13 @@ impl Crowd {
 
     /// Spawns an agent on its layer and floor. It enters its first state in [`Self::start_newcomers`].
     fn let_in(&mut self, entry: &Entry, position: DVec2, params: AgentParams) {
+        self.let_in_unindexed(entry, position, params);
+        if self.world.agents.unindexed_count() > 256 {
+            self.world.agents.index_newcomers();
+        }
+    }
+
+    fn let_in_unindexed(&mut self, entry: &Entry, position: DVec2, params: AgentParams) {
         let site = Arc::clone(&self.world.site);
         let agents = &mut self.world.agents;
         self.turnover.widest = self.turnover.widest.max(params.radius.into());
@@ -82,9 +89,6 @@ impl Crowd {
         for (index, (column, mesh)) in agents.polygons.iter_mut().zip(&site.meshes).enumerate() {
             let own = entry.floor.as_ref().filter(|(tracked, _)| tracked.column == index);
             column[slot] = own.map_or_else(|| mesh.highest_at(position), |floor| polygon_at(floor, position));
-        }
-        if agents.unindexed_count() > 256 {
-            agents.index_newcomers();
         }
     }
 
@@ -242,13 +246,17 @@ impl Crowd {
         self.despawn(&slots);
     }
 
-    /// Adds one agent between steps, and returns its slot.
-    pub(crate) fn spawn(&mut self, plan: &Plan, entry: &Entry, point: DVec2, params: AgentParams) -> usize {
-        let slot = self.world.agents.len();
-        self.let_in(entry, point, params);
+    /// Adds agents between steps, and returns the slot of the first. The others follow it.
+    pub(crate) fn spawn<'a>(
+        &mut self,
+        plan: &Plan,
+        newcomers: impl Iterator<Item = (&'a Entry, DVec2, AgentParams)>,
+    ) -> usize {
+        let first = self.world.agents.len();
+        newcomers.for_each(|(entry, point, params)| self.let_in_unindexed(entry, point, params));
         self.world.agents.index_newcomers();
-        self.start_newcomers(plan, slot);
-        slot
+        self.start_newcomers(plan, first);
+        first
     }
 
     /// Takes agents away between steps. Only those in a final state go on counting as finished.

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "egress",
     "inspect",
     "plugin",
+    "rvo2",
     "simulation",
 ];
 

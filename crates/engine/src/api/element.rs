@@ -4,7 +4,7 @@ use glam::DVec2;
 use std::fmt::Display;
 
 /// An XML element of a [`Scene`](super::Scene). `throng describe TAG` lists its attributes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Element {
     tag: String,
     attributes: Vec<(String, String)>,
@@ -37,6 +37,11 @@ impl Element {
     pub fn holding(mut self, child: Self) -> Self {
         self.children.push(child);
         self
+    }
+
+    /// Returns the value of an attribute.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn typed(tag: &str, kind: &str) -> Self {

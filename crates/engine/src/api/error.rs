@@ -15,6 +15,12 @@ pub enum Error {
     /// A file could not be written, for this reason. Any earlier file of that name is as it was.
     #[error("{0}")]
     Write(String),
+    /// A history cannot be replayed, for this reason.
+    #[error("{0}")]
+    History(String),
+    /// The caller asked for a long call to stop. Nothing was written.
+    #[error("the call was interrupted")]
+    Interrupted,
 }
 
 /// An error that `main` returns is shown by `Debug`, so that gives the same readable text.

@@ -1,7 +1,7 @@
 //! What happened during a step.
 
-use super::columns::Columns;
 use throng_core::frame::AgentId;
+use throng_core::sim::Object;
 
 /// Something that happened since the step before.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,22 +22,22 @@ pub enum Event {
     },
     /// An event of the scene fired, or a door moved. The text is the event's name, or such as `east shuts`.
     Scene(String),
+    /// A driven agent has overlapped another agent, or run into a wall, at some time during the step.
+    Touched(AgentId, Object),
 }
 
-/// The events of agents between two moments, in order of id.
-pub(super) fn between(before: &Columns, after: &Columns) -> Vec<Event> {
-    let mut events = Vec::new();
-    let mut earlier = before.ids.iter().zip(&before.states).peekable();
-    for (&id, &to) in after.ids.iter().zip(&after.states) {
-        while let Some((&gone, _)) = earlier.next_if(|(other, _)| **other < id) {
+/// Lists the events of agents between two rosters of ids and states, in order of id.
+pub(super) fn list_between(before: &[(AgentId, u32)], after: &[(AgentId, u32)], events: &mut Vec<Event>) {
+    let mut earlier = before.iter().copied().peekable();
+    for &(id, to) in after {
+        while let Some((gone, _)) = earlier.next_if(|&(other, _)| other < id) {
             events.push(Event::Left(gone));
         }
-        match earlier.next_if(|(other, _)| **other == id) {
-            Some((_, &from)) if from != to => events.push(Event::ChangedState { id, from, to }),
+        match earlier.next_if(|&(other, _)| other == id) {
+            Some((_, from)) if from != to => events.push(Event::ChangedState { id, from, to }),
             Some(_) => {}
             None => events.push(Event::Entered(id)),
         }
     }
-    events.extend(earlier.map(|(&gone, _)| Event::Left(gone)));
-    events
+    events.extend(earlier.map(|(gone, _)| Event::Left(gone)));
 }

@@ -3,6 +3,7 @@
 use super::Error;
 use crate::project::{Registry, Request};
 use std::path::PathBuf;
+use throng_core::frame::{Avoidance, NewAgent};
 use throng_core::input::limits;
 
 /// Choices that outrank a scene's own, as the flags of `throng run` do.
@@ -11,6 +12,15 @@ pub struct Options {
     pub(super) registry: Registry,
     request: Request,
     settings: Vec<String>,
+    pub(super) embedding: Embedding,
+}
+
+/// These options concern the program that embeds a simulation, and have no flag.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(super) struct Embedding {
+    pub robots: Vec<(NewAgent, Avoidance)>,
+    pub keeps_history: bool,
+    pub measures_sparingly: bool,
 }
 
 impl Options {
@@ -58,6 +68,26 @@ impl Options {
     /// Makes the plug-ins of a registry available to the scene.
     pub fn registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
+    }
+
+    /// Adds an agent at the start that stands until it is [driven](super::Simulation::drive).
+    /// [`Simulation::robots`](super::Simulation::robots) has its id.
+    pub fn robot(mut self, agent: NewAgent, avoidance: Avoidance) -> Self {
+        self.embedding.robots.push((agent, avoidance));
+        self
+    }
+
+    /// Keeps a log of the changes that the program makes, for [`Simulation::history`](super::Simulation::history).
+    pub fn keep_history(mut self) -> Self {
+        self.embedding.keeps_history = true;
+        self
+    }
+
+    /// Measures only where `throng run` does: in a scene that has lines or areas, or that people enter or leave. Other scenes then
+    /// step faster, and have no measurements.
+    pub fn measure_sparingly(mut self) -> Self {
+        self.embedding.measures_sparingly = true;
+        self
     }
 
     pub(super) fn request(&self, file: PathBuf) -> Result<Request, Error> {

@@ -1,15 +1,13 @@
 //! Builds a scene in code. It writes the text of a project file, so it is checked and run exactly as a file is.
 
 use super::{Element, Error, Options, Simulation};
-use crate::project::Request;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use throng_core::geom::polygon;
 use throng_formats::record::AtomicFile;
 
-/// The name by which diagnostics call a scene that has not been saved.
-const UNSAVED: &str = "unsaved.xml";
 const DEFAULT_PROFILE: &str = "person";
 const STANDING: &str = "Standing";
 const LEFT: &str = "Left";
@@ -22,18 +20,21 @@ const ARRIVED: &str = "Arrived";
 ///
 /// The behaviour is written for you. Each name of an exit or a goal is also a state, in which people walk to the nearest place of that
 /// name. An agent that is added without a state is `Standing` until it is given a goal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scene {
     project: Element,
     elements: Vec<Element>,
     profiles: Vec<(String, Element)>,
+    whole_profiles: Vec<Element>,
     groups: Vec<Group>,
     goal_sets: Vec<GoalSet>,
     behavior: Vec<Element>,
+    /// Where there are walls, people find their way with this component.
+    pub(super) route: Element,
 }
 
 /// People who start together, or come from one source.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     element: Element,
     generator: Element,
@@ -42,10 +43,10 @@ pub struct Group {
 }
 
 /// The places of one name, with the state that people enter when they reach one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct GoalSet {
     name: String,
-    next_state: &'static str,
+    next_state: String,
     goals: Vec<Element>,
 }
 
@@ -80,9 +81,11 @@ impl Default for Scene {
             project: Element::new("Project"),
             elements: Vec::new(),
             profiles: vec![(DEFAULT_PROFILE.into(), Element::new("Common"))],
+            whole_profiles: Vec::new(),
             groups: Vec::new(),
             goal_sets: Vec::new(),
             behavior: Vec::new(),
+            route: Element::typed("VelComponent", "route"),
         }
     }
 }
@@ -171,12 +174,24 @@ impl Scene {
         self.place(name, ARRIVED, boxed(Element::typed("Goal", "AABB"), min, max))
     }
 
+    /// Adds an exit of any shape, given as a `<Goal>` without an `id`.
+    pub fn exit_at(&mut self, name: &str, goal: Element) -> &mut Element {
+        self.place(name, LEFT, goal)
+    }
+
+    /// Adds a goal of any shape, given as a `<Goal>` without an `id`.
+    pub fn goal_at(&mut self, name: &str, goal: Element) -> &mut Element {
+        self.place(name, ARRIVED, goal)
+    }
+
     /// An exit and a goal of one name make two states of that name, which loading reports.
-    fn place(&mut self, name: &str, next_state: &'static str, goal: Element) -> &mut Element {
+    fn place(&mut self, name: &str, next_state: &str, goal: Element) -> &mut Element {
         let index = self.goal_sets.iter().position(|set| set.name == name && set.next_state == next_state);
         let set = match index {
             Some(index) => &mut self.goal_sets[index],
-            None => self.goal_sets.push_mut(GoalSet { name: name.into(), next_state, goals: Vec::new() }),
+            None => {
+                self.goal_sets.push_mut(GoalSet { name: name.into(), next_state: next_state.into(), goals: Vec::new() })
+            }
         };
         let id = set.goals.len();
         set.goals.push_mut(goal.with("id", id))
@@ -188,6 +203,16 @@ impl Scene {
             Some(index) => &mut self.profiles[index].1,
             None => &mut self.profiles.push_mut((name.into(), Element::new("Common"))).1,
         }
+    }
+
+    /// Adds a whole `<AgentProfile>`, which may hold distributions and the tags of models. It replaces any of the same name.
+    pub fn add_profile(&mut self, profile: Element) -> &mut Element {
+        self.profiles.retain(|(name, _)| profile.get("name") != Some(name));
+        let Some(index) = self.whole_profiles.iter().position(|own| own.get("name") == profile.get("name")) else {
+            return self.whole_profiles.push_mut(profile);
+        };
+        self.whole_profiles[index] = profile;
+        &mut self.whole_profiles[index]
     }
 
     /// Scatters people over a box. `heading_for` is the name of an exit, a goal or a state.
@@ -212,7 +237,8 @@ impl Scene {
         self.group(boxed(Element::typed("Generator", "source").with("rate", rate), min, max), heading_for)
     }
 
-    fn group(&mut self, generator: Element, state: &str) -> &mut Group {
+    /// Adds the people of any `<Generator>`, who start in the state, exit or goal of this name.
+    pub fn group(&mut self, generator: Element, state: &str) -> &mut Group {
         let element = Element::new("AgentGroup");
         self.groups.push_mut(Group { element, generator, profile: DEFAULT_PROFILE.into(), state: state.into() })
     }
@@ -220,7 +246,7 @@ impl Scene {
     fn behavior_element(&self) -> Element {
         // Routes need a map, which open ground is spared.
         let has_walls = self.elements.iter().any(|element| !["Line", "Area", "Common"].contains(&element.tag()));
-        let component = Element::typed("VelComponent", if has_walls { "route" } else { "goal" });
+        let component = if has_walls { self.route.clone() } else { Element::typed("VelComponent", "goal") };
         let state = |name: &str| Element::new("State").with("name", name);
         let mut sets = Vec::new();
         let mut states = vec![state(STANDING).holding(component.clone())];
@@ -228,7 +254,7 @@ impl Scene {
         for (id, set) in self.goal_sets.iter().enumerate() {
             let nearest = if has_walls && set.goals.len() > 1 { "nearest_route" } else { "nearest" };
             let selector = Element::typed("GoalSelector", nearest).with("goal_set", id);
-            let transition = Element::new("Transition").with("from", &set.name).with("to", set.next_state);
+            let transition = Element::new("Transition").with("from", &set.name).with("to", &set.next_state);
             sets.push(Element::new("GoalSet").with("id", id).holding_all(set.goals.clone()));
             states.push(state(&set.name).holding(selector).holding(component.clone()));
             transitions.push(transition.holding(Element::typed("Condition", "goal_reached")));
@@ -248,6 +274,7 @@ impl Scene {
         };
         let experiment = Element::new("Experiment")
             .holding_all(self.profiles.iter().map(profile))
+            .holding_all(self.whole_profiles.clone())
             .holding_all(self.elements.clone())
             .holding_all(self.groups.iter().map(Group::to_element));
         self.project.clone().holding(experiment).holding(self.behavior_element()).text() + "\n"
@@ -265,8 +292,6 @@ impl Scene {
 
     /// The same, with options that outrank the scene's own.
     pub fn start_with(&self, options: &Options) -> Result<Simulation, Error> {
-        let path = PathBuf::from(UNSAVED);
-        let drafts = vec![(path.clone(), self.text().into())];
-        Simulation::load(&Request { drafts, ..options.request(path)? }, options)
+        Simulation::open_text(&self.text(), options)
     }
 }

@@ -113,6 +113,14 @@ impl Playback {
         })
     }
 
+    /// Returns the first and the last frame of steady flow at the first of the lines, if there is one and enough people cross it.
+    pub fn steady_frames(&self, detectors: &Detectors) -> Option<[i64; 2]> {
+        let lines = vec![detectors.lines.first()?.clone()];
+        let mut survey = self.survey(&Detectors { lines, areas: Vec::new() }, |_| Region::default());
+        self.play(&mut survey).for_each(drop);
+        survey.findings().lines[0].1.flow_frames
+    }
+
     /// Returns how many people are in the frame `last` and have not finished.
     pub fn underway_in(&self, last: i64) -> usize {
         let of_last = self.observations.iter().rev().take_while(|&&(frame, _)| frame == last);

@@ -10,6 +10,7 @@ mod parts;
 mod recording;
 pub mod reference;
 mod registry;
+mod script;
 mod shorthand;
 mod view;
 
@@ -17,8 +18,9 @@ pub use bundled::{BUNDLED, Bundled};
 pub use import::Import;
 pub use library::PluginError;
 pub use parts::Part;
-pub use recording::{Playback, RECORDING_ENDINGS, ends_in};
+pub use recording::{Playback, RECORDING_ENDINGS, ends_in, walls_beside};
 pub use registry::Registry;
+pub use script::{Script, ScriptUpdate};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -49,6 +51,8 @@ pub struct Request {
     pub playback: Playback,
     /// These texts stand in for the files of these names.
     pub drafts: Vec<(PathBuf, Arc<str>)>,
+    /// The simulation repeats what a program did to it, and goes no further.
+    pub script: Option<Script>,
 }
 
 pub struct Project {

@@ -72,6 +72,10 @@ impl Registry {
         };
         self.libraries.iter().for_each(|library| files.disk().note(library));
         let project = project.map(|project| Project { inputs: files.log(), ..project });
+        let project = project.map(|project| match &request.script {
+            Some(script) => Project { simulation: script.followed_by(project.simulation), ..project },
+            None => project,
+        });
         Opened { project: project.filter(|_| !report.has_failed()), diagnostics: report.into_diagnostics() }
     }
 

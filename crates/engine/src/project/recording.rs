@@ -28,6 +28,11 @@ pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
+/// Returns the file beside a recording that holds its walls, if there is one.
+pub fn walls_beside(recording: &Path) -> Option<PathBuf> {
+    [recording.with_extension("wkt"), recording.with_file_name("geometry.wkt")].into_iter().find(|it| it.is_file())
+}
+
 impl Request {
     /// Returns the request's file if it holds trajectories. A project may have any name, so the content is checked too.
     pub fn recording(&self) -> Option<&Path> {
@@ -63,11 +68,10 @@ impl Registry {
     pub(super) fn replay(&self, path: &Path, request: &Request, files: &Files, report: &mut Report) -> Option<Project> {
         let frame_reader = TrajectoryReader::open(files, path, &request.playback.hints, report)?;
         let recording = Recording { name: path.display().to_string(), frame_reader };
-        let beside =
-            || [path.with_extension("wkt"), path.with_file_name("geometry.wkt")].into_iter().find(|it| it.is_file());
         let own = recording.frame_reader.walkable.as_ref().map(Drawing::around);
         let mut view_config = Default::default();
-        let surroundings = match request.playback.walls.clone().or_else(|| beside().filter(|_| own.is_none())) {
+        let surroundings = match request.playback.walls.clone().or_else(|| walls_beside(path).filter(|_| own.is_none()))
+        {
             None => Surroundings::Walls(own.unwrap_or_default()),
             Some(walls) if ends_in(&walls, &Drawing::ENDINGS) || ends_in(&walls, &["txt"]) => {
                 let drawing = Drawing::open(files, &walls, report)?;

@@ -51,7 +51,7 @@ pub struct Summary {
     /// These figures are present for a crowd, and absent for a flock or a road.
     #[serde(flatten)]
     pub crowd: Option<CrowdSummary>,
-    /// The measurements are present in every summary that [`Simulation`](crate::Simulation) returns.
+    /// A [`Simulation`](crate::Simulation) has measurements unless it [measures sparingly](crate::Options::measure_sparingly).
     #[serde(flatten)]
     pub measurements: Option<MeasurementResults>,
     /// A flock or a road lists its own statistics here by name, such as `alignment` or `lane_changes`.

@@ -40,6 +40,8 @@ enum Format {
 pub struct Output {
     pub path: PathBuf,
     format: Format,
+    /// A program will add or remove agents, although the scene itself may not.
+    pub expects_turnover: bool,
 }
 
 impl Output {
@@ -58,13 +60,17 @@ impl Output {
                 return Err(RecordError::UnknownEnding { path: path.to_owned(), endings: endings.into() });
             }
         };
-        Ok(Self { path: path.to_owned(), format })
+        Ok(Self { path: path.to_owned(), format, expects_turnover: false })
     }
 
     /// Chooses CSV or `.scb` by the ending of `path`. As in Menge, any other name gets `.scb` added.
     pub fn or_scb(path: &Path, version: ScbVersion) -> Self {
         let own = Self::new(path, version).ok().filter(|output| matches!(output.format, Format::Scb(_) | Format::Csv));
-        own.unwrap_or_else(|| Self { path: path.with_added_extension("scb"), format: Format::Scb(version) })
+        own.unwrap_or_else(|| Self {
+            path: path.with_added_extension("scb"),
+            format: Format::Scb(version),
+            expects_turnover: false,
+        })
     }
 
     /// Returns whether, in this format, someone who is absent looks like someone who stands still.
@@ -95,7 +101,9 @@ impl Output {
     fn writer(&self, file: AtomicFile, layer: u8, simulation: &dyn Simulation) -> io::Result<Box<dyn Writer>> {
         let info = simulation.info();
         Ok(match self.format {
-            Format::Scb(version) => scb::writer(file, version, info)?,
+            Format::Scb(version) => {
+                scb::writer(file, version, info.time_step, info.has_turnover || self.expects_turnover)?
+            }
             Format::Csv => Box::new(csv::CsvFile::new(file, info.is_crowd())?),
             Format::Wkt | Format::Sqlite if !info.is_crowd() => {
                 return Err(io::Error::other("this is no crowd, and has no walkable area; write a .csv file"));

@@ -8,7 +8,6 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use throng_core::frame::{AgentFrame, Frame, PoseBlock, Poses};
-use throng_core::sim::SimulationInfo;
 use throng_core::spatial::lanes::{Level, dispatch};
 
 /// The versions of `.scb` are alternatives, each of which holds different values.
@@ -123,9 +122,13 @@ fn angle_of(Vec2 { x, y }: Vec2) -> f32 {
     (if x < 0.0 { PI - angle } else { angle }).copysign(y)
 }
 
-pub(super) fn writer(file: AtomicFile, version: ScbVersion, info: &SimulationInfo) -> io::Result<Box<dyn Writer>> {
-    let time_step = info.time_step;
-    if info.has_turnover {
+pub(super) fn writer(
+    file: AtomicFile,
+    version: ScbVersion,
+    time_step: f64,
+    has_turnover: bool,
+) -> io::Result<Box<dyn Writer>> {
+    if has_turnover {
         // The spool lies beside the output, since the folder for temporary files is often small.
         let spool = BufWriter::new(tempfile::tempfile_in(file.draft_path().parent().unwrap_or(".".as_ref()))?);
         let (classes, first, bytes) = Default::default();

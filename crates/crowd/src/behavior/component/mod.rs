@@ -12,6 +12,8 @@ mod route;
 pub(super) use roadmap::plan_on_roadmap;
 pub(crate) use route::Waypoint;
 
+pub(crate) use planned::Planner;
+
 use super::{Factory, Steering};
 use crate::agents::{Intent, Memory};
 use crate::explanation::Explanation;

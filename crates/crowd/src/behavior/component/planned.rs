@@ -6,7 +6,7 @@ use crate::behavior::{Agent, Steering};
 use crate::routing::Attempt;
 use throng_core::geom::Shape;
 
-pub(super) trait Planner {
+pub(crate) trait Planner {
     type Path: Clone + Send + Sync + 'static;
 
     fn key(&self) -> Key;

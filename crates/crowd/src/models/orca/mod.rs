@@ -35,9 +35,28 @@ pub(super) const ORCA: Factory<dyn Model> = Factory {
 pub(super) struct Orca;
 
 #[derive(Default)]
-pub(super) struct Work {
-    pub problem: Problem,
-    pub solver: Solver,
+pub(crate) struct Work {
+    pub(super) problem: Problem,
+    pub(super) solver: Solver,
+}
+
+impl Work {
+    /// Chooses the velocities of one group that belongs to no crowd.
+    pub fn choose(&mut self, level: Level, group: &Group, preferred: &Pairs, dt: f32) -> Pairs {
+        let mut chosen = [Pairs::default()];
+        dispatch!(level, simd => {
+            constrain(simd, group, dt, &mut self.problem);
+            self.solver.solve(simd, &self.problem, preferred.load(simd), 0, &mut chosen);
+            self.solver.finish(simd, &mut chosen);
+        });
+        chosen[0]
+    }
+
+    /// Returns the half-planes of a lane in the last group, with those of walls first.
+    pub fn planes(&self, lane: usize) -> impl Iterator<Item = Plane> {
+        let rows = self.problem.hard.iter().chain(&self.problem.soft);
+        rows.map(move |row| row.get(lane)).filter(|plane| plane.normal != glam::Vec2::ZERO)
+    }
 }
 
 impl Model for Orca {

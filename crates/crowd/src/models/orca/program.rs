@@ -190,7 +190,8 @@ impl<S: Simd, const FURTHEST: bool> Search<S, FURTHEST> {
             }
             let wished = self.wish.dot(chord.along);
             let at = if FURTHEST {
-                wished.simd_gt(0.0).select(chord.high, chord.low)
+                // Where the whole chord is equally good, this takes the end that RVO2 and Menge take.
+                wished.simd_ge(0.0).select(chord.high, chord.low)
             } else {
                 wished.max(chord.low).min(chord.high)
             };

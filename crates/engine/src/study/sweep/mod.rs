@@ -12,6 +12,7 @@ mod store;
 
 pub(super) use factor::MOST_VALUES;
 pub use factor::{Factor, Shard};
+pub(crate) use provenance::digest_of;
 pub use scheduler::Scheduler;
 pub(super) use store::{INDEX_FILE, Outcome};
 

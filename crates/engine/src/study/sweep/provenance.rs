@@ -19,7 +19,7 @@ pub(super) struct Provenance {
 }
 
 /// Returns a file's digest. The file is read in chunks, because it may be too large to hold in memory.
-fn digest_of(files: &Files, path: &Path) -> io::Result<u64> {
+pub(crate) fn digest_of(files: &Files, path: &Path) -> io::Result<u64> {
     let mut stream: Box<dyn Read> =
         if files.is_on_disk(path) { Box::new(files.open_on_disk(path)?.0) } else { files.open_stream(path)? };
     let mut digest = Fingerprint::default();
@@ -34,9 +34,7 @@ fn digest_of(files: &Files, path: &Path) -> io::Result<u64> {
 
 /// Returns the digest of the running program, which covers any Rust plug-ins that were compiled into it.
 pub(super) fn this_build() -> Result<u64, StudyError> {
-    // On Linux, this link leads to the running program even after a newer one has replaced it.
-    let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
-    let digest = program.and_then(|path| digest_of(&Files::Disk, &path));
+    let digest = crate::study::program::code_file().and_then(|path| digest_of(&Files::Disk, &path));
     digest.map_err(StudyError::ProgramUnreadable)
 }
 

@@ -27,10 +27,11 @@ fn quoted(path: &Path) -> Result<String, StudyError> {
 
 impl Sweep {
     pub fn commands(&self, scheduler: Scheduler, folder: &Path, plugins: &[PathBuf]) -> Result<String, StudyError> {
-        let program = std::env::current_exe().map_err(StudyError::ProgramNotFound)?;
+        let (program, words) = crate::study::program::launcher().map_err(StudyError::ProgramNotFound)?;
+        let words: String = words.iter().map(|word| format!(" {word}")).collect();
         let plugins: String =
             plugins.iter().map(|path| Ok(format!(" --plugin {}", quoted(path)?))).collect::<Result<_, StudyError>>()?;
-        let command = format!("{} sweep {}{plugins} --threads 1 --shard", quoted(&program)?, quoted(folder)?);
+        let command = format!("{}{words} sweep {}{plugins} --threads 1 --shard", quoted(&program)?, quoted(folder)?);
         let count = self.run_count();
         Ok(match scheduler {
             Scheduler::Parallel => self
