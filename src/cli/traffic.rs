@@ -1,7 +1,7 @@
 //! `throng traffic`.
 
 use super::files::check_inputs_are_kept;
-use super::options::within;
+use super::options::{finite, within};
 use super::output::{Failure, Outcome, print, remark, show};
 use super::progress::interruption;
 use serde_json::json;
@@ -15,7 +15,7 @@ use throng_core::geom::rounded;
 use throng_core::input::{Diagnostic, Files, Report, STANDARD_INPUT, Severity, Source};
 use throng_formats::record::{AtomicFile, cannot_write, text_cell};
 use throng_formats::{Unplaced, Vehicle, Vehicles};
-use throng_traffic::{Plan, Planner, Road, TICK};
+use throng_traffic::{Plan, Planner, Ramp, Road, TICK};
 
 #[derive(clap::Args)]
 pub(super) struct Traffic {
@@ -25,9 +25,15 @@ pub(super) struct Traffic {
     /// How many lanes the road has
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Road::MOST_LANES)))]
     lanes: u8,
-    /// Metres from one sensor to the other
+    /// Metres from the first sensor to the last
     #[arg(long, value_name = "M", value_parser = within(Road::LENGTHS[0]..=Road::LENGTHS[1]))]
     length: f64,
+    /// A further lane on the right between these metres, from which vehicles join the road; may be repeated
+    #[arg(long = "on-ramp", value_name = "FROM:TO", value_parser = stretch)]
+    on_ramps: Vec<[f64; 2]>,
+    /// The same, by which vehicles leave the road
+    #[arg(long = "off-ramp", value_name = "FROM:TO", value_parser = stretch)]
+    off_ramps: Vec<[f64; 2]>,
     /// In metres
     #[arg(long, value_name = "M", default_value = "3.7", value_parser = within(Road::LANE_WIDTHS[0]..=Road::LANE_WIDTHS[1]))]
     lane_width: f64,
@@ -48,6 +54,11 @@ pub(super) struct Traffic {
     _threads: Option<usize>,
 }
 
+fn stretch(text: &str) -> Result<[f64; 2], String> {
+    let (from, to) = text.split_once(':').ok_or("write where it begins and ends, such as 100:300")?;
+    Ok([finite(from)?, finite(to)?])
+}
+
 #[derive(Default)]
 struct Totals {
     reconstructed: usize,
@@ -60,14 +71,14 @@ struct Totals {
 }
 
 impl Totals {
-    fn count(&mut self, outcome: &throng_traffic::Outcome, road: &Road, name: &str) {
+    fn count(&mut self, outcome: &throng_traffic::Outcome, name: &str) {
         match outcome {
             Ok(plan) => {
                 self.reconstructed += 1;
                 self.lane_changes += plan.lane_changes;
                 self.residuals
                     .iter_mut()
-                    .zip(plan.residuals(road))
+                    .zip(plan.residuals)
                     .for_each(|(most, own)| *most = most.max(rounded(own, 1e3)));
             }
             Err(unplaced) => {
@@ -129,6 +140,13 @@ fn spawn_reader(input: Box<dyn Read + Send>, name: PathBuf) -> Receiver<Row> {
 
 impl Traffic {
     pub fn execute(self) -> Outcome {
+        let ramps = |stretches: &[[f64; 2]], is_on_ramp| {
+            stretches.iter().map(|&[from, to]| Ramp { from, to, is_on_ramp }).collect()
+        };
+        let ramps: [Vec<Ramp>; 2] = [ramps(&self.on_ramps, true), ramps(&self.off_ramps, false)];
+        let Self { lanes, length, lane_width, max_speed, .. } = self;
+        let road = Road { lanes, ramps: ramps.concat().into(), length, lane_width, max_speed };
+        road.check_ramps().map_err(Failure::Usage)?;
         let is_standard = |path: &Path| path.as_os_str() == STANDARD_INPUT;
         let target = self.output.as_deref().filter(|path| !is_standard(path));
         check_inputs_are_kept([self.records.as_path()], target)?;
@@ -155,10 +173,8 @@ impl Traffic {
             None => Ok(()),
         };
 
-        let road =
-            Road { lanes: self.lanes, length: self.length, lane_width: self.lane_width, max_speed: self.max_speed };
         let rows_read = spawn_reader(input, name.clone().into());
-        let mut planner = Planner::new(road, self.window);
+        let mut planner = Planner::new(road.clone(), self.window);
         let mut totals = Totals { listed: self.json.then(Vec::new), ..Totals::default() };
         let mut header = Some("id,time,s,d,speed,lane\n");
         let mut is_open = true;
@@ -172,14 +188,14 @@ impl Traffic {
             header.take().map_or(Ok(()), &mut write)?;
             is_open = row.is_some();
             match row.map(|row| row.and_then(|vehicle| planner.add(vehicle))) {
-                Some(Err(unplaced)) => totals.count(&Err(unplaced), &road, &name),
+                Some(Err(unplaced)) => totals.count(&Err(unplaced), &name),
                 Some(Ok(())) => {}
                 None => planner.close(),
             }
             while let Some(outcome) =
                 ((is_stream || !is_open) && !interrupted.load(Relaxed)).then(|| planner.plan_next()).flatten()
             {
-                totals.count(&outcome, &road, &name);
+                totals.count(&outcome, &name);
                 outcome.map_or(Ok(()), |plan| write(&rows(&plan, &road)))?;
             }
         }

@@ -20,5 +20,5 @@ pub use tracks::{
     Columns, Heights, Hints, LayerPart, Purpose, Sample, Status, StatusChange, Tracks, TrajectoryReader, read_walks,
 };
 pub use units::Quantity;
-pub use vehicles::{Unplaced, Vehicle, Vehicles};
+pub use vehicles::{Passage, Unplaced, Vehicle, Vehicles};
 pub use wkt::read_wkt;

@@ -107,8 +107,17 @@ impl<'a> Vehicles<'a> {
     }
 
     pub fn read(&mut self) -> Result<Option<Result<Vehicle, Unplaced>>, String> {
-        if !self.table.advance().map_err(|error| error.to_string())? {
-            return Ok(None);
+        match self.table.advance() {
+            Ok(true) => {}
+            Ok(false) => return Ok(None),
+            Err(error) => {
+                let line = self.table.pass_refused_line().ok_or(error.to_string())?;
+                return Ok(Some(Err(Unplaced {
+                    id: String::new(),
+                    line,
+                    reason: "its line is far too long, or is no text".into(),
+                })));
+            }
         }
         let unplaced = |reason| Unplaced { id: self.cell(0).to_owned(), line: self.table.line(), reason };
         Ok(Some(self.vehicle().map_err(unplaced)))

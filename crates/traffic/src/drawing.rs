@@ -16,7 +16,7 @@ const DASH: [f64; 2] = [3.0, 12.0];
 const PAINT: f64 = 0.1;
 
 /// The geometry maps positions along and across the road to the ground.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct RoadGeometry {
     pub road: Road,
     /// This is the curvature of the road's left edge, which starts at the origin along +x.
@@ -39,7 +39,11 @@ impl RoadGeometry {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.stations().flat_map(|s| [-SHOULDER, self.width() + SHOULDER].map(|d| self.at(s, d).truncate())))
+        let beside = if self.road.ramps.is_empty() { 0.0 } else { self.road.lane_width };
+        Bounds::of(
+            self.stations()
+                .flat_map(|s| [-SHOULDER, self.width() + beside + SHOULDER].map(|d| self.at(s, d).truncate())),
+        )
     }
 
     pub fn scenery(&self) -> Scenery {
@@ -61,6 +65,13 @@ impl RoadGeometry {
         };
         let stations: Vec<f64> = self.stations().collect();
         strip(&stations, [-SHOULDER, width + SHOULDER], theme::ASPHALT);
+        for ramp in self.road.ramps.iter() {
+            let stations: Vec<f64> =
+                (0..=20).map(|part| ramp.from + (ramp.to - ramp.from) * f64::from(part) / 20.0).collect();
+            let edge = width + self.road.lane_width;
+            strip(&stations, [width, edge + SHOULDER], theme::ASPHALT);
+            strip(&stations, [edge - PAINT, edge + PAINT], theme::ROAD_PAINT);
+        }
         for d in [0.0, width] {
             strip(&stations, [d - PAINT, d + PAINT], theme::ROAD_PAINT);
         }

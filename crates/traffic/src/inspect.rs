@@ -33,13 +33,9 @@ impl Traffic {
             "Of its centre; lane 1 is the leftmost",
         );
         motion.add("Speed", format!("{:.1} m/s, {:.0} km/h", now.speed, now.speed * 3.6), "Along the road");
-        motion.add(
-            "Acceleration",
-            format!("{:.0} m/s²", (b.speed - a.speed) / TICK),
-            "It is -3, 0 or 3 for half a second at a time",
-        );
+        motion.add("Acceleration", format!("{:.1} m/s²", (b.speed - a.speed) / TICK), "It stays between -3 and 3");
         let mut path = Section::new("Plan");
-        let [seconds, metres, speed] = plan.residuals(road);
+        let [seconds, metres, speed] = plan.residuals;
         path.add("Lane changes", plan.lane_changes.to_string(), "Over the whole road");
         path.add(
             "Cost",
@@ -49,7 +45,7 @@ impl Traffic {
         path.add(
             "Off its records",
             format!("{seconds:.2} s, {metres:.2} m, {speed:.2} m/s"),
-            "At most, as they are rounded to the lattice",
+            "At most. They are rounded where no path meets them exactly",
         );
         let mut record = Section::new("Records");
         record.add("Vehicle", format!("{}, on line {}", vehicle.id, vehicle.line), "Its id in the file");

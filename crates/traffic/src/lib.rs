@@ -4,14 +4,16 @@ mod drawing;
 mod estimate;
 mod inspect;
 mod planner;
+mod quadratic;
 mod road;
 mod scene;
 mod search;
+mod smoothing;
 mod trip;
 
 pub use planner::{Outcome, Plan, Planner};
-pub use road::{Road, TICK};
-pub use scene::{TRAFFIC, load};
+pub use road::{Ramp, Road, TICK};
+pub use scene::{TAGS, load};
 
 #[cfg(test)]
 mod tests;

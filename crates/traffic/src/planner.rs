@@ -2,10 +2,11 @@
 
 use super::road::{DS, DT, DV, Road, TICK, TICKS};
 use super::search::{Failure, SEARCHES};
-use super::trip::{Trip, first_tick, places, steps};
+use super::smoothing::Corridor;
+use super::trip::{Trip, first_tick, places, reach, steps};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use throng_formats::{Unplaced, Vehicle};
+use throng_formats::{Passage, Unplaced, Vehicle};
 
 /// No trip may take longer than this many seconds.
 const LONGEST_TRIP: f64 = 3600.0;
@@ -23,12 +24,15 @@ pub struct Sample {
 
 #[derive(Debug, PartialEq)]
 pub struct Plan {
+    /// For a chain of sensors, this has the entry of the first section and the exit of the last.
     pub vehicle: Vehicle,
     pub first_tick: i64,
     /// There is one sample for each tick.
     pub samples: Vec<Sample>,
     pub cost: f64,
     pub lane_changes: usize,
+    /// The plan misses its records by at most these seconds, metres and metres per second.
+    pub residuals: [f64; 3],
 }
 
 pub type Outcome = Result<Arc<Plan>, Unplaced>;
@@ -64,15 +68,13 @@ impl Plan {
         self.first_tick + self.samples.len() as i64 - 1
     }
 
-    /// Returns the most by which the plan misses its records, in seconds, metres and metres per second.
-    pub fn residuals(&self, road: &Road) -> [f64; 3] {
-        let ends = [(self.first_tick, self.samples[0]), (self.last_tick(), self.samples[self.samples.len() - 1])];
-        let [entry, exit] = [0, 1].map(|end| {
-            let (tick, sample) = ends[end];
-            let record = self.vehicle.ends[end];
-            [tick as f64 * TICK - record.time, sample.s - places(road, &self.vehicle)[end], sample.speed - record.speed]
-        });
-        [0, 1, 2].map(|index| entry[index].abs().max(exit[index].abs()))
+    /// Adds the plan of the next section, which begins with this plan's last sample.
+    fn append(&mut self, next: Self) {
+        self.vehicle.ends[1] = next.vehicle.ends[1];
+        self.samples.extend(&next.samples[1..]);
+        self.cost += next.cost;
+        self.lane_changes += next.lane_changes;
+        self.residuals.iter_mut().zip(next.residuals).for_each(|(own, other)| *own = own.max(other));
     }
 }
 
@@ -82,12 +84,18 @@ impl Road {
         (d / self.lane_width) as u32 + 1
     }
 
+    /// Returns the lateral position at `d` metres from the left edge, in lanes from the middle of the first.
+    fn side_at(&self, d: f64) -> f64 {
+        d / self.lane_width - 0.5
+    }
+
     /// Returns why a vehicle's record is impossible on this road, if it is.
     fn rejection_reason(&self, vehicle: &Vehicle) -> Option<String> {
         let [entry, exit] = vehicle.ends;
         let [from, to] = places(self, vehicle);
-        let odd_lane = [entry.lane, exit.lane]
-            .into_iter()
+        let off_ramps = (0..2).filter(|&end| self.ramp_of(vehicle, end).is_none());
+        let odd_lane = off_ramps
+            .map(|end| vehicle.ends[end].lane)
             .find(|lane| lane.fract() != 0.0 || !(1.0..=self.lanes.into()).contains(lane));
         let max_speed = self.max_speed.unwrap_or(Self::MAX_SPEEDS[1]);
         let odd_speed = [entry.speed, exit.speed].into_iter().find(|speed| !(0.0..=max_speed).contains(speed));
@@ -97,6 +105,8 @@ impl Road {
             format!("it takes longer than the limit of {LONGEST_TRIP} s")
         } else if entry.time.abs() > LATEST {
             format!("its time is past the limit of {LATEST:e} s")
+        } else if odd_lane == Some(f64::from(self.lanes) + 1.0) && !self.ramps.is_empty() {
+            format!("lane {} is that of the ramps, but its entry_s or exit_s picks out none of them", self.lanes + 1)
         } else if let Some(lane) = odd_lane {
             format!("there is no lane {lane}: they count from 1 to {}", self.lanes)
         } else if let Some(speed) = odd_speed {
@@ -170,28 +180,72 @@ impl Planner {
         self.pending.len() + self.retained.len()
     }
 
+    /// Returns the indices of the first pending record and of those that continue it from sensor to sensor.
+    fn first_chain(&self) -> Vec<usize> {
+        let next = |&index: &usize| {
+            let own = &self.pending[index];
+            let tick = (own.ends[1].time / TICK).round() as i64;
+            let first = self.pending.partition_point(|other| first_tick(other) < tick).max(index + 1);
+            let mut candidates =
+                (first..self.pending.len()).take_while(|&other| first_tick(&self.pending[other]) == tick);
+            candidates.find(|&other| {
+                let other = &self.pending[other];
+                other.id == own.id && (places(&self.road, other)[0] - places(&self.road, own)[1]).abs() < 1e-6
+            })
+        };
+        std::iter::successors((!self.pending.is_empty()).then_some(0), next).collect()
+    }
+
     /// Plans the next car, once every car that could enter before it exits is known.
     pub fn plan_next(&mut self) -> Option<Outcome> {
-        let vehicle =
-            self.pending.pop_front_if(|vehicle| vehicle.ends[1].time + 3.0 * DT < self.clock - self.window)?;
-        self.settled = first_tick(&vehicle);
+        let chain = self.first_chain();
+        if self.pending[*chain.last()?].ends[1].time + 3.0 * DT >= self.clock - self.window {
+            return None;
+        }
+        // The last section is removed first, so that the other indices still hold.
+        let mut sections: Vec<Vehicle> =
+            chain.into_iter().rev().filter_map(|index| self.pending.remove(index)).collect();
+        sections.reverse();
+        self.settled = first_tick(&sections[0]);
         self.retained.retain(|plan| plan.last_tick() >= self.settled);
-        let steps = steps(&vehicle);
+        Some(self.plan_chain(&sections).map(|plan| Arc::clone(self.retained.push_mut(Arc::new(plan)))))
+    }
+
+    fn plan_chain(&self, sections: &[Vehicle]) -> Result<Plan, Unplaced> {
+        let mut plan = self.plan_section(&sections[0], None)?;
+        for [before, section] in sections.array_windows() {
+            let [seen, entry] = [before.ends[1], section.ends[0]];
+            if seen.lane != entry.lane || (seen.speed - entry.speed).abs() > 0.01 {
+                return Err(unplaced(
+                    section,
+                    format!("its entry has another lane or speed than its exit on line {}", before.line),
+                ));
+            }
+            let last = plan.samples[plan.samples.len() - 1];
+            let mut section = section.clone();
+            section.ends[0] = Passage { time: plan.last_tick() as f64 * TICK, speed: last.speed, ..entry };
+            plan.append(self.plan_section(&section, Some(last))?);
+        }
+        Ok(plan)
+    }
+
+    /// Plans a car from one sensor to the next. If it has come through an earlier section, it goes on from that `start`.
+    fn plan_section(&self, vehicle: &Vehicle, start: Option<Sample>) -> Result<Plan, Unplaced> {
+        let steps = steps(vehicle);
         let mut first_failure = None;
         // An exit that is a step off is tried on the side of the recorded time first.
-        let is_later = vehicle.ends[1].time >= self.settled as f64 * TICK + f64::from(steps) * DT;
+        let is_later = vehicle.ends[1].time >= first_tick(vehicle) as f64 * TICK + f64::from(steps) * DT;
         let near = if is_later { steps + 1 } else { steps - 1 };
         let far = if is_later { steps - 1 } else { steps + 1 };
         for (steps, reserves) in
             [(steps, true), (steps, false), (near, false), (far, false)].into_iter().filter(|it| it.0 > 0)
         {
-            match self.attempt(&vehicle, steps, reserves) {
-                Ok(plan) => return Some(Ok(Arc::clone(self.retained.push_mut(Arc::new(plan))))),
+            match self.attempt(vehicle, start, steps, reserves) {
+                Ok(plan) => return Ok(plan),
                 Err(failure) => first_failure = first_failure.or((!reserves).then_some(failure)),
             }
         }
         let reason = match first_failure.unwrap_or(Failure::Blocked) {
-            Failure::TooLarge => "its trip is too long and slow to search",
             Failure::OutOfReach => {
                 "it cannot cover that distance in that time within the limits of speed and acceleration"
             }
@@ -200,31 +254,101 @@ impl Planner {
             Failure::Blocked => "earlier vehicles block every path, or there is no room for its lane changes",
             Failure::GaveUp => "no way past the earlier vehicles was found within the search's limit",
         };
-        Some(Err(unplaced(&vehicle, reason.into())))
+        Err(unplaced(vehicle, reason.into()))
+    }
+
+    /// Shows `visit` each place that is kept free for a later car up to a tick: the tick, the car, its position and its side.
+    fn visit_reservations(&self, last_tick: i64, mut visit: impl FnMut(i64, &Vehicle, f64, f64)) {
+        for other in self.pending.iter().take_while(|other| first_tick(other) <= last_tick) {
+            let [entry, exit] = other.ends;
+            let [from, to] = places(&self.road, other);
+            let first = first_tick(other);
+            let ticks = i64::from(super::trip::steps(other)) * TICKS as i64;
+            for tick in 0..=RESERVED.min((ticks - 1) / 2) {
+                visit(first + tick, other, from + entry.speed * tick as f64 * TICK, entry.lane - 1.0);
+                visit(first + ticks - tick, other, to - exit.speed * tick as f64 * TICK, exit.lane - 1.0);
+            }
+        }
     }
 
     pub(crate) fn trip<'a>(&'a self, vehicle: &'a Vehicle, steps: u32, reserves: bool) -> Trip<'a> {
         let mut trip = Trip::new(&self.road, vehicle, steps);
         for plan in &self.retained {
             for (tick, sample) in (plan.first_tick..).zip(&plan.samples) {
-                trip.obstruct(tick, &plan.vehicle, sample.s, sample.d / self.road.lane_width - 0.5);
+                trip.obstruct(tick, &plan.vehicle, sample.s, self.road.side_at(sample.d));
             }
         }
-        let last_tick = trip.first_tick + i64::from(steps) * TICKS as i64;
-        for other in self.pending.iter().take_while(|other| reserves && first_tick(other) <= last_tick) {
-            let [entry, exit] = other.ends;
-            let [from, to] = places(&self.road, other);
-            let first = first_tick(other);
-            let ticks = i64::from(super::trip::steps(other)) * TICKS as i64;
-            for tick in 0..=RESERVED.min((ticks - 1) / 2) {
-                trip.obstruct(first + tick, other, from + entry.speed * tick as f64 * TICK, entry.lane - 1.0);
-                trip.obstruct(first + ticks - tick, other, to - exit.speed * tick as f64 * TICK, exit.lane - 1.0);
-            }
+        if reserves {
+            let last_tick = trip.first_tick + i64::from(steps) * TICKS as i64;
+            self.visit_reservations(last_tick, |tick, other, place, side| trip.obstruct(tick, other, place, side));
         }
         trip
     }
 
-    fn attempt(&self, vehicle: &Vehicle, steps: u32, reserves: bool) -> Result<Plan, Failure> {
+    /// Returns the room that the other cars and the ends of ramps leave round a path of the lattice, for at least so many ticks.
+    fn corridor(&self, trip: &Trip, rough: &[Sample], ticks: usize) -> Corridor<'_> {
+        let mut corridor = Corridor::new(rough, trip.first_tick, ticks);
+        let ticks = corridor.ticks();
+        let own_lanes = |corridor: &Corridor, tick| {
+            trip.road.lanes_under(self.road.side_at(corridor.rough_at(tick).d), trip.vehicle.width)
+        };
+        let stretch_of = |corridor: &Corridor, tick, other: &Vehicle, place: f64, side| {
+            let own = ticks.contains(&tick).then(|| own_lanes(corridor, tick))?;
+            let half = reach(trip.vehicle, other);
+            trip.road
+                .lanes_under(side, other.width)
+                .any(|lane| own.contains(&lane))
+                .then_some([place - half, place + half])
+        };
+        for plan in &self.retained {
+            for (tick, sample) in (plan.first_tick..).zip(&plan.samples) {
+                if let Some(stretch) = stretch_of(&corridor, tick, &plan.vehicle, sample.s, self.road.side_at(sample.d))
+                {
+                    corridor.avoid(tick, stretch, Some(plan));
+                }
+            }
+        }
+        self.visit_reservations(*ticks.end(), |tick, other, place, side| {
+            let is_kept = |&[rear, front]: &[f64; 2]| !(rear..=front).contains(&corridor.rough_at(tick).s);
+            if let Some(stretch) = stretch_of(&corridor, tick, other, place, side).filter(is_kept) {
+                corridor.avoid(tick, stretch, None);
+            }
+        });
+        for stretch in self.road.closed_beside(trip.vehicle) {
+            for tick in ticks.clone() {
+                if own_lanes(&corridor, tick).contains(&self.road.lanes.into()) {
+                    corridor.avoid(tick, stretch, None);
+                }
+            }
+        }
+        corridor
+    }
+
+    /// Smooths a path so that it meets its records exactly, or else the lattice's rounding of them.
+    fn smoothed(&self, trip: &Trip, rough: Vec<Sample>, start: Option<Sample>) -> Option<Vec<Sample>> {
+        let ticks = ((trip.vehicle.ends[1].time / TICK).round() as i64 - trip.first_tick).max(0) as usize;
+        let corridor = self.corridor(trip, &rough, ticks);
+        let rounded = [rough[0], rough[rough.len() - 1]];
+        // A record's time falls between two ticks, so the car is a little before its sensor or past it.
+        let exact = |end: usize, tick: i64| {
+            let Passage { time, speed, .. } = trip.vehicle.ends[end];
+            Sample {
+                s: places(&self.road, trip.vehicle)[end] + speed * (tick as f64 * TICK - time),
+                speed,
+                ..rounded[end]
+            }
+        };
+        let first = start.unwrap_or(exact(0, trip.first_tick));
+        let last = exact(1, trip.first_tick + ticks as i64);
+        let mean = (last.s - first.s) / (ticks.max(1) as f64 * TICK);
+        let top_speed = self.road.max_speed.map_or(f64::from(trip.top_speed) * DV, |limit| limit.max(mean));
+        let smooth = |ends, ticks| corridor.smooth(ends, ticks, top_speed);
+        let best = smooth([first, last], ticks).or_else(|| smooth([first, rounded[1]], rough.len() - 1));
+        // A later section cannot begin anywhere but at the end of the one before.
+        if start.is_some() { best } else { best.or_else(|| smooth(rounded, rough.len() - 1)).or(Some(rough)) }
+    }
+
+    fn attempt(&self, vehicle: &Vehicle, start: Option<Sample>, steps: u32, reserves: bool) -> Result<Plan, Failure> {
         let trip = self.trip(vehicle, steps, reserves);
         let (states, cost) = trip.solve(&SEARCHES)?;
         let ticks =
@@ -234,10 +358,24 @@ impl Planner {
             d: (side + 0.5) * self.road.lane_width,
             speed: speed * DV,
         };
+        let rough = [trip.start.towards(trip.start, 0)].into_iter().chain(ticks).map(sample).collect();
+        let samples = self.smoothed(&trip, rough, start).ok_or(Failure::Blocked)?;
+        let last = samples.len() - 1;
+        let misses = |end: usize, index: usize| {
+            let record = vehicle.ends[end];
+            let late = (trip.first_tick + index as i64) as f64 * TICK - record.time;
+            // Within half a tick, the path is continued to the time of the record.
+            let between = late.clamp(-TICK / 2.0, TICK / 2.0);
+            let Sample { s, speed, .. } = samples[index];
+            [late - between, s - speed * between - places(&self.road, vehicle)[end], speed - record.speed].map(f64::abs)
+        };
+        let entry = if start.is_some() { [0.0; 3] } else { misses(0, 0) };
+        let exit = misses(1, last);
         Ok(Plan {
             vehicle: vehicle.clone(),
             first_tick: trip.first_tick,
-            samples: [trip.start.towards(trip.start, 0)].into_iter().chain(ticks).map(sample).collect(),
+            residuals: [0, 1, 2].map(|index| entry[index].max(exit[index])),
+            samples,
             cost,
             lane_changes: states.array_windows().filter(|[from, to]| from.starts_change(*to)).count(),
         })

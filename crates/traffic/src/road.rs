@@ -1,5 +1,7 @@
 //! Defines the road, its lane-change curves, and the lattice of states on it.
 
+use throng_formats::Vehicle;
+
 /// A tick, in seconds, separates two collision checks and two rows of output.
 /// A step of the lattice is `TICKS` ticks, or `DT` seconds.
 pub const TICK: f64 = 0.1;
@@ -18,6 +20,8 @@ const FAST_CURVES: [i32; 4] = [320, 384, 512, 768];
 /// Without a stated limit, any car may reach this speed, or `HEADROOM` more than its records need. Both are in m/s.
 pub(crate) const USUAL_TOP_SPEED: f64 = 35.0;
 const HEADROOM: f64 = 3.0;
+/// A ramp goes on for this many metres beyond the end at which it leaves the road.
+const RAMP_RUN_OUT: f64 = 20.0;
 const WHEELBASE: f64 = 2.7;
 /// The tangent of the steering angle is at most this.
 const STEERING: f64 = 0.684;
@@ -26,9 +30,19 @@ const STEERING_RATE: f64 = 1.0;
 /// The sideways acceleration is at most this many metres per second squared.
 const LATERAL_ACCELERATION: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug)]
+/// A ramp is a further lane on the right of the road, in which vehicles join it or leave it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ramp {
+    /// The ramp runs beside the road between these positions, in metres.
+    pub from: f64,
+    pub to: f64,
+    pub is_on_ramp: bool,
+}
+
+#[derive(Clone, Debug)]
 pub struct Road {
     pub lanes: u8,
+    pub ramps: std::sync::Arc<[Ramp]>,
     pub length: f64,
     pub lane_width: f64,
     /// The user has set this speed limit, in metres per second.
@@ -93,6 +107,45 @@ impl Road {
     pub const LENGTHS: [f64; 2] = [1.0, 20_000.0];
     pub const LANE_WIDTHS: [f64; 2] = [2.0, 10.0];
     pub const MAX_SPEEDS: [f64; 2] = [1.5, 100.0];
+
+    /// Returns why the ramps cannot be those of this road, if they cannot.
+    pub fn check_ramps(&self) -> Result<(), String> {
+        for (index, ramp @ Ramp { from, to, .. }) in self.ramps.iter().enumerate() {
+            let overlaps = |other: &Ramp| other.is_on_ramp == ramp.is_on_ramp && other.from <= *to && *from <= other.to;
+            if !(0.0 <= *from && from + f64::from(CURVES[0]) * DS <= *to && *to <= self.length) {
+                return Err(format!("a ramp from {from} to {to} m must lie on the road, and be at least 24 m long"));
+            } else if self.ramps[..index].iter().any(overlaps) {
+                return Err(format!("the ramp from {from} to {to} m meets another of its kind"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the ramp by which a vehicle enters, for `end` 0, or exits. Without a position, the road must have only one.
+    pub(crate) fn ramp_of(&self, vehicle: &Vehicle, end: usize) -> Option<Ramp> {
+        let passage = vehicle.ends[end];
+        let holds = |ramp: &&Ramp| passage.place.is_none_or(|place| (ramp.from..=ramp.to).contains(&place));
+        let ramps = || self.ramps.iter().filter(holds).filter(|_| passage.lane == f64::from(self.lanes) + 1.0);
+        let mut own = ramps().filter(|ramp| ramp.is_on_ramp == (end == 0));
+        // A sensor of a chain may stand beside a ramp, so a section can end on an on-ramp, or begin on an off-ramp.
+        let found = own.next().or_else(|| ramps().next().filter(|_| passage.place.is_some()));
+        found.filter(|_| own.next().is_none()).copied()
+    }
+
+    /// Returns the stretches in which the lane of the ramps is not there for a vehicle, which may use only its own.
+    pub(crate) fn closed_beside(&self, vehicle: &Vehicle) -> Vec<[f64; 2]> {
+        let open: Vec<Ramp> = (0..2).filter_map(|end| self.ramp_of(vehicle, end)).collect();
+        let beyond = 2.0 * Self::LENGTHS[1];
+        let starts = [-beyond]
+            .into_iter()
+            .chain(open.iter().map(|ramp| ramp.to + if ramp.is_on_ramp { 0.0 } else { RAMP_RUN_OUT }));
+        let ends = open.iter().map(|ramp| ramp.from - if ramp.is_on_ramp { RAMP_RUN_OUT } else { 0.0 }).chain([beyond]);
+        starts
+            .zip(ends)
+            .map(|(start, end)| [start, end])
+            .filter(|[start, end]| start < end && !open.is_empty())
+            .collect()
+    }
 
     /// Returns the highest speed on the lattice for a car with these speeds at its two `ends` and this `mean` between
     /// them.

@@ -2,7 +2,7 @@
 
 use super::drawing::RoadGeometry;
 use super::road::USUAL_TOP_SPEED;
-use super::{Plan, Planner, Road, TICK};
+use super::{Plan, Planner, Ramp, Road, TICK};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
 use throng_core::draw::Inspection;
@@ -19,7 +19,7 @@ attributes! {
         file_name: FileName<'a> = Attr::file("file_name", "The records, as for throng traffic"),
         lanes: u32 = Attr::whole("lanes", "How many").within(1.0, Road::MOST_LANES as f64),
         length: f64 =
-            Attr::number("length", "m", "From one sensor to the other").within(Road::LENGTHS[0], Road::LENGTHS[1]),
+            Attr::number("length", "m", "From the first sensor to the last").within(Road::LENGTHS[0], Road::LENGTHS[1]),
         lane_width: f64 = Attr::number("lane_width", "m", "Of each lane")
             .or("3.7")
             .within(Road::LANE_WIDTHS[0], Road::LANE_WIDTHS[1]),
@@ -37,12 +37,28 @@ attributes! {
     }
 }
 
-pub const TRAFFIC: Spec = Spec::tag(
+const TRAFFIC: Spec = Spec::tag(
     "Traffic",
     "A road whose traffic is reconstructed from sensor records. It stands in place of a scene, and needs no behaviour",
     TrafficAttrs::ATTRS,
 )
-.holding(&["Parameter"]);
+.holding(&["OnRamp", "OffRamp", "Parameter"]);
+
+attributes! {
+    struct RampAttrs<'a> {
+        from: f64 = Attr::number("from", "m", "Where along the road it begins").at_least(0.0),
+        to: f64 = Attr::number("to", "m", "Where it ends").at_least(0.0),
+    }
+}
+
+const ON_RAMP: Spec =
+    Spec::tag("OnRamp", "A further lane on the right, from which vehicles join the road", RampAttrs::ATTRS);
+const OFF_RAMP: Spec =
+    Spec::tag("OffRamp", "A further lane on the right, by which vehicles leave the road", RampAttrs::ATTRS);
+pub const TAGS: [&Spec; 3] = [&TRAFFIC, &ON_RAMP, &OFF_RAMP];
+
+/// A car counts as speeding up or braking beyond this many metres per second squared.
+const NOTICEABLE: f64 = 0.5;
 
 pub(crate) const STATES: [&str; 5] = ["Cruising", "Speeding up", throng_core::sim::BRAKING, "Changing lane", "Left"];
 /// Records that begin within this many seconds after 0 keep their own clock.
@@ -79,7 +95,13 @@ pub(crate) struct Car<'a> {
 pub fn load(root: Node, duration: Option<f64>, time_step: Option<f64>, report: &mut Report) -> Option<Traffic> {
     let attrs = TrafficAttrs::from(TRAFFIC.read(root, report)?);
     let TrafficAttrs { length, lane_width, max_speed, .. } = attrs;
-    let road = Road { lanes: attrs.lanes as u8, length, lane_width, max_speed };
+    let mut ramps = Vec::new();
+    for (spec, is_on_ramp) in [(ON_RAMP, true), (OFF_RAMP, false)] {
+        let read = root.all(spec.tag).filter_map(|node| spec.read(node, report)).map(RampAttrs::from);
+        ramps.extend(read.map(|RampAttrs { from, to, .. }| Ramp { from, to, is_on_ramp }));
+    }
+    let road = Road { lanes: attrs.lanes as u8, ramps: ramps.into(), length, lane_width, max_speed };
+    road.check_ramps().map_err(|why| _ = report.error(root.place(), why)).ok()?;
     let place = attrs.file_name.place;
     if time_step.is_some_and(|step| step != TICK) {
         report.error(root.place(), format!("traffic has a time step of {TICK} s, which cannot be changed"));
@@ -89,7 +111,7 @@ pub fn load(root: Node, duration: Option<f64>, time_step: Option<f64>, report: &
     let records = path.display().to_string();
     let refuse = |report: &mut Report, why: String| _ = report.error(place, format!("{records}: {why}"));
     let mut reader = Vehicles::open(bytes.as_slice(), &path).map_err(|why| refuse(report, why)).ok()?;
-    let mut planner = Planner::new(road, 0.0);
+    let mut planner = Planner::new(road.clone(), 0.0);
     let mut failed = 0;
     while let Some(row) = reader.read().map_err(|why| refuse(report, why)).ok()? {
         if let Err(unplaced) = row.and_then(|vehicle| planner.add(vehicle)) {
@@ -141,7 +163,8 @@ impl Plan {
         if (next.d - now.d).abs() > 1e-9 {
             3
         } else {
-            u32::from(next.speed > now.speed) + 2 * u32::from(next.speed < now.speed)
+            let acceleration = (next.speed - now.speed) / TICK;
+            u32::from(acceleration > NOTICEABLE) + 2 * u32::from(acceleration < -NOTICEABLE)
         }
     }
 

@@ -10,12 +10,9 @@ use std::collections::BinaryHeap;
 /// Each search has a reward for every step of progress, and a limit of expansions. The first finds the cheapest path.
 /// The later ones give up at most their reward for each step, and so need not look at every way to fall behind.
 pub(crate) const SEARCHES: [(f64, usize); 4] = [(0.0, 4000), (0.15, 6000), (0.6, 15_000), (3.0, 60_000)];
-/// A trip is too large to search if its steps times places times speeds exceed this.
-const MOST_STATES: usize = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Failure {
-    TooLarge,
     OutOfReach,
     EntryTaken,
     ExitTaken,
@@ -43,14 +40,8 @@ struct Priority {
 impl Trip<'_> {
     /// Returns the states of the path that is found, and its cost.
     pub fn solve(&self, searches: &[(f64, usize)]) -> Result<(Vec<State>, f64), Failure> {
-        let steps = || 0..=self.goal.step as usize;
-        if steps().any(|step| self.width(step) == 0) {
+        if (0..=self.goal.step as usize).any(|step| self.width(step) == 0) {
             return Err(Failure::OutOfReach);
-        } else if steps().map(|step| self.width(step)).sum::<usize>()
-            * self.top_speed.max(2 * i32::from(self.road.lanes)) as usize
-            > MOST_STATES
-        {
-            return Err(Failure::TooLarge);
         }
         let speed_bound = SpeedCostBound::of(self);
         let is_taken = |state: State| {

@@ -9,7 +9,7 @@ const HEADER: &str =
     "id,length,width,entry_time,entry_lane,entry_speed,exit_time,exit_lane,exit_speed,entry_s,exit_s\n";
 
 fn road(lanes: u8, length: f64) -> Road {
-    Road { lanes, length, lane_width: 3.7, max_speed: None }
+    Road { lanes, ramps: Arc::default(), length, lane_width: 3.7, max_speed: None }
 }
 
 fn read(text: &str) -> Result<Vec<Result<Vehicle, Unplaced>>, String> {
@@ -36,8 +36,8 @@ fn plan_all(road: Road, rows: &str) -> (Vec<Arc<Plan>>, Vec<Unplaced>) {
     }
     for (index, plan) in plans.iter().enumerate() {
         for [a, b, c] in plan.samples.array_windows() {
-            assert!([0.0, 3.0].iter().any(|it| ((b.speed - a.speed).abs() / TICK - it).abs() < 1e-9));
-            assert!((b.s - a.s - a.speed.midpoint(b.speed) * TICK).abs() < 1e-9);
+            assert!((b.speed - a.speed).abs() / TICK < 3.0 + 1e-5 && a.speed >= 0.0);
+            assert!((b.s - a.s - a.speed.midpoint(b.speed) * TICK).abs() < 1e-7);
             assert!((a.d - 2.0 * b.d + c.d).abs() / (TICK * TICK) < 4.0 + 3.0 * 2.0 * 3.7 / 24.0);
         }
         for other in plans[..index].iter().filter(|other| other.last_tick() >= plan.first_tick) {
@@ -58,7 +58,9 @@ fn plan_all(road: Road, rows: &str) -> (Vec<Arc<Plan>>, Vec<Unplaced>) {
 fn a_lone_car_holds_its_speed_at_no_cost() {
     let (plans, _) = plan_all(road(2, 300.0), "a,4,2,0,1,15,20,1,15");
     assert!(
-        plans[0].cost < 1e-9 && plans[0].samples.len() == 201 && plans[0].samples.iter().all(|it| it.speed == 15.0)
+        plans[0].cost < 1e-9
+            && plans[0].samples.len() == 201
+            && plans[0].samples.iter().all(|it| (it.speed - 15.0).abs() < 1e-9)
     );
     assert_eq!([0.0, 0.25, 0.5, 1.0].map(across), [0.0, 1.0 / 12.0, 0.5, 1.0]);
 }
@@ -86,7 +88,7 @@ fn the_search_finds_what_enumeration_finds() {
             format!("{id},4,2,0,{},{first},4,{},{last},{from},{}\n", lanes[0], lanes[1], from + 4.0 * mean)
         };
         let mut cars = vehicles(&(car(1, 7.0) + &car(2, 0.0)));
-        let mut planner = Planner::new(road, 0.0);
+        let mut planner = Planner::new(road.clone(), 0.0);
         planner.add(cars.remove(0)).unwrap();
         planner.close();
         planner.plan_next();
@@ -122,7 +124,7 @@ fn no_car_is_too_fast_unless_a_limit_is_set() {
         let row = format!("a,4,2,0,{from},{speed},{},{to},{speed}", 600.0 / mean);
         let (plans, failed) = plan_all(road(2, 600.0), &row);
         assert_eq!(failed, [], "{row}");
-        assert!(plans[0].residuals(&road(2, 600.0))[2] <= 0.75, "{row}");
+        assert!(plans[0].residuals[2] < 1e-6, "{row}");
         assert_eq!(plan_all(Road { max_speed: Some(33.0), ..road(2, 600.0) }, &row).1.len(), 1, "{row}");
     }
 }
@@ -135,23 +137,70 @@ fn a_car_just_within_a_set_limit_is_kept() {
 
 #[test]
 fn the_bundled_highway_is_reconstructed_whole_and_near_its_records() {
-    let road = road(4, 400.0);
     let rows = include_str!("../../../scenes/highway-records.csv").split_once('\n').unwrap().1;
-    let (plans, failed) = plan_all(road, rows);
+    let (plans, failed) = plan_all(road(4, 400.0), rows);
     assert!(failed.is_empty() && plans.len() > 100);
-    assert!(
-        plans.iter().all(|plan| plan
-            .residuals(&road)
-            .iter()
-            .zip([0.75, 0.375, 0.75])
-            .all(|(own, most)| *own <= most + 1e-9))
-    );
+    assert!(plans.iter().flat_map(|plan| plan.residuals).all(|miss| miss < 1e-6));
+}
+
+#[test]
+fn a_steady_car_stays_steady_whenever_it_enters_and_whoever_is_in_front() {
+    for (entry, speed, length) in
+        [(3.0, 27.77, 1000.0), (3.04, 31.3, 150.0), (9.96, 25.0, 10_000.0), (20.0, 3.3, 10_000.0)]
+    {
+        let front = format!(
+            "front,4,2,{},1,{},{},1,{1}",
+            entry - 1.5 * 25.0 / speed,
+            speed + 0.5,
+            entry - 1.5 * 25.0 / speed + length / (speed + 0.5)
+        );
+        let (plans, failed) = plan_all(
+            road(2, length),
+            &format!("{front}\na,4,2,{entry},1,{speed},{},1,{speed}", entry + length / speed),
+        );
+        assert_eq!(failed, []);
+        assert!(plans[1].samples.iter().all(|it| (it.speed - speed).abs() < 1e-3), "{speed}");
+    }
+}
+
+#[test]
+fn a_car_that_waits_in_a_jam_does_not_reverse() {
+    let (plans, _) = plan_all(road(1, 60.0), "a,4,2,0,1,10,60,1,10");
+    assert!(plans[0].residuals[1] < 1e-6 && plans[0].samples[300].speed < 0.01);
+}
+
+#[test]
+fn cars_use_only_their_own_ramps_and_only_where_those_are() {
+    let ramps =
+        [(100.0, 300.0, true), (600.0, 800.0, false)].map(|(from, to, is_on_ramp)| Ramp { from, to, is_on_ramp });
+    let with_ramps = || Road { ramps: ramps.into(), ..road(1, 1000.0) };
+    let rows = "through,4,2,0,1,20,50,1,20\njoins,4,2,5,2,20,52,1,20\nleaves,4,2,10,1,20,50,2,20\nboth,4,2,30,2,20,65,2,20\n\
+                lost,4,2,90,2,20,115,1,20,500,1000";
+    let (plans, failed) = plan_all(with_ramps(), rows);
+    assert_eq!(plans.iter().map(|plan| plan.lane_changes).collect::<Vec<_>>(), [0, 1, 1, 2]);
+    assert!(failed.len() == 1 && failed[0].reason.contains("ramps"));
+    let mut beside = plans.iter().flat_map(|plan| &plan.samples).filter(|it| it.d + 1.0 > 3.7 + 1e-6);
+    assert!(beside.all(|it| ramps.iter().any(|ramp| (ramp.from - 1e-6..=ramp.to + 1e-6).contains(&it.s))));
+
+    let overtaking = "slow,4.5,1.8,0,1,15,66,1,15\nfast,4.5,1.8,4,1,24,46,1,24";
+    assert_eq!(plan_all(with_ramps(), overtaking).1.len(), 1);
+}
+
+#[test]
+fn a_chain_of_sensors_gives_one_path_through_all_of_them() {
+    let rows = "a,4,2,20.03,2,11,38,2,20,300,600\nb,4,2,3,1,15,43,1,15,0,600\na,4,2,0,1,18,20.03,2,11,0,300";
+    let (plans, failed) = plan_all(road(2, 600.0), rows);
+    assert_eq!((plans.len(), plans[0].samples.len(), failed), (2, 381, Vec::new()));
+    let middle = plans[0].samples[200];
+    assert!((middle.s - 299.67).abs() < 1e-6 && (middle.speed - 11.0).abs() < 1e-6 && middle.d > 3.7);
+    let (plans, failed) = plan_all(road(2, 600.0), &rows.replacen("20.03,2,11", "20.03,1,11", 1));
+    assert!(plans.len() == 1 && failed[0].reason.contains("on line 4"));
 }
 
 /// The clips are not part of the project. `THRONG_US101` names their table.
 #[test]
 #[ignore = "needs the US-101 clips"]
-fn real_traffic_is_reconstructed_to_within_2_5_m() {
+fn real_traffic_is_reconstructed_whole_and_closely() {
     let table = std::fs::read_to_string(std::env::var("THRONG_US101").unwrap()).unwrap();
     let rows: Vec<(&str, Vec<f64>)> = table
         .lines()
@@ -185,7 +234,9 @@ fn real_traffic_is_reconstructed_to_within_2_5_m() {
             );
         }
     }
-    assert!(counts[1] == 174 && counts[0] >= 166 && squares.iter().sum::<f64>() / (squares.len() as f64) < 2.5 * 2.5);
+    let error = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
+    assert!(counts == [174; 2] && error < 1.26, "{counts:?}, {error} m");
+    println!("{error} m");
 }
 
 #[test]
@@ -244,6 +295,8 @@ fn an_impossible_record_is_listed_with_its_line_and_the_rest_go_on() {
         ("b,4,2,0.1,1,15,22,1,15", "where it enters"),
         ("b,4,2,9,1,15,1e9,1,15", "limit"),
         ("\"b,4,2,9,1,15,29,1,15", "never closed"),
+        ("b,4\0\0,2", "no text"),
+        (&"b,4,2,".repeat(100_000), "too long"),
     ] {
         let road = Road { max_speed: Some(35.0), ..road(2, 300.0) };
         let (plans, failed) = plan_all(road, &format!("a,4,2,0,1,15,20,1,15\n{row}\nc,4,2,30,1,15,50,1,15"));

@@ -18,6 +18,8 @@ const DEVIATION: f64 = 1.0;
 /// Two vehicles count as at least this many metres long together.
 /// Shorter ones could pass through each other between ticks.
 const SHORTEST: f64 = 3.5;
+/// A search keeps near the line of a steady drive where that is needed to hold its steps times places times speeds below this.
+const MOST_STATES: usize = 100_000_000;
 
 /// A span is the stretch of a lane that another car blocks at one tick.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,8 @@ pub(crate) struct Span {
 }
 
 pub(crate) struct Trip<'a> {
-    pub road: &'a Road,
+    /// If the car uses a ramp, this road counts the lane of the ramps among its own.
+    pub road: Road,
     pub vehicle: &'a Vehicle,
     pub first_tick: i64,
     /// The trip's places count from this position on the road, in metres.
@@ -56,12 +59,21 @@ pub(crate) fn steps(vehicle: &Vehicle) -> u32 {
 }
 
 pub(crate) fn places(road: &Road, vehicle: &Vehicle) -> [f64; 2] {
-    [vehicle.ends[0].place.unwrap_or(0.0), vehicle.ends[1].place.unwrap_or(road.length)]
+    let entry = vehicle.ends[0].place.or_else(|| Some(road.ramp_of(vehicle, 0)?.from));
+    let exit = vehicle.ends[1].place.or_else(|| Some(road.ramp_of(vehicle, 1)?.to));
+    [entry.unwrap_or(0.0), exit.unwrap_or(road.length)]
+}
+
+/// Returns the distance between two cars' centres at which they touch, so that one of them can be treated as a point.
+pub(crate) fn reach(one: &Vehicle, other: &Vehicle) -> f64 {
+    (one.length + other.length).max(SHORTEST) / 2.0
 }
 
 impl<'a> Trip<'a> {
-    pub fn new(road: &'a Road, vehicle: &'a Vehicle, steps: u32) -> Self {
+    pub fn new(road: &Road, vehicle: &'a Vehicle, steps: u32) -> Self {
         let [origin, end] = places(road, vehicle);
+        let closed = road.closed_beside(vehicle);
+        let road = Road { lanes: road.lanes + u8::from(!closed.is_empty()), ..road.clone() };
         let [entry, exit] = vehicle.ends;
         let seconds = f64::from(steps) * DT;
         let top = road.top_speed([entry.speed, exit.speed], (end - origin) / seconds);
@@ -81,16 +93,33 @@ impl<'a> Trip<'a> {
         let least = travelled(&|step| (first - step).max(last - (count - step)).max(0));
         let most = travelled(&|step| (first + step).min(last + (count - step)).min(top));
         let back = |sums: &[i32], step: usize| place - (sums[steps as usize] - sums[step]);
-        let reachable = (0..=steps as usize)
+        let mut reachable: Vec<RangeInclusive<i32>> = (0..=steps as usize)
             .map(|step| least[step].max(back(&most, step))..=most[step].min(back(&least, step)))
             .collect();
+        let most_places = MOST_STATES / top.max(2 * i32::from(road.lanes)) as usize;
+        if reachable.iter().map(|places| places.size_hint().0).sum::<usize>() > most_places {
+            let half = (most_places / reachable.len() / 2) as i32;
+            for (places, step) in reachable.iter_mut().zip(0..) {
+                let steady =
+                    ((i64::from(place) * step / i64::from(steps)) as i32).max(*places.start()).min(*places.end());
+                *places = (steady - half).max(*places.start())..=(steady + half).min(*places.end());
+            }
+        }
 
         let cubic = |u: f64| {
             (end - origin) * u * u * (3.0 - 2.0 * u)
                 + seconds * u * (1.0 - u) * (entry.speed * (1.0 - u) - exit.speed * u)
         };
         let smoothest = (0..=steps).map(|step| cubic(f64::from(step) / f64::from(steps))).collect();
-        let spans = vec![Vec::new(); (steps as usize * TICKS + 1) * usize::from(road.lanes)];
+        let mut spans = vec![Vec::new(); (steps as usize * TICKS + 1) * usize::from(road.lanes)];
+        let span = |(index, [rear, front]): (usize, &[f64; 2])| Span {
+            rear: rear - origin,
+            front: front - origin,
+            owner: usize::MAX - index,
+        };
+        for lanes in spans.chunks_mut(road.lanes.into()) {
+            lanes[lanes.len() - 1].extend(closed.iter().enumerate().map(span));
+        }
         let deviation = DEVIATION * DT * 1000.0 / (seconds * seconds * seconds).max(1000.0);
         Self {
             road,
@@ -114,8 +143,7 @@ impl<'a> Trip<'a> {
         else {
             return;
         };
-        // The planned car's length is added to the span, so that the car can be treated as a point.
-        let half = (other.length + self.vehicle.length).max(SHORTEST) / 2.0;
+        let half = reach(self.vehicle, other);
         let place = place - self.origin;
         let [near, far] = [self.reachable[tick / TICKS].start(), self.reachable[tick.div_ceil(TICKS)].end()]
             .map(|&it| f64::from(it) * DS);

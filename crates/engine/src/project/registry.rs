@@ -56,7 +56,7 @@ impl Registry {
             .chain(self.elements.specs())
             .chain(super::shorthand::TAGS)
             .chain(throng_flock::TAGS)
-            .chain([&throng_traffic::TRAFFIC])
+            .chain(throng_traffic::TAGS)
             .chain(super::view::TAGS)
     }
 }

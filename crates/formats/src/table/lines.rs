@@ -23,6 +23,9 @@ pub(super) struct Lines<'a> {
     /// This is the first line with bytes that could not be decoded.
     pub undecodable: Option<Line>,
     is_lossy: bool,
+    /// The line with this number could not be read, and the rest of it may be still to come.
+    refused: Option<usize>,
+    is_in_long_line: bool,
     /// `record` is being parsed, and the parser has had `fed` of its bytes.
     pub record: Line,
     fed: usize,
@@ -40,6 +43,8 @@ impl<'a> Lines<'a> {
             unread: VecDeque::new(),
             undecodable: None,
             is_lossy: false,
+            refused: None,
+            is_in_long_line: false,
             record: Line::default(),
             fed: 0,
             separator: b',',
@@ -52,6 +57,9 @@ impl<'a> Lines<'a> {
     pub fn next_line(&mut self) -> io::Result<Option<Line>> {
         if let Some(line) = self.unread.pop_front() {
             return Ok(Some(line));
+        }
+        if std::mem::take(&mut self.is_in_long_line) {
+            self.skip_to_line_ending()?;
         }
         let mut bytes = Vec::new();
         loop {
@@ -68,9 +76,34 @@ impl<'a> Lines<'a> {
             self.follows_return = buffer.get(length) == Some(&b'\r');
             self.input.consume(length + usize::from(end.is_some()));
             if bytes.len() > LONGEST {
-                return Err(io::Error::other(format!("a line is longer than {LONGEST} bytes")));
+                self.is_in_long_line = end.is_none();
+                return Err(self.refuse_line(format!("a line is longer than {LONGEST} bytes")));
             } else if end.is_some() || length == 0 {
                 return self.finish_line(bytes).map(Some);
+            }
+        }
+    }
+
+    /// Returns the error for a line that cannot be read. The next call goes on with the line after it.
+    fn refuse_line(&mut self, why: String) -> io::Error {
+        self.refused = Some(self.count + 1);
+        io::Error::other(why)
+    }
+
+    /// Returns the number of the line that the last error was about, if the lines after it can still be read.
+    pub fn pass_refused_line(&mut self) -> Option<usize> {
+        self.refused.take().inspect(|&number| self.count = number)
+    }
+
+    fn skip_to_line_ending(&mut self) -> io::Result<()> {
+        loop {
+            let buffer = self.input.fill_buf()?;
+            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let length = end.map_or(buffer.len(), |end| end + 1);
+            self.follows_return = end.is_some_and(|end| buffer[end] == b'\r');
+            self.input.consume(length);
+            if end.is_some() || length == 0 {
+                return Ok(());
             }
         }
     }
@@ -79,7 +112,7 @@ impl<'a> Lines<'a> {
         let mut text = String::from_utf8(bytes).map_err(io::Error::other)?;
         text.truncate(text.trim_end_matches(PADDING).len());
         if text.contains('\0') {
-            return Err(io::Error::other(UNMARKED_UTF_16));
+            return Err(self.refuse_line(UNMARKED_UTF_16.into()));
         }
         // Files that were joined each bring their own byte-order mark.
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());

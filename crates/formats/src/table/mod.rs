@@ -171,6 +171,11 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Returns the number of the line that [`Self::advance`] has failed on, if it can go on with the next.
+    pub fn pass_refused_line(&mut self) -> Option<usize> {
+        self.parser.get_mut().pass_refused_line()
+    }
+
     /// Returns whether a line that starts with `#` looks like data, since an id such as `#12` may begin a CSV row.
     fn could_be_row(&self, line: &str) -> bool {
         let is_word = line.split_once('#').is_some_and(|(_, rest)| rest.starts_with(char::is_alphanumeric));
