@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+
 from experiments import EXPERIMENTS, RUNS, Run, tolerance
 from layouts import Box, corridor, crowd_speed, door, single_file_speed
 from speed import ROOT

@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+
 from speed import peer_python
 from tracks import Floats
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from layouts import Box, group, leave_by, project, wall
 from speed import Point
 from tracks import Tracks

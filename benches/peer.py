@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from experiments import RUNS, Passage
 from speed import ROOT
 from tracks import Tracks

@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from layouts import Box, simulate
 from numpy.typing import NDArray
+
+from layouts import Box, simulate
 
 Floats = NDArray[np.float64]
 # A speed is taken over this many seconds to each side. That spans a stride, so the sway of a head does not count.

@@ -4,6 +4,7 @@ import numpy as np
 import pedpy
 import pytest
 import shapely
+
 import throng
 
 LINE = [(3, -4), (3, 4)]

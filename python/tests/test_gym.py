@@ -1,9 +1,10 @@
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import check_env
+
 import throng
 import throng.gym
-from gymnasium.utils.env_checker import check_env
 
 NAME = "throng/Crossing-v0"
 
@@ -44,3 +45,9 @@ def test_the_vector_form_is_native_seeded_and_resets_on_the_next_step():
         episodes += was_over.sum()
     assert episodes >= 64
     assert (envs.reset(seed=0)[0] == first).all()
+
+
+def test_each_world_starts_like_one_environment_with_the_next_seed():
+    together = gymnasium.make_vec(NAME, num_envs=3).reset(seed=4)[0]
+    alone = [gymnasium.make(NAME).reset(seed=seed)[0] for seed in (4, 5, 6)]
+    assert np.array_equal(together, alone)

@@ -10,8 +10,9 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
-import throng
 from PIL import Image
+
+import throng
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+
 import throng
 
 
@@ -47,6 +48,26 @@ def test_a_lidar_sees_a_door_only_while_it_is_shut_and_only_its_own_floor():
     assert sim.scan(robot, ahead) == pytest.approx([18]) and not sim.nearest(robot, 1).mask.any()
     sim.shut_door("middle")
     assert sim.scan(robot, ahead) == pytest.approx([8], abs=0.1)
+
+
+@pytest.mark.parametrize("x", [9, 11.9, 12.1, 13.5])
+def test_a_ray_follows_a_flight_to_the_floor_at_its_other_end(x):
+    scene = throng.Scene()
+    scene.walkable((0, 0, 30, 8))
+    scene.walkable((14, 0, 22, 8), layer="upper", height=3)
+    scene.stairs(("ground", (10, 4)), ("upper", (14, 4)), 1.4)
+    scene.place([(16, 4)])
+    robot = scene.driven((x, 4), layer="upper" if x > 12 else "ground")
+    sim = scene.start()
+    both_ways = throng.Lidar(2, range=30)
+    assert sim.scan(robot, both_ways) == pytest.approx([x, 22 - x], abs=0.01)
+    sim.add((18, 4), layer="upper", radius=0.2)
+    assert sim.scan(robot, both_ways) == pytest.approx([x, 17.8 - x], abs=0.01)
+
+
+def test_a_mask_of_numbers_is_not_read_as_indices(hall):
+    with pytest.raises(throng.CommandError, match="booleans"):
+        hall.batch(3).reset([1, 0, 0])
 
 
 def test_noise_has_its_size_and_repeats_after_a_restore():

@@ -1,6 +1,7 @@
 import numpy as np
 import pyrvo
 import pytest
+
 from throng import rvo2
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+
 import throng
 
 
@@ -45,9 +46,30 @@ def test_an_error_has_its_file_and_line_and_survives_a_pickle(tmp_path):
 
 
 def test_a_misspelt_attribute_is_reported(hall):
-    hall.fill((4, -3, 6, 3), 2, "east", pref_sped=1)
-    with pytest.warns(throng.ThrongWarning, match="pref_sped"):
+    with pytest.raises(throng.CommandError, match="did you mean pref_speed"):
+        hall.fill((4, -3, 6, 3), 2, "east", pref_sped=1)
+    hall.fill((4, -3, 6, 3), 2, "east", wheelchiar=True)
+    with pytest.warns(throng.ThrongWarning, match="wheelchiar"):
         hall.start()
+
+
+def test_a_speed_above_the_limit_is_reported(hall):
+    hall.fill((4, -3, 6, 3), 2, "east", pref_speed=3)
+    with pytest.warns(throng.ThrongWarning, match="max_speed of 2.5"):
+        hall.start()
+
+
+def test_a_door_takes_a_parameter():
+    scene = throng.Scene(duration=60)
+    scene.walkable((0, 0, 8, 8))
+    scene.parameter("width", 1.0)
+    scene.door("door", (8, 3), (8, "{3 + width}"))
+    scene.exit("out", (8.5, 3, 9.5, 4))
+    scene.fill((3, 1, 7, 7), 30, "out")
+    narrow, wide = (scene.run(set={"width": width}).summary["clearance_time"] for width in (1, 2))
+    assert wide < 0.7 * narrow
+    with pytest.raises(throng.CommandError, match="both varied and set"):
+        scene.sweep({"width": [1, 2]}, set={"width": 3})
 
 
 def test_a_hole_in_a_fill_stays_empty():

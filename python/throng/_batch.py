@@ -67,6 +67,8 @@ class Batch:
             indices = np.unique(np.arange(len(self))[chosen]) if chosen.size else chosen
         except IndexError as error:
             raise CommandError(f"worlds must be a mask or indices for {len(self)} worlds: {error}") from None
+        if chosen.dtype != np.bool_ and len(indices) < len(chosen):
+            raise CommandError("worlds repeats an index; a mask must be of booleans, not of 0 and 1")
         self._native.reset(indices.tolist())
 
     @property
@@ -134,7 +136,7 @@ class Batch:
         return np.column_stack([self.positions[own][:, :2], np.arctan2(facings[:, 1], facings[:, 0])])
 
     def prefer(self, velocities: ArrayLike) -> None:
-        """Gives everyone a preferred velocity, from an array like `positions`. The places of absent agents are ignored."""
+        """Gives everyone who is present a preferred velocity, from an array like `positions`. The places of absent agents are ignored."""
         array = floats(velocities, "velocities")
         if array.ndim != 3:
             raise CommandError(f"the velocities need the shape ({len(self)}, {self._native.width()}, 2), not {array.shape}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import difflib
 from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -26,6 +27,9 @@ OF_GROUP = {"layer", "moving", "party", "party_size", "premove"}
 
 
 def profile_element(name: str, values: Mapping[str, Any]) -> Element:
+    for key in values.keys() - COMMON:
+        if meant := difflib.get_close_matches(key, [*COMMON, "radius"], 1, cutoff=0.85):
+            raise CommandError(f"{key} is no property; did you mean {meant[0]}?")
     common = properties_element("Common", {key: it for key, it in values.items() if key in COMMON})
     models = [properties_element(tag, it) for tag, it in values.items() if isinstance(it, Mapping)]
     own = {key: it for key, it in values.items() if key not in COMMON and not isinstance(it, Mapping)}
@@ -37,8 +41,15 @@ def obstacle_set(outlines: Iterable[Floats], closed: bool, attributes: Mapping[s
     return Element("ObstacleSet", *obstacles, type="explicit", **attributes)
 
 
-def ends(start: ArrayLike, end: ArrayLike) -> dict[str, float]:
-    numbers = [*geometry.point(start, "start"), *geometry.point(end, "end")]
+def coordinates(point: Any, name: str) -> list[float | str]:
+    """Returns x and y, either of which may be a text with a parameter in it."""
+    if isinstance(point, tuple | list) and len(point) == 2 and any(isinstance(it, str) for it in point):
+        return list(point)
+    return list(geometry.point(point, name))
+
+
+def ends(start: ArrayLike, end: ArrayLike) -> dict[str, float | str]:
+    numbers = [*coordinates(start, "start"), *coordinates(end, "end")]
     return dict(zip(["from_x", "from_y", "to_x", "to_y"], numbers, strict=True))
 
 

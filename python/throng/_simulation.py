@@ -310,7 +310,10 @@ class Simulation:
         """Adds agents, and returns their ids. Each other array has one value for all, or one for each.
 
         `goal` is the name of an exit or a goal, or points. `properties` are those of a profile, such as radius and pref_speed.
+        An agent that is sent to a point waits there and never finishes, so `run` lasts for the whole duration.
         """
+        if "velocity" in properties:
+            raise CommandError("velocity is no property; did you mean velocities?")
         places = points(positions, "positions")
         count = len(places)
         columns = newcomers(
@@ -340,7 +343,7 @@ class Simulation:
         velocity: ArrayLike | None = None,
         **properties: ArrayLike,
     ) -> None:
-        """Changes agents, with the arguments of `add`.
+        """Changes agents' goals, states, velocity or properties, which take the values that they take in `add`.
 
         A point replaces an agent's goal until it leaves its state, so someone who was heading for an exit leaves on reaching it.
         Add `state="Standing"` for them to stay there.

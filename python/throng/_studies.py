@@ -79,6 +79,8 @@ def sweep(
     values: dict[str, list[Any]] = {}
     for name, own in vary.items():
         values[name] = [] if isinstance(own, str) or not isinstance(own, Iterable) else list(itertools.islice(own, MOST_RUNS + 1))
+        if name in settings:
+            raise CommandError(f"{name} cannot be both varied and set")
         if not values[name]:
             raise CommandError(f"{name} needs a list of values, not {own!r}")
     seeds = seeds_of(project, seeds, {**settings, **{name: own[0] for name, own in values.items()}})

@@ -102,8 +102,10 @@ class Worlds:
             raise gymnasium.error.ResetNeeded("call reset() first")
         return self.batch
 
-    def start(self, random: np.random.Generator) -> None:
-        self.batch = self.scene.batch(self.count, int(random.integers(2**62)), history=self.history)
+    def start(self, seed: int | None, random: np.random.Generator) -> None:
+        """Starts world i from `seed + i`, as Gymnasium's own vector environments do."""
+        first = int(random.integers(2**62)) if seed is None else seed % 2**63
+        self.batch = self.scene.batch(self.count, first, history=self.history)
 
     def observe(self) -> tuple[Observations, Floats, Floats]:
         """Returns the observations, the distance to the goal, and the gap to the nearest body."""
@@ -189,7 +191,7 @@ class CrossingEnv(gymnasium.Env[Observations, Observations]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, dict[str, Any]]:
         super().reset(seed=seed)
-        self._worlds.start(self.np_random)
+        self._worlds.start(seed, self.np_random)
         return self._worlds.observe()[0][0], {}
 
     def step(self, action: Observations) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
@@ -238,7 +240,7 @@ class CrossingVectorEnv(gymnasium.vector.VectorEnv[Observations, Observations, N
         super().reset(seed=seed)
         mask = (options or {}).get("reset_mask")
         if mask is None:
-            self._worlds.start(self.np_random)
+            self._worlds.start(seed, self.np_random)
         else:
             self.batch.reset(mask)
         self._is_over[slice(None) if mask is None else mask] = False

@@ -75,15 +75,17 @@ fn the_headers_are_generated_from_the_source() {
         ("throng.h", OWN_HEAD, &["boundary.rs", "lifecycle.rs", "reading.rs", "changing.rs"][..]),
         ("menge_c_api.h", MENGE_HEAD, &["menge/mod.rs"]),
     ] {
-        let mut config = cbindgen::Config::default();
-        config.language = cbindgen::Language::C;
-        config.header = Some(head.into());
-        config.include_guard = Some(name.to_uppercase().replace('.', "_"));
-        config.cpp_compat = true;
-        config.usize_is_size_t = true;
-        config.line_length = 130;
-        config.style = cbindgen::Style::Both;
-        config.documentation_style = cbindgen::DocumentationStyle::C99;
+        let mut config = cbindgen::Config {
+            language: cbindgen::Language::C,
+            header: Some(head.into()),
+            include_guard: Some(name.to_uppercase().replace('.', "_")),
+            cpp_compat: true,
+            usize_is_size_t: true,
+            line_length: 130,
+            style: cbindgen::Style::Both,
+            documentation_style: cbindgen::DocumentationStyle::C99,
+            ..Default::default()
+        };
         config.enumeration.rename_variants = cbindgen::RenameRule::QualifiedScreamingSnakeCase;
         let builder = cbindgen::Builder::new().with_config(config);
         let builder = sources.iter().fold(builder, |builder, source| builder.with_src(here("src").join(source)));

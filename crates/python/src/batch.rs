@@ -16,6 +16,9 @@ const LARGEST: f64 = 7e4;
 
 type World = throng::Simulation;
 
+/// These are the range and the hit of each ray in each world.
+type Scans<'py> = (Shaped<'py, f64, [usize; 2]>, Shaped<'py, i64, [usize; 2]>);
+
 #[pyclass(module = "throng._native")]
 pub struct Batch {
     batch: throng::Batch,
@@ -321,12 +324,7 @@ impl Batch {
         worlds.try_for_each(|(world, id)| world.release(id.into())).map_err(refusal)
     }
 
-    fn scan<'py>(
-        &self,
-        py: Python<'py>,
-        ids: Vec<u32>,
-        lidar: &Lidar,
-    ) -> PyResult<(Shaped<'py, f64, [usize; 2]>, Shaped<'py, i64, [usize; 2]>)> {
+    fn scan<'py>(&self, py: Python<'py>, ids: Vec<u32>, lidar: &Lidar) -> PyResult<Scans<'py>> {
         let echoes = self.ask(py, &ids, |world, id| world.scan(id, &lidar.0))?;
         let shape = [echoes.len(), lidar.0.angles().len()];
         let (ranges, hits) = echo_columns(echoes.iter().flatten());

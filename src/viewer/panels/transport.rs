@@ -50,6 +50,10 @@ fn status(session: &Session) -> String {
         _ if run.info.is_blank() => "Nothing to play yet".into(),
         _ if session.clock.is_seeking => format!("On the way to {clock:.1} s…"),
         (Some(Ending::AllFinal), _) if session.runs.len() == 1 => format!("Everyone finished after {clock:.1} s"),
+        // Only a run that follows a program ends before its limit.
+        (Some(Ending::Duration), _) if !run.info.is_recording && clock + run.info.time_step < run.info.duration => {
+            format!("{clock:.1} s, which is as far as the program has gone")
+        }
         (Some(Ending::Duration), _) if session.runs.len() == 1 && !run.info.is_recording => {
             format!("Stopped at the limit of {} s", run.info.duration)
         }

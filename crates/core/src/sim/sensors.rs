@@ -116,7 +116,7 @@ impl Sighting {
 /// A contact is a driven agent, and something that it has run into or been run into by.
 pub type Contact = (AgentId, Object);
 
-/// These are the senses of a crowd's agents. Bodies are discs, and only those on an agent's own floor count.
+/// These are the senses of a crowd's agents. Bodies are discs. Only an agent's own floor counts, but a ray follows a flight.
 pub trait Sensors {
     /// Returns one echo for each ray.
     fn scan(&self, id: AgentId, lidar: &Lidar) -> Result<Vec<Echo>, CommandError>;

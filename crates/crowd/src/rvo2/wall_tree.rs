@@ -112,7 +112,7 @@ impl WallTree {
 
     pub fn build(&mut self) {
         self.nodes.clear();
-        let mut waiting: Vec<(Option<(usize, usize)>, Vec<usize>)> = vec![(None, (0..self.vertices.len()).collect())];
+        let mut waiting = vec![(None::<(usize, usize)>, (0..self.vertices.len()).collect::<Vec<_>>())];
         while let Some((parent, edges)) = waiting.pop() {
             if edges.is_empty() {
                 continue;

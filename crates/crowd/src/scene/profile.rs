@@ -153,13 +153,17 @@ impl Profile {
     }
 
     fn check_sense(&self, node: Node, loader: &mut Loader) {
-        let AgentParams { radius, neighbor_dist, max_neighbors, .. } = self.draw(0);
+        let AgentParams { radius, neighbor_dist, max_neighbors, pref_speed, max_speed, .. } = self.draw(0);
         let place = |name| node.first("Common").map_or(node.place(), |common| common.place_of(name));
         if max_neighbors > 0 && neighbor_dist > 0.0 && 2.0 * radius > neighbor_dist {
             let message = format!(
                 "with a radius of {radius} m, bodies touch before they come within neighbor_dist ({neighbor_dist} m)"
             );
             loader.report.warning(place("r"), message).hint("lengths are in metres: a person's radius is about 0.2");
+        }
+        if pref_speed > max_speed && max_speed > 0.0 && self.draw(1).pref_speed == pref_speed {
+            let message = format!("they will move at their max_speed of {max_speed} m/s, not at {pref_speed} m/s");
+            loader.report.warning(place("pref_speed"), message).hint("raise max_speed as well");
         }
         if neighbor_dist > MAX_RANGE {
             loader
