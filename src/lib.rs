@@ -48,5 +48,5 @@ pub use throng_engine::{Element, Error, Event, Group, Options, Scene, Simulation
 
 /// The programs in the manual are compiled and run as tests.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/embedding.md"))]
+#[doc = include_str!("../docs/embedding.md")]
 struct Manual;
