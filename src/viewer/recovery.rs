@@ -69,3 +69,13 @@ impl Recovery {
         }
     }
 }
+
+#[test]
+fn stored_work_of_version_1_is_recovered() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("1.json"), include_str!("../../tests/fixtures/unsaved-1.json")).unwrap();
+    let (_claim, work) = Recovery::in_folder(Some(folder.path().into())).abandoned().unwrap();
+    let draft = Draft::recover(&work).unwrap();
+    assert!(draft.is_untitled() && draft.is_edited());
+    assert_eq!(draft.items.len(), 1);
+}
