@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import pedpy  # type: ignore[import-untyped]
+import pedpy
 
 # At the mouth of the passage in rimea-12.
 LINE, AREA, FRAMES = [(0, -0.5), (0, 0.5)], [(-2, -1), (0, -1), (0, 1), (-2, 1)], (150, 500)

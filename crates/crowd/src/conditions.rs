@@ -12,6 +12,8 @@ pub struct Conditions<'a> {
     /// This is true if the scene and the behaviour are separate files, as in Menge.
     pub has_menge_form: bool,
     pub flows: Flows,
+    /// This says whether slopes slow people. Without it, they do unless the files have Menge's form.
+    pub slopes: Option<bool>,
     /// This integrator replaces that of the scene.
     pub integrator: Option<&'a str>,
     pub duration: f64,

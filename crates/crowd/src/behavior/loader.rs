@@ -63,6 +63,8 @@ pub(crate) struct Loader {
     pub read_walks: WalkReader,
     pub read_slices: SliceReader,
     pub allows_empty: bool,
+    /// This is true if the scene has slopes or surfaces for routes to price.
+    pub has_terrain: bool,
     has_menge_form: bool,
     elements_made: u32,
     /// The scope identifies the part of the files that is being read.
@@ -95,6 +97,7 @@ impl Loader {
             guidance_names: Vec::new(),
             waypoints: Vec::new(),
             routing: None,
+            has_terrain: false,
             model: "",
             is_calibrated: false,
             meshes: Vec::new(),

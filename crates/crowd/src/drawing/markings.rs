@@ -1,6 +1,7 @@
-//! This module draws what is painted on the floor: sources, the places of queues, doors, escalators' arrows, and
+//! This module draws what is painted on the floor: surfaces, sources, the places of queues, doors, escalators' arrows, and
 //! detectors.
 
+use crate::site::SurfaceKind;
 use crate::step::Crowd;
 use glam::{DVec2, DVec3};
 use throng_core::draw::{Align, Anchor, Canvas, Color, Primitive, theme};
@@ -11,6 +12,14 @@ pub(crate) fn draw(crowd: &Crowd, canvas: &mut Canvas) {
     let mut canvas = canvas.push();
     let on = |layer: u8| move |point: &DVec2| point.extend(world.site.height_on(*point, layer) + 0.03);
     canvas.depth_mask(false).line_width(1.5).text_size(11.0);
+    for surface in &world.site.surfaces {
+        let color = Color::hex(match surface.kind {
+            SurfaceKind::Pavement => 0xc9b99a,
+            SurfaceKind::Grass => 0x5d9c48,
+            SurfaceKind::Road => 0x6b6f78,
+        });
+        patch(&surface.outline, on(surface.layer), color, 0.35, &mut canvas);
+    }
     for (outline, layer) in crowd.plan.sources.iter().filter_map(|source| Some((source.outline()?, source.entry.layer)))
     {
         patch(outline, on(layer), theme::SOURCE, 0.16, &mut canvas);

@@ -15,6 +15,7 @@ mod parties;
 mod queues;
 mod rakes;
 mod reasons;
+mod slopes;
 mod smoke;
 mod trains;
 
@@ -156,6 +157,9 @@ impl Facilities {
         }
         if !(site.doors.is_empty() && site.lifts.is_empty() && site.smoke.is_none()) {
             all.push(Box::new(news::News));
+        }
+        if site.has_slopes {
+            all.push(Box::new(slopes::Slopes));
         }
         if !site.rakes.is_empty() {
             all.push(Box::new(rakes::Rakes));

@@ -7,7 +7,7 @@ use crate::conditions::Conditions;
 use crate::models::Model;
 use crate::scene::{
     Origins, Profile, Query, Source, VisibilityAttrs, check_children, detectors, doors, generator, group, guidance,
-    habits, layers, lifts, obstacles, profile, smoke, source, trains,
+    habits, layers, lifts, obstacles, profile, smoke, source, surfaces, trains,
 };
 use crate::site::{Elevation, Parties, SearchSettings, Site};
 use crate::step::{Integrator, SubdivideAttrs};
@@ -28,6 +28,7 @@ const PARTS: &[&str] = &[
     "Escalator",
     "Door",
     "Rake",
+    "Surface",
     "Lift",
     "Train",
     "GateLine",
@@ -83,6 +84,7 @@ pub(super) const PLAIN_TAGS: &[Spec] = &[
     layers::ESCALATOR,
     layers::FLOOR,
     layers::RAKE,
+    surfaces::SURFACE,
     lifts::LIFT,
     trains::TRAIN,
     habits::SIGN,
@@ -156,6 +158,11 @@ pub(super) fn read<'a>(
     let bare = Site::new(outlines, search, elevation, loader.layers.clone());
     let mut site = Site { dynamic, doors, guidance, lifts, rakes, signs, habits, ..bare };
     site.railings.extend(platform_edges);
+    site.surfaces = surfaces::read_all(root, loader);
+    // The slopes of a mesh are often stairs, which a hiking function does not describe.
+    site.has_slopes =
+        conditions.slopes.unwrap_or(!conditions.has_menge_form) && site.elevation.is_some() && site.floors().is_none();
+    loader.has_terrain = site.has_terrain();
     site.smoke = smoke::read_all(root, &site, conditions.duration, loader);
     if let Some(layer) = root.first("Layer").filter(|_| site.floors().is_some()) {
         let problem = loader.report.error(layer.place(), "a scene cannot have both layers and the floors of a mesh");

@@ -24,6 +24,7 @@ pub(crate) use free_space::{FreeSpace, Lattice, Ring, WIDEST_PLAN, disc, solids_
 pub(crate) use layers::{Layer, Layers, Pace, StairFlight};
 pub(crate) use mesh::{Crossing, Mesh, Polygon, PolygonId, Portal, Route, line_through};
 pub(crate) use roadmap::Roadmap;
+pub(crate) use shortest::shortest_path;
 pub(crate) use throng_core::frame::STOREY;
 pub(crate) use tile::Tile;
 pub(crate) use vector_field::VectorField;

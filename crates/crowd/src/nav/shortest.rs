@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 /// Returns the nodes of the cheapest path from `start` to `goal`, and its cost.
 /// `estimate` must never exceed the cost that remains. Ties go to the lower node.
-pub(super) fn shortest_path<I: IntoIterator<Item = (u32, f64)>>(
+pub(crate) fn shortest_path<I: IntoIterator<Item = (u32, f64)>>(
     nodes: usize,
     [start, goal]: [u32; 2],
     mut links: impl FnMut(u32) -> I,

@@ -11,6 +11,7 @@ mod footprint;
 mod levels;
 mod route_map;
 mod router;
+mod terrain;
 mod trip;
 mod world;
 
@@ -79,6 +80,8 @@ pub(crate) struct Routing {
     /// This mask holds every obstacle class that some wall has.
     classes: u32,
     map_sets: Vec<MapsByWallClass>,
+    /// The grids are keyed by obstacle classes and layer.
+    terrain: Arc<Cache<(u32, u8), terrain::TerrainGrid>>,
     /// The facilities add these costs to every map.
     costs: Vec<RouteCost>,
     /// The user has set these slider values in place of those in the files.
@@ -233,6 +236,10 @@ impl Routing {
         let site = &world.site;
         let widest = kinds.clone().map(|params| params.radius).fold(0.0, f32::max);
         let area = world.info.bounds.grown(2.0 + 5.0 * f64::from(widest));
+        let area = site.surfaces.iter().fold(area, |area, surface| area.union(surface.bounds.grown(2.0)));
+        // The way round a hill can lie well outside everything else in the scene.
+        let area =
+            area.grown(if site.has_slopes && config.router.is_some() { area.size().max_element() / 2.0 } else { 0.0 });
         refuse_too_large(world, area, config, report)?;
         let frame = area.grown(5.0 + area.size().max_element() / 4.0);
         let lattice = Lattice::around(area);
@@ -273,6 +280,7 @@ impl Routing {
             area,
             classes,
             map_sets,
+            terrain: Arc::default(),
             costs,
             sliders: [None; 3],
             sketch: Arc::default(),

@@ -25,7 +25,7 @@ const COMPANY_RANGE: f64 = 2.5;
 /// In company, an agent gives up this share of the gap that it likes to keep from walls.
 const GAP_GIVEN_UP: f64 = 0.75;
 /// The multiples of the golden ratio have evenly spread fractional parts, which staggers the agents' checks and plans.
-const GOLDEN: f64 = 0.618_033_988_749_895;
+pub(super) const GOLDEN: f64 = 0.618_033_988_749_895;
 
 #[derive(Clone)]
 pub(crate) struct Trip {
@@ -81,7 +81,7 @@ fn passes_limited_door(agent: Agent, to: DVec2) -> bool {
 }
 
 /// Returns how far an agent is in company, from 0 to 1.
-fn company(agent: Agent) -> f64 {
+pub(super) fn company(agent: Agent) -> f64 {
     let is_near = |other: &Agent| {
         other.slot != agent.slot && other.position().distance_squared(agent.position()) < COMPANY_RANGE * COMPANY_RANGE
     };

@@ -23,6 +23,7 @@ mod query;
 pub(crate) mod smoke;
 pub(crate) mod source;
 mod spawn_area;
+pub(crate) mod surfaces;
 pub(crate) mod trains;
 
 pub(crate) use audit::audit;

@@ -1,7 +1,7 @@
 //! The site is the place that a crowd moves in. It never changes after loading.
 
 use super::{
-    Door, DynamicObstacleSet, Elevation, Ground, Habits, Lift, Opening, Rake, Sign, Smoke, TrackedMesh, Train,
+    Door, DynamicObstacleSet, Elevation, Ground, Habits, Lift, Opening, Rake, Sign, Smoke, Surface, TrackedMesh, Train,
 };
 use crate::nav::{FreeSpace, Guidance, Lattice, Layers, Mesh, Outline, PolygonId, Spot, Walls};
 use glam::DVec2;
@@ -20,6 +20,9 @@ pub(crate) struct Site {
     pub lifts: Vec<Lift>,
     pub trains: Vec<Train>,
     pub rakes: Vec<Rake>,
+    pub surfaces: Vec<Surface>,
+    /// This is true if the slopes of the elevation slow people, and count in their routes.
+    pub has_slopes: bool,
     pub signs: Vec<Sign>,
     pub smoke: Option<Smoke>,
     /// Each profile has its habits.
@@ -81,6 +84,8 @@ impl Site {
             lifts: Vec::new(),
             trains: Vec::new(),
             rakes: Vec::new(),
+            surfaces: Vec::new(),
+            has_slopes: false,
             signs: Vec::new(),
             smoke: None,
             habits: Vec::new(),

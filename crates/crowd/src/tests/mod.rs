@@ -16,6 +16,7 @@ mod routes;
 mod scene;
 mod soak;
 mod steering;
+mod terrain;
 
 use crate::behavior::{Agent, InState};
 use crate::{Conditions, Crowd, Elements};
@@ -34,6 +35,7 @@ pub(super) struct Lab {
     files: Vec<(&'static str, Vec<u8>)>,
     model: &'static str,
     flows: Flows,
+    pub slopes: Option<bool>,
     groups: usize,
     seed: u64,
 }
@@ -45,6 +47,7 @@ pub(super) fn lab(behavior: &str) -> Lab {
         files: vec![("floor.nav", MESH.into())],
         model: "orca",
         flows: Flows::Design,
+        slopes: None,
         groups: 0,
         seed: 1,
     }
@@ -177,6 +180,7 @@ impl Lab {
             read_walks: throng_formats::read_walks,
             read_slices: throng_formats::read_slices,
             allows_empty: false,
+            slopes: self.slopes,
             has_menge_form: true,
             flows: self.flows,
             integrator: None,

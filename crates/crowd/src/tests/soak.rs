@@ -29,6 +29,7 @@ fn open(path: &Path, model: &str, duration: Option<f64>, change: impl Fn(&mut Do
         read_walks: throng_formats::read_walks,
         read_slices: throng_formats::read_slices,
         allows_empty: false,
+        slopes: None,
         has_menge_form: false,
         flows: Flows::Design,
         integrator: None,

@@ -29,6 +29,11 @@ attributes! {
             "Whether declared doors, gates, stairs and escalators keep to their design capacities",
         )
         .or("design"),
+        slopes: Option<bool> = Attr::flag(
+            "slopes",
+            "Whether the slopes of the elevation slow people and count in routes; without it, only in a one-file project",
+        )
+        .optional(),
         duration: Located<'a, f64> =
             Attr::number("duration", "s", "The run ends then at the latest").or("400").at_least(0.0),
         time_step: f64 =
@@ -119,6 +124,7 @@ impl Registry {
             read_walks: throng_formats::read_walks,
             read_slices: throng_formats::read_slices,
             flows: attrs.flows,
+            slopes: attrs.slopes,
             model_named_at: request.model.is_none().then_some(attrs.model.place),
             integrator: request.integrator.as_deref(),
             duration: request.duration.unwrap_or(attrs.duration.value),

@@ -329,7 +329,7 @@ fn every_kind_of_element_can_come_from_outside() {
     ] {
         registry.add(element);
     }
-    let project = r#"<Project model="mine"><Experiment><Integrator type="mine"/><SpatialQuery type="mine"/><Elevation type="mine"/>
+    let project = r#"<Project slopes="0" model="mine"><Experiment><Integrator type="mine"/><SpatialQuery type="mine"/><Elevation type="mine"/>
         <AgentProfile name="p"><mine zeal="2"/></AgentProfile><AgentGroup><ProfileSelector type="mine"/>
         <StateSelector type="mine"/><Generator type="mine" size="3"/></AgentGroup><ObstacleSet type="mine"/></Experiment>
         <BFSM><GoalSet id="0"><Goal type="mine" id="0"/></GoalSet><State name="Go"><GoalSelector type="explicit" goal_set="0" goal="0"/>

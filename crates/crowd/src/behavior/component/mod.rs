@@ -4,6 +4,7 @@ mod direct;
 mod field;
 mod guided;
 mod mesh;
+mod over_terrain;
 mod own_mesh;
 mod planned;
 mod roadmap;

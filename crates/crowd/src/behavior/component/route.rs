@@ -2,7 +2,7 @@
 
 use super::direct::StraightToGoal;
 use super::planned::Planner;
-use super::{BlendAttrs, VelComponent};
+use super::{BlendAttrs, VelComponent, over_terrain};
 use crate::agents::{Hindrance, Intent, Key, Memory};
 use crate::behavior::goal::{POINT, PointAttrs};
 use crate::behavior::{Agent, Factory, Loader, Steering};
@@ -102,15 +102,16 @@ fn read_route(attrs: RouteAttrs, loader: &mut Loader) -> Option<Box<dyn VelCompo
     };
     let points: Vec<Waypoint> = attrs.node.all(POINT.tag).filter_map(waypoint).collect();
     loader.waypoints.extend(&points);
-    Some(if points.is_empty() {
+    Some(if points.is_empty() && !loader.has_terrain {
         Box::new(router)
     } else {
-        Box::new(Sketched { router, points, passed: loader.state_scoped_key() })
+        let terrain = loader.has_terrain.then(|| loader.state_scoped_key());
+        Box::new(Sketched { router, points, passed: loader.state_scoped_key(), terrain })
     })
 }
 
 /// This pairs a router with a destination. Without one, the router leads to the agent's goal.
-struct Bound<'a>(&'a Router, Option<Destination>);
+pub(super) struct Bound<'a>(pub &'a Router, pub Option<Destination>);
 
 impl Planner for Bound<'_> {
     type Path = Trip;
@@ -177,16 +178,28 @@ struct Sketched {
     points: Vec<Waypoint>,
     /// Each agent keeps the number of waypoints that it has passed under this key.
     passed: Key,
+    /// In a scene with slopes or surfaces, each agent keeps its way over them under this key.
+    terrain: Option<Key>,
+}
+
+impl Sketched {
+    fn steer_to(&self, to: Option<Destination>, steering: &mut Steering) -> Intent {
+        match (self.terrain, to) {
+            (Some(key), _) => over_terrain::steer(&self.router, key, to, steering),
+            (None, Some(_)) => Bound(&self.router, to).steer_along(steering),
+            (None, None) => self.router.steer(steering),
+        }
+    }
 }
 
 impl VelComponent for Sketched {
     fn steer(&self, steering: &mut Steering) -> Intent {
         let agent = steering.agent;
         let passed = steering.memory.get::<usize>(self.passed).copied().unwrap_or(0);
-        let Some(&waypoint) = self.points.get(passed) else { return self.router.steer(steering) };
+        let Some(&waypoint) = self.points.get(passed) else { return self.steer_to(None, steering) };
         let point = waypoint.point;
         let to = Destination { shape: Shape::Point(point), layer: waypoint.layer_for(agent), shared: None };
-        let intent = Bound(&self.router, Some(to)).steer_along(steering);
+        let intent = self.steer_to(Some(to), steering);
         if agent.layer() == to.layer && agent.position().distance(point) < PASSED && is_clear(agent.narrow(), point) {
             steering.memory.set(self.passed, passed + 1);
             steering.memory.forget(self.router.key);
@@ -196,11 +209,27 @@ impl VelComponent for Sketched {
 
     fn forget_path(&self, memory: &mut Memory) {
         self.router.forget_path(memory);
+        if let Some(key) = self.terrain {
+            memory.forget(key);
+        }
     }
 
     fn explain(&self, steering: &mut Steering, out: &mut Explanation) {
         let passed = steering.memory.get::<usize>(self.passed).copied().unwrap_or(0);
-        out.note("Points passed", format!("{passed} of {}", self.points.len()), "Of those that the component lists");
+        if !self.points.is_empty() {
+            out.note(
+                "Points passed",
+                format!("{passed} of {}", self.points.len()),
+                "Of those that the component lists",
+            );
+        }
+        if let Some(left @ 1..) = self.terrain.map(|key| over_terrain::corners_left(key, steering)) {
+            out.note(
+                "Corners to come",
+                left.to_string(),
+                "Slopes or surfaces bend its way. The route shown leads to the next",
+            );
+        }
         self.router.explain(steering, out);
     }
 }

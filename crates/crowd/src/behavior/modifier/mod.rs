@@ -11,6 +11,11 @@ use crate::agents::Intent;
 use throng_core::input::{Attr, Spec, attributes};
 
 pub(crate) trait VelModifier: Send + Sync {
+    /// Says whether this sets the speed on slopes, so that they must not slow the agent a second time.
+    fn allows_for_slope(&self) -> bool {
+        false
+    }
+
     fn adapt(&self, steering: &mut Steering, intent: Intent) -> Intent;
 }
 

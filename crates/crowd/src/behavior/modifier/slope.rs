@@ -43,6 +43,10 @@ struct Slope {
 }
 
 impl VelModifier for Slope {
+    fn allows_for_slope(&self) -> bool {
+        true
+    }
+
     fn adapt(&self, steering: &mut Steering, intent: Intent) -> Intent {
         let agent = steering.agent;
         let direction = intent.direction.as_dvec2();

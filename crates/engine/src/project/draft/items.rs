@@ -179,7 +179,7 @@ fn role(node: Node) -> Option<Role> {
         "line" => Role::Line,
         "goal" | "place" | "counter" | "refuge" => Role::Goal,
         "generator" | "people" | "seating" => Role::People,
-        "area" | "room" | "smoke" => Role::Area,
+        "area" | "room" | "smoke" | "surface" => Role::Area,
         "layer" | "floor" | "storeys" => Role::Floor,
         "stairs" | "escalator" | "staircore" | "train" | "sign" | "rake" | "stroke" | "condition" => Role::Other,
         _ => return None,
