@@ -245,6 +245,9 @@ impl Planner {
                 Err(failure) => first_failure = first_failure.or((!reserves).then_some(failure)),
             }
         }
+        if let Some(plan) = self.plan_without_lattice(vehicle, start) {
+            return Ok(plan);
+        }
         let reason = match first_failure.unwrap_or(Failure::Blocked) {
             Failure::OutOfReach => {
                 "it cannot cover that distance in that time within the limits of speed and acceleration"
@@ -324,24 +327,52 @@ impl Planner {
         corridor
     }
 
-    /// Smooths a path so that it meets its records exactly, or else the lattice's rounding of them.
-    fn smoothed(&self, trip: &Trip, rough: Vec<Sample>, start: Option<Sample>) -> Option<Vec<Sample>> {
-        let ticks = ((trip.vehicle.ends[1].time / TICK).round() as i64 - trip.first_tick).max(0) as usize;
-        let corridor = self.corridor(trip, &rough, ticks);
-        let rounded = [rough[0], rough[rough.len() - 1]];
+    /// Returns the ticks between a car's records, and its states at the first and the last of them.
+    fn exact_ends(&self, trip: &Trip, start: Option<Sample>) -> (usize, [Sample; 2]) {
+        let ticks = ((trip.vehicle.ends[1].time / TICK).round() as i64 - trip.first_tick).max(0);
         // A record's time falls between two ticks, so the car is a little before its sensor or past it.
         let exact = |end: usize, tick: i64| {
-            let Passage { time, speed, .. } = trip.vehicle.ends[end];
-            Sample {
-                s: places(&self.road, trip.vehicle)[end] + speed * (tick as f64 * TICK - time),
-                speed,
-                ..rounded[end]
-            }
+            let Passage { time, speed, lane, .. } = trip.vehicle.ends[end];
+            let s = places(&self.road, trip.vehicle)[end] + speed * (tick as f64 * TICK - time);
+            Sample { s, speed, d: (lane - 0.5) * self.road.lane_width }
         };
-        let first = start.unwrap_or(exact(0, trip.first_tick));
-        let last = exact(1, trip.first_tick + ticks as i64);
-        let mean = (last.s - first.s) / (ticks.max(1) as f64 * TICK);
-        let top_speed = self.road.max_speed.map_or(f64::from(trip.top_speed) * DV, |limit| limit.max(mean));
+        (ticks as usize, [start.unwrap_or(exact(0, trip.first_tick)), exact(1, trip.first_tick + ticks)])
+    }
+
+    /// Returns the limit on the speed of a smooth path with this mean.
+    fn top_speed(&self, trip: &Trip, mean: f64) -> f64 {
+        self.road.max_speed.map_or(f64::from(trip.top_speed) * DV, |limit| limit.max(mean))
+    }
+
+    /// Plans a car that keeps its lane. Between close sensors, rounding to the lattice can make even a steady drive impossible.
+    fn plan_without_lattice(&self, vehicle: &Vehicle, start: Option<Sample>) -> Option<Plan> {
+        let trip = Trip::new(&self.road, vehicle, steps(vehicle).max(1));
+        let (ticks, [first, last]) = self.exact_ends(&trip, start);
+        let speed = (last.s - first.s) / (ticks as f64 * TICK);
+        if vehicle.ends[0].lane != vehicle.ends[1].lane || ticks < 2 || speed > self.road.max_speed.unwrap_or(f64::MAX)
+        {
+            return None;
+        }
+        let steady: Vec<_> =
+            (0..=ticks).map(|tick| Sample { s: first.s + speed * tick as f64 * TICK, speed, ..last }).collect();
+        let samples =
+            self.corridor(&trip, &steady, ticks).smooth([first, last], ticks, self.top_speed(&trip, speed))?;
+        Some(Plan {
+            vehicle: vehicle.clone(),
+            first_tick: trip.first_tick,
+            samples,
+            cost: 0.0,
+            lane_changes: 0,
+            residuals: [0.0; 3],
+        })
+    }
+
+    /// Smooths a path so that it meets its records exactly, or else the lattice's rounding of them.
+    fn smoothed(&self, trip: &Trip, rough: Vec<Sample>, start: Option<Sample>) -> Option<Vec<Sample>> {
+        let (ticks, [first, last]) = self.exact_ends(trip, start);
+        let corridor = self.corridor(trip, &rough, ticks);
+        let rounded = [rough[0], rough[rough.len() - 1]];
+        let top_speed = self.top_speed(trip, (last.s - first.s) / (ticks.max(1) as f64 * TICK));
         let smooth = |ends, ticks| corridor.smooth(ends, ticks, top_speed);
         let best = smooth([first, last], ticks).or_else(|| smooth([first, rounded[1]], rough.len() - 1));
         // A later section cannot begin anywhere but at the end of the one before.

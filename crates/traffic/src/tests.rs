@@ -187,6 +187,24 @@ fn cars_use_only_their_own_ramps_and_only_where_those_are() {
 }
 
 #[test]
+fn a_steady_car_is_kept_between_close_sensors() {
+    for (spacing, speed) in
+        [20.0, 51.0].into_iter().flat_map(|spacing| (10..34).map(move |speed| (spacing, f64::from(speed))))
+    {
+        let row = |section: u32| {
+            let [from, to] = [section, section + 1].map(|sensor| f64::from(sensor) * spacing);
+            format!("a,4,2,{},1,{speed},{},1,{speed},{from},{to}\n", from / speed, to / speed)
+        };
+        let (plans, failed) = plan_all(road(2, 600.0), &(0..5).map(row).collect::<String>());
+        assert_eq!(failed, [], "{speed} m/s, {spacing} m");
+        assert!(
+            plans.len() == 1 && plans[0].samples.iter().all(|it| (it.speed - speed).abs() < 1e-6),
+            "{speed} m/s, {spacing} m"
+        );
+    }
+}
+
+#[test]
 fn a_chain_of_sensors_gives_one_path_through_all_of_them() {
     let rows = "a,4,2,20.03,2,11,38,2,20,300,600\nb,4,2,3,1,15,43,1,15,0,600\na,4,2,0,1,18,20.03,2,11,0,300";
     let (plans, failed) = plan_all(road(2, 600.0), rows);
