@@ -80,8 +80,7 @@ pub(crate) struct Routing {
     /// This mask holds every obstacle class that some wall has.
     classes: u32,
     map_sets: Vec<MapsByWallClass>,
-    /// The grids are keyed by obstacle classes and layer.
-    terrain: Arc<Cache<(u32, u8), terrain::TerrainGrid>>,
+    terrain: Arc<Cache<terrain::TerrainKey, terrain::TerrainGrid>>,
     /// The facilities add these costs to every map.
     costs: Vec<RouteCost>,
     /// The user has set these slider values in place of those in the files.

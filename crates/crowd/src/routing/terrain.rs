@@ -7,6 +7,7 @@ use super::{Agent, Router, Trip, counts_for};
 use crate::nav::{Outline, Walls, shortest_path};
 use crate::site::Site;
 use glam::{DVec2, IVec2};
+use std::collections::BTreeSet;
 use throng_core::geom::{Bounds, Segment};
 use throng_core::spatial::Structure;
 
@@ -28,6 +29,15 @@ const SPREAD: f64 = 3.0;
 /// These are half of the directions. The others are their opposites.
 const DIRECTIONS: [[i32; 2]; 8] = [[1, 0], [2, 1], [1, 1], [1, 2], [0, 1], [-1, 2], [-1, 1], [-2, 1]];
 
+/// Agents with the same terrain key share a grid.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TerrainKey {
+    classes: u32,
+    layer: u8,
+    /// These dynamic sets are doors, or are present and do not move.
+    sets: BTreeSet<usize>,
+}
+
 pub(super) struct TerrainGrid {
     origin: DVec2,
     spacing: f64,
@@ -45,12 +55,13 @@ fn offset(direction: usize) -> IVec2 {
 }
 
 impl TerrainGrid {
-    fn new(site: &Site, area: Bounds, classes: u32, layer: u8) -> Self {
+    fn new(site: &Site, area: Bounds, key: &TerrainKey) -> Self {
+        let TerrainKey { classes, layer, .. } = *key;
         let line = |line: Segment| Outline::for_everyone(vec![line.start, line.end], false);
         let doors = site.openings.iter().filter_map(|opening| opening.line_on(layer));
         let lifts = site.lifts.iter().filter(|lift| lift.landings.iter().any(|landing| landing.layer == layer));
         let flights = site.layers.flights_of(layer).map(|flight| Outline::for_everyone(flight.footprint(), true));
-        let changing = site.dynamic.iter().filter(|set| set.motion.is_none()).flat_map(|set| &set.outlines);
+        let changing = key.sets.iter().flat_map(|&set| &site.dynamic[set].outlines);
         let is_own = |outline: &&Outline| outline.layer == layer && counts_for(outline, classes);
         let passages: Vec<Outline> = doors
             .chain(lifts.map(|lift| lift.door))
@@ -210,8 +221,12 @@ impl Router {
     ) -> Option<(DVec2, Vec<DVec2>)> {
         let routing = agent.world.routing();
         let site = agent.site();
-        let key = (routing.map_set(agent).classes, agent.layer());
-        let grid = routing.terrain.get(key, || TerrainGrid::new(site, routing.area, key.0, key.1));
+        let present = (0..site.dynamic.len())
+            .filter(|&set| site.dynamic[set].motion.is_none() && agent.world.obstacles.is_present(set));
+        let sets: BTreeSet<usize> = present.chain(site.doors.iter().map(|door| door.leaves)).collect();
+        let key = TerrainKey { classes: routing.map_set(agent).classes, layer: agent.layer(), sets };
+        routing.terrain.retain(|other| other.sets == key.sets);
+        let grid = routing.terrain.get(key.clone(), || TerrainGrid::new(site, routing.area, &key));
         let mut corners = vec![agent.position()];
         if trip.is_direct {
             corners.push(trip.path.end);

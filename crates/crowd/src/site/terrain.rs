@@ -7,6 +7,8 @@ use throng_core::input::choices;
 
 /// Nobody is slowed below this share of their speed, so that no slope holds them for ever.
 const LEAST_PACE: f64 = 0.05;
+/// Surfaces are also sampled this many metres to each side, so that a way keeps clear of their edges.
+const MARGIN: f64 = 0.5;
 /// A line is priced from at most this many samples.
 const MOST_SAMPLES: f64 = 2000.0;
 
@@ -43,22 +45,28 @@ impl Site {
         self.surfaces.iter().map(|surface| surface.cost).fold(1.0, f64::min)
     }
 
+    /// Returns the cost of a level metre at a point. A later surface lies on top of an earlier one.
+    fn cost_at(&self, point: DVec2, layer: u8) -> f64 {
+        let holds =
+            |it: &&Surface| it.layer == layer && it.bounds.contains(point) && polygon::contains(&it.outline, point);
+        self.surfaces.iter().rfind(holds).map_or(1.0, |surface| surface.cost)
+    }
+
     /// Returns what walking along a line costs, in metres of plain level ground. It is sampled about every `spacing` metres.
     pub fn walking_cost(&self, line: Segment, layer: u8, spacing: f64) -> f64 {
         let count = (line.length() / spacing).ceil().min(MOST_SAMPLES);
         let step = line.length() / count;
-        let slopes = self.elevation.as_ref().filter(|_| self.has_slopes);
+        let slopes = self.elevation.as_ref().filter(|_| self.has_slopes && layer == 0);
         let height = |point| slopes.map_or(0.0, |elevation| elevation.ground(point, None).height);
         let mut before = height(line.start);
+        let aside = line.vector().normalize_or_zero().perp() * MARGIN;
         let cost = |index: u32| {
             let middle = line.at((f64::from(index) - 0.5) / count);
-            let holds = |it: &&Surface| {
-                it.layer == layer && it.bounds.contains(middle) && polygon::contains(&it.outline, middle)
-            };
+            let across: f64 =
+                [middle - aside, middle, middle + aside].map(|point| self.cost_at(point, layer)).iter().sum();
             let after = height(line.at(f64::from(index) / count));
             let rise = after - std::mem::replace(&mut before, after);
-            // A later surface lies on top of an earlier one.
-            step * self.surfaces.iter().rfind(holds).map_or(1.0, |surface| surface.cost) / pace_on(rise / step)
+            step * across / 3.0 / pace_on(rise / step)
         };
         (1..=count as u32).map(cost).sum()
     }

@@ -69,3 +69,12 @@ fn a_crowd_keeps_off_a_lawn_on_each_side_of_a_door() {
     let share = depths.iter().filter(|&&depth| depth > 0.5).count() as f64 / depths.len() as f64;
     assert!(share < 0.03, "{share}");
 }
+
+#[test]
+fn a_walker_keeps_to_a_crossing_over_which_a_wall_is_absent() {
+    let ground = surface("road", (-4.0, -40.0), (4.0, 40.0)) + &surface("pavement", (-4.0, 5.0), (4.0, 8.0));
+    let absent = "<ObstacleSet type='explicit' name='works' present='0'>
+        <Obstacle closed='0'><Vertex p_x='0' p_y='3'/><Vertex p_x='0' p_y='20'/></Obstacle></ObstacleSet>";
+    let places = walk(&lone_trip(15.0, 0.0, ROUTE).scene(&(ground + absent)).agents(&[(-15.0, 0.0)]));
+    assert!(places.iter().all(|place| place.x.abs() > 3.5 || (5.0..8.0).contains(&place.y)), "{places:?}");
+}

@@ -9,7 +9,7 @@ use glam::DVec2;
 use throng_core::geom::Shape;
 
 /// An agent has passed a corner within this many metres of it.
-const PASSED: f64 = 0.8;
+const PASSED: f64 = 0.4;
 /// One that has been pushed aside need not come back. It has passed when it is level with the corner, within this many metres.
 const PASSED_ASIDE: f64 = 5.0;
 /// An agent looks for a new leg each time that it has walked this many metres. A leg is new if its end has moved as far.
