@@ -70,7 +70,7 @@ fn route_of(agent: Agent) -> Option<EscapeRoute> {
     let goals = goals_to_choose_from(agent);
     let search = |radius: f64| {
         let to = |&goal: &u32| Destination::listed(agent.narrow(), goal, goals.len() <= 32);
-        let paths = goals.iter().filter_map(|goal| router.search(agent.narrow(), radius, to(goal), None));
+        let paths = goals.iter().filter_map(|goal| router.search(agent.narrow(), radius, to(goal)));
         paths.min_by(|a, b| a.cost.total_cmp(&b.cost))
     };
     let path = search(agent.radius()).or_else(|| search(agent.sideways_radius()?))?;

@@ -46,7 +46,7 @@ impl Pick for Routed {
         let is_better = |router: Router, other: u32, factor: &dyn Fn(u32) -> f64| {
             let cost = |goal: u32| {
                 let to = Destination::listed(agent.narrow(), goal, goals.len() <= FEW_GOALS);
-                Some(factor(goal) * router.search(agent.narrow(), agent.radius(), to, None)?.cost)
+                Some(factor(goal) * router.search(agent.narrow(), agent.radius(), to)?.cost)
             };
             other != own && cost(other).is_some_and(|other| cost(own).is_none_or(|own| other < WORTH_CHANGING * own))
         };
@@ -92,7 +92,7 @@ impl Pick for Routed {
         };
         // Someone who can reach no exit that they know finds another. A goal behind a shut door is the last choice.
         let for_body = |radius: f64| {
-            let open = |to| Some(self.router.search(agent.narrow(), radius, to, None)?.cost);
+            let open = |to| Some(self.router.search(agent.narrow(), radius, to)?.cost);
             let barred = |to| Some(through_shut_doors(agent.narrow(), radius, to)?.0.cost);
             cheapest(true, &open)
                 .or_else(|| cheapest(false, &open))

@@ -16,8 +16,8 @@ mod vector_field;
 mod walls;
 
 pub(crate) use corridor::{
-    CongestionCost, CorridorMap, Cost, FREE_SPEED, Features, Guide, Heading, Leg, Loads, Mark, MarkId, MarkShape,
-    Occupant, Path, Prices, Query, Ride, Seam, SpeedLaw, Spot, Stretch, Tree, WallClearance,
+    CongestionCost, CorridorMap, Cost, FREE_SPEED, Features, Guide, Heading, Jams, Leg, Loads, Mark, MarkId, MarkShape,
+    Occupant, Path, Prices, Query, Ride, Seam, SpeedLaw, Spot, Stretch, Tree, View, WallClearance,
 };
 pub(crate) use field::{Brush, Grid, Guidance, NavigationField, Recording, Stroke, Terrain};
 pub(crate) use free_space::{FreeSpace, Lattice, Ring, WIDEST_PLAN, disc, solids_of};

@@ -3,6 +3,7 @@
 use super::{Agent, Attempt, Forecast, MapsByWallClass, Routing, RoutingWorld, Trip};
 use crate::agents::{Intent, Memory};
 use crate::nav::Occupant;
+use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::Arc;
 use throng_core::sim::Clock;
@@ -52,6 +53,7 @@ impl RoutingWorld {
         };
         let forecasts: Vec<_> = routing.map_sets.iter().map(count).collect();
         if let Some(routing) = &mut self.routing {
+            routing.censuses += 1;
             for (map_set, forecast) in routing.map_sets.iter_mut().zip(forecasts) {
                 map_set.forecast = forecast;
             }
@@ -83,5 +85,11 @@ fn occupant(
     let queueing = trip
         .filter(|trip| is_walking && (is_at_door || !trip.is_direct))
         .and_then(|trip| Some((trip.bottleneck?, held_up)));
-    Some(Occupant { stretch, radius: agent.params().radius, velocity: is_walking.then_some(velocity), queueing })
+    Some(Occupant {
+        stretch,
+        radius: agent.params().radius,
+        velocity: is_walking.then_some(velocity),
+        heading: if is_walking { intent.direction } else { Vec2::ZERO },
+        queueing,
+    })
 }

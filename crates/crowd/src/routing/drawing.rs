@@ -3,7 +3,7 @@
 use super::{Agent, Field, MapsByWallClass, Router, RoutingWorld, Trip, levels};
 use crate::agents::Memory;
 use crate::explanation::Explanation;
-use crate::nav::{CorridorMap, NavigationField, Stretch};
+use crate::nav::{CorridorMap, Leg, NavigationField, Stretch};
 use crate::site::Site;
 use glam::{DVec2, DVec3, Vec2};
 use std::sync::{Arc, OnceLock};
@@ -120,8 +120,9 @@ pub(crate) fn explain_trip(router: &Router, trip: &Trip, agent: Agent, out: &mut
     let Trip { map, path, .. } = trip;
     let position = agent.position();
     let congestion_costs = routing.map_set(agent).congestion_costs(agent, router.cost(agent));
-    let prices = router.prices(if trip.is_detour { &[] } else { &congestion_costs }, &[]);
-    let (cost, seen) = map.price(position, path.ahead(), path.end, prices);
+    let view = router.view(agent, &trip.jams).filter(|_| trip.is_on_present_map(agent));
+    let prices = router.prices(if trip.is_detour { &[] } else { &congestion_costs }, view.as_ref(), &[]);
+    let (cost, _) = map.price(position, path.ahead(), path.end, prices);
     let (length, _) = map.price(position, path.ahead(), path.end, crate::nav::Prices::NONE);
     out.note("Route", format!("{length:.1} m to go"), "The length of its way, from corner to corner");
     out.note(
@@ -134,12 +135,17 @@ pub(crate) fn explain_trip(router: &Router, trip: &Trip, agent: Agent, out: &mut
     if trip.is_detour {
         out.note("Detour", "round people or a body", "It goes round what stands in its way just now");
     }
-    for (index, leg) in path.ahead().iter().enumerate() {
-        let color = if index < seen { theme::PATH.with_alpha(0.13) } else { theme::NEIGHBOUR.with_alpha(0.1) };
+    let is_seen = |&leg: &Leg| view.as_ref().is_none_or(|view| view.share_seen(leg) > 0.0);
+    for leg in path.ahead() {
+        let color = if is_seen(leg) { theme::PATH.with_alpha(0.13) } else { theme::NEIGHBOUR.with_alpha(0.1) };
         fill(site, map.stretch(leg.stretch()), routing.area, out.layer(Overlay::Network).color(color));
     }
-    if seen < path.ahead().len() {
-        out.note("Sees", format!("the first {} m", router.sight), "It takes the grey part of its corridor to be empty");
+    if !path.ahead().iter().all(is_seen) {
+        out.note(
+            "Sees",
+            format!("up to {} m", router.sight),
+            "It takes the grey part of its corridor to be empty, unless it saw a jam there",
+        );
     }
     if trip.is_direct {
         return;

@@ -33,6 +33,6 @@ impl Routing {
     }
 
     pub fn trip_footprint(&self, memory: &Memory) -> usize {
-        self.trip(memory).map_or(0, |trip| trip.path.legs.len() * LEG_BYTES)
+        self.trip(memory).map_or(0, |trip| trip.path.legs.len() * LEG_BYTES + trip.jams.footprint())
     }
 }

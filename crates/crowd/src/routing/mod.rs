@@ -8,6 +8,7 @@ mod census;
 mod costs;
 mod drawing;
 mod footprint;
+mod jam_watch;
 mod levels;
 mod route_map;
 mod router;
@@ -90,6 +91,8 @@ pub(crate) struct Routing {
     pub version: u64,
     /// This counts only the changes that have made new corridor maps.
     map_version: u64,
+    /// The crowd has been counted this many times.
+    censuses: u32,
 }
 
 /// These are the maps and caches for the walls of some obstacle classes.
@@ -285,6 +288,7 @@ impl Routing {
             sketch: Arc::default(),
             version: 0,
             map_version: 0,
+            censuses: 0,
         })
     }
 

@@ -3,7 +3,8 @@
 use super::{Agent, GoalKey, MapsByWallClass, RouteMap};
 use crate::agents::{Aim, Key};
 use crate::nav::{
-    CongestionCost, CorridorMap, Cost, FREE_SPEED, Guide, Leg, MarkId, Path, Prices, Query, SpeedLaw, Spot, Tree,
+    CongestionCost, CorridorMap, Cost, FREE_SPEED, Guide, Jams, Leg, MarkId, Path, Prices, Query, SpeedLaw, Spot, Tree,
+    View,
 };
 use crate::site::insert_sorted;
 use glam::DVec2;
@@ -138,7 +139,7 @@ fn goal_key(agent: Agent, goal: u32, radius_class: f64, prices: Prices) -> GoalK
 /// Returns the tree of the empty map that leads to a shared goal.
 fn empty_tree(agent: Agent, map: &RouteMap, radius: f64, (goal, to): (u32, Destination), prices: Prices) -> Arc<Tree> {
     let class = map.radius_class(radius);
-    let blind = Prices { weight: 0.0, ..prices };
+    let blind = Prices { weight: 0.0, view: None, ..prices };
     map.trees.get(goal_key(agent, goal, class, prices), || {
         Tree::new(map, &to.spots(agent.world.routing().area), class, blind, true)
     })
@@ -180,7 +181,7 @@ impl Router {
             slider("Replan period", "How often each agent thinks again", " s", 30.0, self.period, Some((0.0, "never"))),
             slider(
                 "View distance",
-                "Crowds further along the way are not seen",
+                "Crowds further away, or behind walls, are not seen",
                 " m",
                 500.0,
                 self.sight,
@@ -208,8 +209,24 @@ impl Router {
         }
     }
 
-    pub(super) fn prices<'a>(&self, congestion_costs: &'a [CongestionCost], avoided: &'a [MarkId]) -> Prices<'a> {
-        Prices { congestion_costs, weight: self.weight, sight: self.sight, avoided }
+    pub(super) fn prices<'a>(
+        &self,
+        congestion_costs: &'a [CongestionCost],
+        view: Option<&'a View>,
+        avoided: &'a [MarkId],
+    ) -> Prices<'a> {
+        Prices { congestion_costs, weight: self.weight, view, avoided }
+    }
+
+    /// Returns what an agent with a view distance sees now, with those of its `earlier` jams that are out of sight.
+    pub(super) fn view(&self, agent: Agent, earlier: &Jams) -> Option<View> {
+        if self.sight.is_infinite() || self.weight == 0.0 {
+            return None;
+        }
+        let map_set = agent.world.routing().map_set(agent);
+        let map = &map_set.static_maps.map;
+        let (eye, stretch) = place_on_map(agent, map)?;
+        Some(map.view(eye.point, stretch, self.sight, &map_set.congestion_costs(agent, self.cost(agent)), earlier))
     }
 
     fn live_tree(&self, agent: Agent, radius: f64, goal: u32, to: Destination, prices: Prices) -> Arc<Tree> {
@@ -241,7 +258,7 @@ impl Router {
         let map_set = agent.world.routing().map_set(agent);
         let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
         let avoided = commonly_avoided(agent);
-        let prices = self.prices(&congestion_costs, &avoided);
+        let prices = self.prices(&congestion_costs, None, &avoided);
         map_set.static_maps.map.may_improve(
             path,
             &self.live_tree(agent, agent.radius(), goal, to, prices),
@@ -251,15 +268,26 @@ impl Router {
     }
 
     /// Returns the cheapest path for a body of this radius, under the present congestion and by what the agent knows.
-    /// `old` is an earlier path to the same place, on the same map.
+    pub fn search(&self, agent: Agent, radius: f64, to: Destination) -> Option<Path> {
+        self.search_with(agent, radius, to, None, self.view(agent, &Jams::default()).as_ref())
+    }
+
+    /// Works like [`Self::search`], given the agent's view. `old` is an earlier path to the same place, on the same map.
     ///
     /// What only this agent knows is taken into account once a path meets it, so that most searches can still be shared.
-    pub fn search(&self, agent: Agent, radius: f64, mut to: Destination, old: Option<&Path>) -> Option<Path> {
+    pub(super) fn search_with(
+        &self,
+        agent: Agent,
+        radius: f64,
+        mut to: Destination,
+        old: Option<&Path>,
+        view: Option<&View>,
+    ) -> Option<Path> {
         let map = &agent.world.routing().map_set(agent).static_maps.map;
         let personal = agent.world.knowledge.personal(agent.id());
         let mut avoided = commonly_avoided(agent);
         loop {
-            let path = self.search_avoiding(agent, radius, to, old, &avoided)?;
+            let path = self.search_avoiding(agent, radius, to, old, view, &avoided)?;
             let is_unheeded =
                 |mark: &MarkId| personal.binary_search(mark).is_ok() && avoided.binary_search(mark).is_err();
             let legs = if personal.is_empty() { &[] } else { path.ahead() };
@@ -282,6 +310,7 @@ impl Router {
         radius: f64,
         to: Destination,
         old: Option<&Path>,
+        view: Option<&View>,
         avoided: &[MarkId],
     ) -> Option<Path> {
         let routing = agent.world.routing();
@@ -289,18 +318,14 @@ impl Router {
         let map = &*map_set.static_maps.map;
         let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
         let (start, stretch) = place_on_map(agent, map)?;
-        let prices = self.prices(&congestion_costs, avoided);
+        let prices = self.prices(&congestion_costs, view, avoided);
         let (tree, guide) = match to.shared {
             Some(goal) if self.weight == 0.0 || self.sight.is_finite() => {
                 let guide = if self.weight == 0.0 { Guide::Priced } else { Guide::Empty };
                 (empty_tree(agent, map, radius, (goal, to), prices), guide)
             }
             Some(goal) => (self.live_tree(agent, radius, goal, to, prices), Guide::Priced),
-            None => {
-                let in_sight = to.shape.distance(start.point) < self.sight;
-                let known = if in_sight { prices } else { Prices { weight: 0.0, ..prices } };
-                (Arc::new(Tree::new(map, &to.spots(routing.area), radius, known, false)), Guide::Local(old))
-            }
+            None => (Arc::new(Tree::new(map, &to.spots(routing.area), radius, prices, false)), Guide::Local(old)),
         };
         map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
     }

@@ -2,6 +2,7 @@
 //!
 //! The corridor map still chooses among those, since it knows their queues. The search here is A* on a grid with 16 directions.
 
+use super::trip::WORTH_SWITCHING;
 use super::trip::{GOLDEN, company};
 use super::{Agent, Router, Trip, counts_for};
 use crate::nav::{Outline, Walls, shortest_path};
@@ -20,8 +21,6 @@ const CLEARANCE: f64 = 0.3;
 const APPROACH: f64 = 2.0;
 /// A leg of fewer metres is not worth a search.
 const SHORTEST_LEG: f64 = 4.0;
-/// The other way must cost less than this share of the leg.
-const WORTHWHILE: f64 = 0.95;
 /// A straight line replaces a part of the grid's path unless it costs more than this many times as much.
 const STRAIGHTENING: f64 = 1.005;
 /// A crowd spreads over this many metres on the outside of a corner, since all would otherwise jam at one point.
@@ -148,7 +147,7 @@ impl TerrainGrid {
     /// Returns the corners between the ends of a way that costs clearly less than a leg, if there is one.
     fn cheaper_than(&self, site: &Site, leg: &[DVec2]) -> Option<Vec<DVec2>> {
         let lines = || leg.array_windows().map(|&[start, end]| Segment::new(start, end));
-        let budget = WORTHWHILE * lines().map(|line| self.cost(site, line)).sum::<f64>();
+        let budget = WORTH_SWITCHING * lines().map(|line| self.cost(site, line)).sum::<f64>();
         let length: f64 = lines().map(|line| line.length()).sum();
         let least = site.least_cost_per_metre();
         if length < SHORTEST_LEG || budget <= least * length {

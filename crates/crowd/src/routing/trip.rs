@@ -1,9 +1,10 @@
 //! A trip is one agent on its route. It follows its corridor, and replans when that is due or the route is barred.
 
+use super::jam_watch::JamWatch;
 use super::router::{avoided_by, place_on_map, shortest, through_shut_doors};
 use super::{Agent, Destination, RouteMap, Router, arrive, bypass};
 use crate::agents::{Hindrance, Intent};
-use crate::nav::{Heading, Leg, Path, Ride, WallClearance, WallKind};
+use crate::nav::{Heading, Jams, Leg, Path, Ride, View, WallClearance, WallKind};
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::geom::{Bounds, Segment};
@@ -17,7 +18,7 @@ const PASSED: f64 = 0.4;
 /// An agent has strayed once it is more than this many metres from its line.
 const STRAYED: f64 = 0.7;
 /// An agent switches to another route only if that costs less than this fraction of the present one.
-const WORTH_SWITCHING: f64 = 0.95;
+pub(super) const WORTH_SWITCHING: f64 = 0.95;
 /// An agent keeps its lane fully when this many others are within [`COMPANY_RANGE`], and in proportion with fewer.
 const COMPANY: usize = 3;
 /// Others count as an agent's company within this many metres.
@@ -58,6 +59,9 @@ pub(crate) struct Trip {
     goal_at: DVec2,
     /// The agent last planned at this time, in seconds.
     pub(super) planned_at: f64,
+    pub(super) watch: JamWatch,
+    /// An agent with a view distance remembers these jams.
+    pub(super) jams: Jams,
 }
 
 /// Returns whether the agent can walk straight to a point, coming no nearer to a wall than its radius
@@ -110,6 +114,11 @@ impl Trip {
         self.map.toll_along(agent.position(), self.path.ahead(), self.path.end, &avoided_by(agent)).is_infinite()
     }
 
+    /// Says whether the path's legs are those of the map on which the crowd is counted.
+    pub(super) fn is_on_present_map(&self, agent: Agent) -> bool {
+        Arc::ptr_eq(&self.map, &agent.world.routing().map_set(agent).static_maps.map)
+    }
+
     /// Returns the radius for which the trip is planned, in metres.
     fn radius(&self, agent: Agent) -> f64 {
         self.sideways_radius.map_or(agent.radius(), f64::from)
@@ -130,17 +139,23 @@ impl Router {
 
     /// Plans a trip. It leads through gaps that can only be passed sideways if there is no other route.
     pub fn plan_trip(&self, agent: Agent, to: Destination) -> Option<Trip> {
-        self.plan_for_body(agent, agent.radius(), to)
-            .or_else(|| self.plan_for_body(agent, agent.sideways_radius()?, to))
+        self.plan_remembering(agent, to, &Jams::default())
     }
 
-    fn plan_for_body(&self, agent: Agent, radius: f64, to: Destination) -> Option<Trip> {
+    fn plan_remembering(&self, agent: Agent, to: Destination, jams: &Jams) -> Option<Trip> {
+        self.plan_for_body(agent, agent.radius(), to, jams)
+            .or_else(|| self.plan_for_body(agent, agent.sideways_radius()?, to, jams))
+    }
+
+    fn plan_for_body(&self, agent: Agent, radius: f64, to: Destination, jams: &Jams) -> Option<Trip> {
         let routing = agent.world.routing();
         let own_map = &routing.map_set(agent).static_maps.map;
-        let open = self.with_slider_values(agent).search(agent, radius, to, None).map(|path| (path, own_map));
+        let router = self.with_slider_values(agent);
+        let view = router.view(agent, jams);
+        let open = router.search_with(agent, radius, to, None, view.as_ref()).map(|path| (path, own_map));
         let is_barred = open.is_none();
         let (path, map) = open.or_else(|| through_shut_doors(agent, radius, to))?;
-        Some(Trip {
+        let mut trip = Trip {
             path,
             map: Arc::clone(map),
             line: Segment::new(agent.position(), agent.position()),
@@ -157,7 +172,11 @@ impl Router {
             classes: agent.world.routing().map_set(agent).classes,
             goal_at: to.shape.centroid(),
             planned_at: agent.world.clock.now(),
-        })
+            watch: JamWatch::default(),
+            jams: view.map(View::into_jams).unwrap_or_default(),
+        };
+        router.accept_crowds(&mut trip, agent);
+        Some(trip)
     }
 
     /// Returns the preferred velocity along a trip, or `None` if there is no longer a route.
@@ -176,10 +195,12 @@ impl Router {
             agent.motion().blocked > 1.0 || agent.world.obstacles.any_move || agent.goal_moves() || trip.is_barred;
         let has_strayed = line.side(position).powi(2) > STRAYED * STRAYED * line.vector().length_squared();
         let is_done = is_near(line.end) || (line.end - position).dot(line.vector()) < 0.0;
+        let has_noticed_jam = self.notices_jam(trip, agent);
         let is_due = clock.tick >= trip.next_checks[usize::from(hurries || has_strayed || trip.is_direct)]
             || (is_done && !trip.is_direct)
             || trip.version != agent.world.routing().map_version
-            || agent.has_news();
+            || agent.has_news()
+            || has_noticed_jam;
         if is_due && self.with_slider_values(agent).check_corridor(trip, agent, to()?).is_none() {
             // The check stays due, or the next call would follow a corridor that is gone.
             trip.next_checks = [0; 2];
@@ -215,6 +236,9 @@ impl Router {
         let mut heading = self.heading(trip, agent);
         if heading.is_some() && self.replan(trip, agent, to) {
             heading = self.heading(trip, agent);
+        }
+        if trip.planned_at == clock.now() {
+            self.accept_crowds(trip, agent);
         }
         let target = to.shape.target(agent.position(), agent.radius());
         let is_near = trip.is_direct
@@ -255,7 +279,10 @@ impl Router {
     }
 
     fn restart(&self, trip: &mut Trip, agent: Agent, to: Destination) -> Option<()> {
-        *trip = Trip { next_checks: trip.next_checks, ..self.plan_trip(agent, to)? };
+        if trip.classes != agent.world.routing().map_set(agent).classes {
+            trip.jams = Jams::default();
+        }
+        *trip = Trip { next_checks: trip.next_checks, ..self.plan_remembering(agent, to, &trip.jams)? };
         Some(())
     }
 
@@ -289,7 +316,7 @@ impl Router {
         let radius = trip.radius(agent);
         // An agent that has left a row of seats takes the aisles, although other rows might be shorter.
         if trip.sideways_radius.is_some()
-            && let Some(wider) = self.plan_for_body(agent, agent.radius(), to)
+            && let Some(wider) = self.plan_for_body(agent, agent.radius(), to, &trip.jams)
         {
             *trip = Trip { next_checks: trip.next_checks, ..wider };
             return true;
@@ -313,25 +340,36 @@ impl Router {
             } else if trip.is_barred {
                 return false;
             }
-        } else if trip.is_detour || trip.is_direct || !(is_due(self.period) || agent.has_news()) {
+        } else if trip.is_detour
+            || trip.is_direct
+            || !(is_due(self.period) || agent.has_news() || trip.watch.has_noticed)
+        {
             return false;
         }
         trip.planned_at = now;
         let is_worth_a_search =
             agent.has_news() || (self.period > 0.0 && self.may_improve(agent, to, &mut trip.path, WORTH_SWITCHING));
-        let Some(new) = is_worth_a_search.then(|| self.search(agent, radius, to, Some(&trip.path))).flatten() else {
+        if !is_worth_a_search {
             return false;
-        };
+        }
+        let view = self.view(agent, &trip.jams);
+        let switches = self.switch_if_better(trip, agent, to, view.as_ref());
+        trip.jams = view.map(View::into_jams).unwrap_or_default();
+        switches
+    }
+
+    fn switch_if_better(&self, trip: &mut Trip, agent: Agent, to: Destination, view: Option<&View>) -> bool {
+        let Some(new) = self.search_with(agent, trip.radius(agent), to, Some(&trip.path), view) else { return false };
         if new.legs == trip.path.ahead() {
             trip.path.seen = trip.path.at + new.seen;
             return false;
         }
-        let congestion_costs = map_set.congestion_costs(agent, self.cost(agent));
+        let congestion_costs = agent.world.routing().map_set(agent).congestion_costs(agent, self.cost(agent));
         let (cost, seen) = trip.map.price(
             agent.position(),
             trip.path.ahead(),
             trip.path.end,
-            self.prices(&congestion_costs, &avoided_by(agent)),
+            self.prices(&congestion_costs, view, &avoided_by(agent)),
         );
         let switches = new.cost < WORTH_SWITCHING * cost;
         if switches {

@@ -223,6 +223,33 @@ fn a_jam_at_a_door_in_an_open_hall_sends_people_to_another() {
     assert!(two_doors("type='route' view_distance='0'", "orca").0 < 0.05);
 }
 
+/// A crowd far from the route is teleported into its corridor after 2 s. Returns the walker's y after 3 s more.
+fn after_a_sudden_jam(component: &str) -> f64 {
+    let lab = lab(&format!(
+        "<GoalSet id='0'><Goal type='point' id='0' x='40' y='0'/></GoalSet>
+        <State name='A'><GoalSelector type='explicit' goal_set='0' goal='0'/><VelComponent type='route' {component}/></State>
+        <State name='Away'/><State name='Jam'/>"
+    ));
+    let places = block((12.0, -0.7), [30, 4], 0.46);
+    let far: Vec<(f64, f64)> = places.iter().map(|&(x, y)| (x, y - 40.0)).collect();
+    let lab = lab.agents(&[(-6.0, 0.0)]).agents_in("Away", "", &far);
+    let mut crowd = lab.wall(&rectangle((10., 1.), (30., 8.))).wall(&rectangle((10., -12.), (30., -1.))).after(2.0);
+    for (id, &place) in (1..).zip(&places) {
+        let slot = crowd.world.agents.slot(throng_core::frame::AgentId(id)).unwrap();
+        crowd.world.agents.place(slot, place.into());
+    }
+    (0..30).for_each(|_| crowd.step());
+    crowd.at(0).y
+}
+
+#[test]
+fn a_jam_that_appears_on_a_route_brings_a_new_plan_at_once() {
+    assert!(after_a_sudden_jam("replan_period='1000'") > 0.5);
+    assert!(after_a_sudden_jam("replan_period='1000' view_distance='50'") > 0.5);
+    assert!(after_a_sudden_jam("replan_period='1000' view_distance='8'").abs() < 0.1, "the jam is out of sight");
+    assert!(after_a_sudden_jam("replan_period='0'").abs() < 0.1);
+}
+
 #[test]
 fn goals_are_chosen_by_the_way_to_them_and_by_the_crowd_on_it() {
     let choice = |selector: &str, crowd: &[(f64, f64)]| {

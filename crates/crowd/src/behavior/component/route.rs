@@ -37,7 +37,7 @@ attributes! {
         replan_period: f64 =
             Attr::number("replan_period", "s", "How often each agent thinks again; 0 for never").or("5").at_least(0.0),
         view_distance: Option<f64> =
-            Attr::number("view_distance", "m", "Crowds further along the way are not seen; without it, all are")
+            Attr::number("view_distance", "m", "Crowds further away, or behind walls, are not seen; without it, all are")
                 .optional()
                 .at_least(0.0),
         cost: Option<Cost> =
@@ -106,7 +106,7 @@ fn read_route(attrs: RouteAttrs, loader: &mut Loader) -> Option<Box<dyn VelCompo
         Box::new(router)
     } else {
         let terrain = loader.has_terrain.then(|| loader.state_scoped_key());
-        Box::new(Sketched { router, points, passed: loader.state_scoped_key(), terrain })
+        Box::new(LegByLeg { router, points, passed: loader.state_scoped_key(), terrain })
     })
 }
 
@@ -173,7 +173,8 @@ impl Waypoint {
     }
 }
 
-struct Sketched {
+/// This component leads an agent past waypoints, or over terrain, one leg at a time.
+struct LegByLeg {
     router: Router,
     points: Vec<Waypoint>,
     /// Each agent keeps the number of waypoints that it has passed under this key.
@@ -182,7 +183,7 @@ struct Sketched {
     terrain: Option<Key>,
 }
 
-impl Sketched {
+impl LegByLeg {
     fn steer_to(&self, to: Option<Destination>, steering: &mut Steering) -> Intent {
         match (self.terrain, to) {
             (Some(key), _) => over_terrain::steer(&self.router, key, to, steering),
@@ -192,7 +193,7 @@ impl Sketched {
     }
 }
 
-impl VelComponent for Sketched {
+impl VelComponent for LegByLeg {
     fn steer(&self, steering: &mut Steering) -> Intent {
         let agent = steering.agent;
         let passed = steering.memory.get::<usize>(self.passed).copied().unwrap_or(0);

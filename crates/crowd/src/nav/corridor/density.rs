@@ -2,6 +2,7 @@
 //!
 //! Delays follow van Toll, Cook and Geraerts (2012), and effort follows Guy and others (2010).
 
+use super::path::QUEUE_LENGTH;
 use super::{CorridorMap, Leg};
 use glam::Vec2;
 
@@ -23,6 +24,18 @@ pub(crate) struct CongestionCost {
     pub queue: f32,
     /// The fixed cost counts in full, whatever the delay weight and however far away the leg is.
     pub fixed: f32,
+}
+
+impl CongestionCost {
+    /// Returns the metres that crowds add for someone who joins the back of the queue.
+    pub fn by_crowds(self) -> f32 {
+        self.delay + self.wait * self.queue
+    }
+
+    /// Returns the cost of a share of the crowd.
+    pub(super) fn scaled(self, share: f32) -> Self {
+        Self { delay: self.delay * share, queue: self.queue * share, ..self }
+    }
 }
 
 /// A speed law says how walking speed falls with density.
@@ -59,6 +72,8 @@ pub(crate) struct Occupant {
     pub radius: f32,
     /// The velocity is `None` if the agent is resting.
     pub velocity: Option<Vec2>,
+    /// This is the direction in which the agent wants to walk, or zero. Unlike the velocity, it holds in a jam.
+    pub heading: Vec2,
     /// A queueing agent has the leg into the bottleneck ahead of it, and how much it is held up, from 0 to 1.
     pub queueing: Option<(Leg, f32)>,
 }
@@ -72,6 +87,8 @@ struct Load {
     busy: f32,
     /// The flow is the walkers' mean velocity along the region, with zero for the time without walkers.
     flow: f32,
+    /// This many people head towards the region's end 0 and its end 1. Each counts by the cosine of their heading.
+    heading_to: [f32; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,19 +103,29 @@ impl Loads {
     pub fn after(&self, map: &CorridorMap, elapsed: f64, occupants: impl Iterator<Item = Occupant>) -> Self {
         let mut regions = vec![Load::default(); map.graph.region_areas.len()];
         let mut queues = vec![0.0; map.graph.heads.len()];
-        for Occupant { stretch, radius, velocity, queueing } in occupants {
+        let mut approaching = vec![0.0; map.graph.heads.len()];
+        for Occupant { stretch, radius, velocity, heading, queueing } in occupants {
             let region = map.graph.regions[Leg::towards(stretch, 1).index()];
             let ends = map.stretch(stretch).ends;
+            let along = (ends[region.end()] - ends[1 - region.end()]).as_vec2().normalize_or_zero();
             let load = &mut regions[region.stretch() as usize];
             load.heads += 1.0;
             load.covered += std::f32::consts::PI * radius * radius;
+            load.heading_to[usize::from(heading.dot(along) > 0.0)] += heading.dot(along).abs();
             if let Some(velocity) = velocity {
                 load.busy += 1.0;
-                load.flow += velocity.dot((ends[region.end()] - ends[1 - region.end()]).as_vec2().normalize_or_zero());
+                load.flow += velocity.dot(along);
             }
             if let Some((leg, share)) = queueing {
                 queues[leg.index()] += share;
+                approaching[leg.index()] += 1.0;
             }
+        }
+        // Those who are about to join a queue count already, or a whole stream would follow them before the queue showed.
+        for (index, &count) in approaching.iter().enumerate().filter(|&(_, &count)| count > 1.0) {
+            let clearance = map.stretch(index as u32 / 2).clearances[index % 2] as f32;
+            let passing = SPECIFIC_FLOW * 2.0 * clearance * (QUEUE_LENGTH as f32 + clearance) / FREE_SPEED;
+            queues[index] = f32::max(queues[index], count - passing);
         }
         for load in &mut regions {
             // A lone walker is not counted, because it may be the agent that is planning.
@@ -109,6 +136,8 @@ impl Loads {
         for (new, old) in regions.iter_mut().zip(&self.regions) {
             blend(&mut new.heads, old.heads, of_counts);
             blend(&mut new.covered, old.covered, of_counts);
+            blend(&mut new.heading_to[0], old.heading_to[0], of_counts);
+            blend(&mut new.heading_to[1], old.heading_to[1], of_counts);
             blend(&mut new.busy, old.busy, of_velocities);
             blend(&mut new.flow, old.flow, of_velocities);
         }
@@ -125,8 +154,9 @@ impl Loads {
             let (slowness, waiting) = match cost {
                 Cost::Time(_) if load.heads <= 1.0 => (1.0, 1.0),
                 Cost::Time(law) => {
-                    // The agent that is planning is left out of the density.
-                    let others = load.heads - 1.0;
+                    // The agent that is planning is left out of the density, and oncoming people count twice.
+                    let oncoming = (load.heading_to[1 - region.end()] - 1.0).max(0.0);
+                    let others = load.heads - 1.0 + oncoming;
                     let area = map.graph.region_areas[region.stretch() as usize] as f32;
                     (1.0 / law.speed(load.covered * others / load.heads / area, others / area), 1.0)
                 }

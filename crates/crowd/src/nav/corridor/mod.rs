@@ -4,13 +4,16 @@
 //! Layers are mapped one by one. A flight of stairs is part of both of its layers, whose axes are joined where they
 //! cross its middle. A lift joins the middles of its car on each pair of the layers that it serves.
 
+mod bit_set;
 mod density;
 mod graph;
 mod marks;
 mod path;
+mod prices;
 mod search;
 mod section;
 mod sheet;
+mod sight;
 mod stretch;
 mod voronoi;
 
@@ -18,7 +21,9 @@ pub(crate) use density::{CongestionCost, Cost, FREE_SPEED, Loads, Occupant, Spee
 pub(crate) use graph::Leg;
 pub(crate) use marks::{Mark, MarkId, MarkShape};
 pub(crate) use path::{Heading, Path, WallClearance};
-pub(crate) use search::{Guide, Prices, Query, Tree};
+pub(crate) use prices::Prices;
+pub(crate) use search::{Guide, Query, Tree};
+pub(crate) use sight::{Jams, View};
 pub(crate) use stretch::Stretch;
 
 use super::{FreeSpace, Lattice};

@@ -13,7 +13,7 @@ pub(super) const COARSE_TURN: f64 = 0.5;
 /// The point to head for lies at least this many metres along the line.
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// An agent does not queue for a bottleneck that is more than this many metres away.
-const QUEUE_LENGTH: f64 = 10.0;
+pub(super) const QUEUE_LENGTH: f64 = 10.0;
 /// Nothing that lies more than this many metres into the next layer bears on steering.
 const INTO_NEXT_LAYER: f64 = 8.0;
 /// A lane is kept in passages of up to this many metres in width, and in the same measure in wider ones.
@@ -29,7 +29,7 @@ pub(crate) struct Path {
     pub legs: Vec<Leg>,
     /// This is the index of the leg that the agent has reached.
     pub at: usize,
-    /// This many legs were in sight when the path was planned.
+    /// This many legs were within the view distance when the path was planned.
     pub seen: usize,
     pub end: DVec2,
     /// The path cost this many metres when it was planned.

@@ -3,8 +3,9 @@
 //! Costs are in metres: the length of a string pulled through the corridor, plus the congestion costs of its
 //! legs. The search from the goal can cover the whole map, and then serves everyone who is going there.
 
+use super::bit_set::BitSet;
 use super::graph::Hop;
-use super::{CongestionCost, CorridorMap, Leg, MarkId, Path, Spot};
+use super::{CorridorMap, Leg, Path, Prices, Spot};
 use crate::nav::taut::Taut;
 use glam::DVec2;
 use std::cmp::Reverse;
@@ -13,8 +14,6 @@ use throng_core::geom::{Bounds, Segment};
 
 /// At most this many nodes round one end are expanded, to find where the search from the other end is best met.
 const SURROUNDINGS: usize = 64;
-/// At most this many people, times the square of an agent's distance from a door in metres, queue ahead of that agent.
-const QUEUE_AHEAD: f64 = 4.0;
 /// The end of a path is fitted to its goal over this many legs.
 const LAST_LEGS: usize = 16;
 /// A search for one agent overrates the distance still to go, beyond `EXACT_RANGE` metres, by the share `HASTE`. It then
@@ -22,33 +21,6 @@ const LAST_LEGS: usize = 16;
 const EXACT_RANGE: f64 = 30.0;
 const HASTE: f64 = 0.05;
 const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Prices<'a> {
-    /// The costs are indexed by leg. They are empty for a search by length alone.
-    pub congestion_costs: &'a [CongestionCost],
-    pub weight: f64,
-    /// Crowds further along the way than this many metres are not seen.
-    pub sight: f64,
-    /// The route avoids these marks, which are sorted.
-    pub avoided: &'a [MarkId],
-}
-
-impl Prices<'_> {
-    pub const NONE: Prices<'static> = Prices { congestion_costs: &[], weight: 0.0, sight: f64::INFINITY, avoided: &[] };
-
-    /// Returns the weighted cost of a leg that lies from `near` to `far` metres ahead of an agent,
-    /// which may be in its queue.
-    #[inline]
-    fn congestion_cost(&self, leg: Leg, [near, far]: [f64; 2]) -> f64 {
-        let Some(&CongestionCost { delay, wait, queue, fixed }) = self.congestion_costs.get(leg.index()) else {
-            return 0.0;
-        };
-        let seen = if far <= self.sight { 1.0 } else { ((self.sight - near) / (far - near).max(1e-9)).max(0.0) };
-        let ahead = f64::from(queue).min(QUEUE_AHEAD * far * far);
-        f64::from(fixed) + self.weight * seen.min(1.0) * (f64::from(delay) + f64::from(wait) * ahead)
-    }
-}
 
 /// A label records one way of reaching a node.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +48,7 @@ struct Frontier<'a> {
     from_goal: bool,
     labels: Vec<Label>,
     open: BinaryHeap<Reverse<u64>>,
-    closed: Vec<u64>,
+    closed: BitSet,
     expanded: usize,
 }
 
@@ -84,7 +56,7 @@ impl<'a> Frontier<'a> {
     fn new(map: &'a CorridorMap, radius: f64, prices: Prices<'a>, from_goal: bool) -> Self {
         let labels = Vec::with_capacity(32);
         let open = BinaryHeap::with_capacity(32);
-        let closed = vec![0; map.graph.node_count().div_ceil(64)];
+        let closed = BitSet::new(map.graph.node_count());
         Self { map, radius, prices, from_goal, labels, open, closed, expanded: 0 }
     }
 
@@ -95,11 +67,11 @@ impl<'a> Frontier<'a> {
             || (hop.clearance >= before - 1e-9 && before < self.radius && taut.reach(hop.gate) <= 3.0 * self.radius)
     }
 
-    fn congestion_cost(&self, leg: Leg, distances: [f64; 2]) -> f64 {
+    fn congestion_cost(&self, leg: Leg, distance: f64) -> f64 {
         if self.from_goal {
-            self.prices.congestion_cost(leg.reversed(), [f64::MAX; 2])
+            self.prices.congestion_cost(leg.reversed(), f64::MAX)
         } else {
-            self.prices.congestion_cost(leg, distances)
+            self.prices.congestion_cost(leg, distance)
         }
     }
 
@@ -115,7 +87,7 @@ impl<'a> Frontier<'a> {
                 let label = Label {
                     taut,
                     reach,
-                    congestion_costs: toll + part * self.congestion_cost(hop.leg, [0.0, reach]),
+                    congestion_costs: toll + part * self.congestion_cost(hop.leg, reach),
                     hop,
                     parent: NONE,
                 };
@@ -130,17 +102,12 @@ impl<'a> Frontier<'a> {
         self.labels.push(label);
     }
 
-    fn is_closed(&self, node: u32) -> bool {
-        self.closed[node as usize / 64] >> (node % 64) & 1 == 1
-    }
-
     /// Pops the next label that is the first to reach its node, and returns it with its estimated cost.
     fn pop(&mut self) -> Option<(u32, f64)> {
         loop {
             let Reverse(key) = self.open.pop()?;
             let node = self.labels[key as u32 as usize].hop.node;
-            if !self.is_closed(node) {
-                self.closed[node as usize / 64] |= 1 << (node % 64);
+            if self.closed.insert(node) {
                 return Some((key as u32, f32::from_bits((key >> 32) as u32).into()));
             }
         }
@@ -150,15 +117,14 @@ impl<'a> Frontier<'a> {
         let from = self.labels[parent as usize];
         self.expanded += 1;
         for hop in self.map.graph.hops(from.hop.node) {
-            if self.is_closed(hop.node) || hop.leg == from.hop.leg.reversed() {
+            if self.closed.contains(hop.node) || hop.leg == from.hop.leg.reversed() {
                 continue;
             }
             let taut = from.taut.through(hop.gate);
             let toll = self.map.toll(if self.from_goal { hop.leg.reversed() } else { hop.leg }, self.prices.avoided);
             if toll.is_finite() && self.admits(from.hop.clearance, hop, &taut) {
                 let reach = taut.reach(hop.gate).max(from.reach);
-                let congestion_costs =
-                    from.congestion_costs + toll + self.congestion_cost(hop.leg, [from.reach, reach]);
+                let congestion_costs = from.congestion_costs + toll + self.congestion_cost(hop.leg, reach);
                 let label = Label { taut, reach, congestion_costs, hop: *hop, parent };
                 self.push(label, estimate(&label));
             }
@@ -214,7 +180,7 @@ impl NextStep {
 impl Tree {
     /// Builds the tree of paths to any of `spots`, over the `whole` map or else over their surroundings alone.
     pub fn new(map: &CorridorMap, spots: &[Spot], radius: f64, prices: Prices, whole: bool) -> Self {
-        let mut frontier = Frontier::new(map, radius, Prices { sight: f64::INFINITY, ..prices }, true);
+        let mut frontier = Frontier::new(map, radius, prices, true);
         let mut roots = Vec::new();
         let mut root_of = Vec::new();
         for root in spots.iter().filter_map(|&spot| Some(map.root(spot.point, map.locate(spot)?, prices))) {
@@ -264,6 +230,22 @@ impl Tree {
         )
     }
 
+    /// Returns whether a known crowd lies on the way from a node to the goal. `crowded` collects the nodes for which
+    /// that is so, which keeps the work of one search in proportion to the nodes that it meets.
+    fn meets_crowd(&self, map: &CorridorMap, node: u32, prices: Prices, crowded: &mut BitSet) -> bool {
+        let onward = |&node: &u32| {
+            Some(self.way(node))
+                .filter(|way| way.branch != NONE && !way.is_last)
+                .map(|way| map.graph.heads[way.leg.index()])
+        };
+        let nodes = || std::iter::successors(Some(node), onward);
+        let is_crowded =
+            |node: u32| crowded.contains(node) || (!self.way(node).is_last && prices.expects_delay(self.way(node).leg));
+        let Some(last) = nodes().position(is_crowded) else { return false };
+        nodes().take(last + 1).for_each(|node| _ = crowded.insert(node));
+        true
+    }
+
     fn turns_back(&self, label: &Label) -> bool {
         self.way(label.hop.node).leg == label.hop.leg.reversed()
     }
@@ -283,7 +265,7 @@ impl Tree {
 pub(crate) enum Guide<'a> {
     /// The tree covers the whole map at the query's prices, so only the start's surroundings are searched.
     Priced,
-    /// The tree covers the whole map as if it were empty. The search stops where the crowd passes out of sight.
+    /// The tree covers the whole map as if it were empty. It takes over where its way meets no known crowd.
     Empty,
     /// The tree covers only the goal's surroundings.
     /// If an earlier path is given, the search stops on meeting a part of it that is out of sight both then and now.
@@ -311,11 +293,11 @@ impl Query<'_> {
     }
 
     /// Returns the total cost if the tree takes over at this label, or `None` if it may not take over there.
-    fn cost_via(&self, label: &Label) -> Option<f64> {
-        let knows_enough = !matches!(self.guide, Guide::Empty)
-            || label.reach >= self.prices.sight
-            || self.tree.way(label.hop.node).is_last;
-        self.tree.cost_via(label).filter(|_| knows_enough && !self.tree.turns_back(label))
+    fn cost_via(&self, map: &CorridorMap, label: &Label, crowded: &mut Option<BitSet>) -> Option<f64> {
+        let cost = self.tree.cost_via(label).filter(|_| !self.tree.turns_back(label))?;
+        let is_too_low =
+            crowded.as_mut().is_some_and(|crowded| self.tree.meets_crowd(map, label.hop.node, self.prices, crowded));
+        (!is_too_low).then_some(cost)
     }
 
     /// Returns the direct path to a point of the goal that lies in the same cell as the start.
@@ -366,6 +348,7 @@ impl CorridorMap {
         let direct = query.within_cell(self, start);
         let mut least = direct.as_ref().map_or(f64::INFINITY, |path| path.cost);
         let mut meeting = None;
+        let mut crowded = matches!(query.guide, Guide::Empty).then(|| BitSet::new(self.node_count()));
         let unseen = match query.guide {
             Guide::Local(Some(old)) => old.unseen_nodes(self),
             _ => Vec::new(),
@@ -373,7 +356,7 @@ impl CorridorMap {
         while let Some((index, _)) = frontier.pop().filter(|&(_, estimate)| estimate < least && !tree.roots.is_empty())
         {
             let label = frontier.labels[index as usize];
-            if let (Guide::Local(Some(old)), true) = (query.guide, label.reach > query.prices.sight)
+            if let (Guide::Local(Some(old)), true) = (query.guide, label.reach > query.prices.sight())
                 && let Ok(found) = unseen.binary_search_by_key(&label.hop.node, |&(node, _)| node)
                 && old.legs[unseen[found].1] != label.hop.leg.reversed()
             {
@@ -383,7 +366,7 @@ impl CorridorMap {
                     return Some(self.path(&frontier, index, legs, old.end, cost));
                 }
             }
-            let cost = query.cost_via(&label);
+            let cost = query.cost_via(self, &label, &mut crowded);
             if let Some(cost) = cost.filter(|&cost| cost < least) {
                 least = cost;
                 meeting = Some(index);
@@ -393,7 +376,7 @@ impl CorridorMap {
                     tree.branch(label.hop.node).is_some() || label.reach < query.radius
                 }
                 Guide::Priced => is_near_start(&label) && frontier.expanded < SURROUNDINGS,
-                Guide::Empty => cost.is_none(),
+                Guide::Empty => cost.is_none() || (is_near_start(&label) && frontier.expanded < SURROUNDINGS),
                 Guide::Local(_) => true,
             };
             if goes_on {
@@ -441,9 +424,9 @@ impl CorridorMap {
     fn path(&self, frontier: &Frontier, meeting: u32, legs: Vec<Leg>, end: DVec2, cost: f64) -> Path {
         let labels = &frontier.labels;
         let searched = std::iter::successors(labels.get(meeting as usize), |label| labels.get(label.parent as usize));
-        let seen = match labels[meeting as usize].reach < frontier.prices.sight {
+        let seen = match labels[meeting as usize].reach < frontier.prices.sight() {
             true => legs.len(),
-            false => searched.filter(|label| label.reach < frontier.prices.sight).count(),
+            false => searched.filter(|label| label.reach < frontier.prices.sight()).count(),
         };
         Path {
             legs,
@@ -475,13 +458,12 @@ impl CorridorMap {
         let (gate, Some(best)) = (self.graph.gates[leg.index()], tree.branch(self.graph.heads[leg.index()])) else {
             return true;
         };
-        let congestion_costs: f64 =
-            path.ahead()[1..].iter().map(|&leg| prices.congestion_cost(leg, [f64::MAX; 2])).sum();
+        let congestion_costs: f64 = path.ahead()[1..].iter().map(|&leg| prices.congestion_cost(leg, f64::MAX)).sum();
         rest < 10.0 * gate.length().max(4.0)
             || best.taut.reach(gate) + f64::from(best.congestion_costs) < share * (rest + congestion_costs)
     }
 
-    /// Returns the cost of a path, and how many of its legs end in sight.
+    /// Returns the cost of a path, and how many of its legs end within the view distance.
     pub fn price(&self, start: DVec2, legs: &[Leg], end: DVec2, prices: Prices) -> (f64, usize) {
         let mut taut = Taut::at(start);
         let mut reach = 0f64;
@@ -490,17 +472,16 @@ impl CorridorMap {
         for (index, &leg) in legs.iter().enumerate().take(legs.len().saturating_sub(1)) {
             let stretch = self.stretch(leg.stretch());
             let gate = self.graph.gates[leg.index()];
-            let before = reach;
             let part = if index == 0 { (leg.end() as f64 - stretch.retract(start)).abs() } else { 1.0 };
             taut = taut.through(gate);
             reach = reach.max(taut.reach(gate));
-            congestion_costs += part * prices.congestion_cost(leg, [before, reach]);
-            seen += usize::from(reach < prices.sight);
+            congestion_costs += part * prices.congestion_cost(leg, reach);
+            seen += usize::from(reach < prices.sight());
         }
         let length = taut.length_to(end);
         (
             length + congestion_costs + self.toll_along(start, legs, end, prices.avoided),
-            seen + usize::from(length < prices.sight),
+            seen + usize::from(length < prices.sight()),
         )
     }
 }

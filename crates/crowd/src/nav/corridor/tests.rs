@@ -26,9 +26,13 @@ fn length(from: DVec2, line: &[DVec2]) -> f64 {
 
 impl CorridorMap {
     fn plan(&self, [from, to]: [Spot; 2], radius: f64, prices: Prices, guide: Guide) -> Option<Path> {
-        let known = if prices.sight.is_infinite() && !matches!(guide, Guide::Empty) { prices } else { Prices::NONE };
+        let known = if matches!(guide, Guide::Empty) { Prices::NONE } else { prices };
         let tree = &Tree::new(self, &[to], radius, known, !matches!(guide, Guide::Local(_)));
         self.search(Query { start: from.point, stretch: self.locate(from)?, radius, prices, tree, guide })
+    }
+
+    fn view_from(&self, eye: Spot, distance: f64, costs: &[CongestionCost]) -> View {
+        self.view(eye.point, self.locate(eye).unwrap(), distance, costs, &Jams::default())
     }
 
     pub(in crate::nav) fn shortest(&self, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
@@ -229,7 +233,10 @@ fn crowd_on_straight(map: &CorridorMap, share: f64, velocity: Vec2) -> Vec<Occup
     let straight = map.stretches().filter(|(_, it)| it.at(0.5).y.abs() < 0.3 && (0.5..99.5).contains(&it.at(0.5).x));
     let fill = |(stretch, it): (u32, &Stretch)| {
         let radius = (share * it.area() / 999.0 / std::f64::consts::PI).sqrt() as f32;
-        vec![Occupant { stretch, radius, velocity: Some(velocity), queueing: None }; 1000]
+        vec![
+            Occupant { stretch, radius, velocity: Some(velocity), heading: velocity.normalize(), queueing: None };
+            1000
+        ]
     };
     straight.flat_map(fill).collect()
 }
@@ -244,15 +251,98 @@ fn a_half_full_way_loses_to_one_half_as_long_again_from_a_weight_of_a_half() {
     let loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.5, Vec2::X).into_iter());
     let congestion_costs = &loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
     for guide in [Guide::Priced, Guide::Empty, Guide::Local(None)] {
-        let prices = |weight, sight| Prices { congestion_costs, weight, sight, avoided: &[] };
-        assert!(goes_straight(&map, ends, prices(0.48, f64::INFINITY), guide));
-        assert!(!goes_straight(&map, ends, prices(0.52, f64::INFINITY), guide));
+        let prices = |weight| Prices { congestion_costs, weight, ..Prices::NONE };
+        assert!(goes_straight(&map, ends, prices(0.48), guide));
+        assert!(!goes_straight(&map, ends, prices(0.52), guide));
         if !matches!(guide, Guide::Priced) {
-            assert!(goes_straight(&map, ends, prices(100.0, 0.0), guide));
-            assert!(goes_straight(&map, ends, prices(1.0, 45.0), guide), "it sees less than half of the crowd");
-            assert!(!goes_straight(&map, ends, prices(1.0, 55.0), guide));
+            let seeing = |weight, distance| {
+                let view = map.view_from(ends[0], distance, congestion_costs);
+                goes_straight(&map, ends, Prices { view: Some(&view), ..prices(weight) }, guide)
+            };
+            assert!(seeing(100.0, 0.0));
+            assert!(seeing(1.0, 45.0), "it sees less than half of the crowd");
+            assert!(!seeing(1.0, 55.0));
         }
     }
+}
+
+#[test]
+fn those_who_are_about_to_join_a_queue_count_once_they_are_more_than_it_can_pass() {
+    let (map, _) = two_ways(50.0);
+    let (stretch, _) = map.stretches().find(|(_, it)| it.at(0.5).y.abs() < 0.01 && it.at(0.5).x > 20.0).unwrap();
+    let leg = Leg::towards(stretch, 1);
+    let queue = |count: usize| {
+        let walker =
+            Occupant { stretch, radius: 0.2, velocity: Some(Vec2::X), heading: Vec2::X, queueing: Some((leg, 0.0)) };
+        let loads = Loads::default().after(&map, 1.0, vec![walker; count].into_iter());
+        loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear))[leg.index()].queue
+    };
+    // A passage of 2 m passes 20.4 people while one walks the last 11 m, and the planner itself is left out.
+    assert_eq!(queue(20), 0.0);
+    assert!((queue(50) - 28.6).abs() < 0.1, "{}", queue(50));
+}
+
+#[test]
+fn oncoming_people_count_twice() {
+    let (map, ends) = two_ways(300.0);
+    let loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.2, Vec2::X).into_iter());
+    let congestion_costs = &loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
+    let prices = Prices { congestion_costs, weight: 1.0, ..Prices::NONE };
+    let cost = |ends| map.plan(ends, 0.2, prices, Guide::Priced).unwrap().cost;
+    assert!((cost(ends) - 100.0 / 0.8).abs() < 1.5, "{}", cost(ends));
+    assert!((cost([ends[1], ends[0]]) - 100.0 / 0.6).abs() < 2.5, "{}", cost([ends[1], ends[0]]));
+}
+
+#[test]
+fn a_jam_round_a_corner_is_unknown_until_it_has_been_seen() {
+    let (map, ends) = two_ways(50.0);
+    let loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.6, Vec2::X).into_iter());
+    let congestion_costs = &loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
+    let round_the_corner = ground(0.0, 8.0);
+    let look = |eye: Spot, costs: &[CongestionCost], earlier: View| {
+        map.view(eye.point, map.locate(eye).unwrap(), 500.0, costs, &earlier.into_jams())
+    };
+    for guide in [Guide::Empty, Guide::Local(None)] {
+        let takes_the_straight = |view: &View| {
+            let prices = Prices { congestion_costs, weight: 1.0, view: Some(view), avoided: &[] };
+            let path = map.plan([round_the_corner, ends[1]], 0.2, prices, guide).unwrap();
+            path.legs.iter().all(|leg| map.stretch(leg.stretch()).at(0.5).y < 15.0)
+        };
+        assert!(takes_the_straight(&map.view_from(round_the_corner, 500.0, congestion_costs)));
+        let remembering = look(round_the_corner, congestion_costs, map.view_from(ends[0], 500.0, congestion_costs));
+        assert!(!takes_the_straight(&remembering));
+        let cleared = Loads::default().congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
+        assert!(takes_the_straight(&look(round_the_corner, congestion_costs, look(ends[0], &cleared, remembering))));
+    }
+}
+
+#[test]
+fn a_view_agrees_with_straight_lines_of_sight_on_random_plans() {
+    let mut seen = 0;
+    let mut hidden = 0;
+    for case in 0..40 {
+        let space = random_plan(case, 12);
+        let map = build(&space);
+        let walls = boundary(&space);
+        let mut draws = Stream::new(9, 0).draws(case, 0);
+        let eye = ground(draws.uniform() * 18.0 - 9.0, draws.uniform() * 18.0 - 9.0);
+        if map.locate(eye).is_none() {
+            continue;
+        }
+        let view = map.view_from(eye, 100.0, &[]);
+        let is_visible = |point| walls.iter().all(|wall| !wall.crosses(Segment::new(eye.point, point)));
+        let visible_share = |gate: Segment| (1..200).filter(|&at| is_visible(gate.at(f64::from(at) / 200.0))).count();
+        for (number, stretch) in map.stretches().filter(|(_, it)| it.gates.iter().all(|gate| gate.length() > 0.05)) {
+            let is_seen = view.share_seen(Leg::towards(number, 0)) > 0.0;
+            match stretch.gates.map(visible_share) {
+                [199, 199] => seen += usize::from(is_seen),
+                [0, 0] => hidden += usize::from(!is_seen),
+                _ => continue,
+            }
+            assert_eq!(is_seen, visible_share(stretch.gates[0]) > 0, "case {case}: {stretch:?} from {eye:?}");
+        }
+    }
+    assert!(seen > 200 && hidden > 200, "{seen} and {hidden}");
 }
 
 #[test]
@@ -266,7 +356,7 @@ fn effort_prices_a_slow_way_and_forgets_a_jam() {
         let mut loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.1, Vec2::X * 0.3).into_iter());
         let price = |loads: &Loads, ends| {
             let congestion_costs = &loads.congestion_costs(&map, Cost::Effort(133));
-            let prices = Prices { congestion_costs, weight: 1.0, sight: f64::INFINITY, avoided: &[] };
+            let prices = Prices { congestion_costs, weight: 1.0, ..Prices::NONE };
             (goes_straight(&map, ends, prices, Guide::Priced), map.plan(ends, 0.2, prices, Guide::Priced).unwrap().cost)
         };
         assert_eq!(price(&loads, ends).0, straight);
@@ -284,7 +374,7 @@ fn replanning(blocks: u32, sight: f64, routes: u32) -> [[f64; 3]; 2] {
     let crowd = |seed| {
         let count = move |stretch| (Stream::new(seed, 0).draws(stretch, 0).uniform().powi(4) * 2.0, stretch);
         let people = map.stretches().map(move |(stretch, _)| count(stretch)).flat_map(|(density, stretch)| {
-            let occupant = Occupant { stretch, radius: 0.25, velocity: None, queueing: None };
+            let occupant = Occupant { stretch, radius: 0.25, velocity: None, heading: Vec2::ZERO, queueing: None };
             vec![occupant; (density * map.stretch(stretch).area()) as usize]
         });
         Loads::default().after(&map, 1.0, people).congestion_costs(&map, Cost::Time(SpeedLaw::Linear))
@@ -294,18 +384,20 @@ fn replanning(blocks: u32, sight: f64, routes: u32) -> [[f64; 3]; 2] {
     for route in 0..routes {
         let mut draws = Stream::new(4, 0).draws(route, 0);
         let [from, to] = [-half, half].map(|x| ground(x, (draws.uniform() * 2.0 - 1.0) * half));
+        let view = map.view_from(from, sight, &earlier);
         let old = map
             .plan(
                 [from, to],
                 0.2,
-                Prices { congestion_costs: &earlier, weight: 1.0, sight, avoided: &[] },
+                Prices { congestion_costs: &earlier, weight: 1.0, view: Some(&view), avoided: &[] },
                 Guide::Local(None),
             )
             .unwrap();
         let moved = Spot { point: map.stretch(old.legs[4].stretch()).at(0.5), layer: 0 };
         for (sums, guide) in sums.iter_mut().zip([Guide::Local(None), Guide::Local(Some(&old))]) {
-            let prices = Prices { congestion_costs: &later, weight: 1.0, sight, avoided: &[] };
             let began = std::time::Instant::now();
+            let view = map.view_from(moved, sight, &later);
+            let prices = Prices { congestion_costs: &later, weight: 1.0, view: Some(&view), avoided: &[] };
             let path = map.plan([moved, to], 0.2, prices, guide).unwrap();
             sums[2] += began.elapsed().as_secs_f64() * 1000.0;
             sums[0] += f64::from(path.expanded);
