@@ -3,78 +3,90 @@
 
     benches/routing.py [--rounds N] [two-routes] [city] [queries]
 
-`city` times throng beside RVO2, which it builds as benches/speed.py does.
+`city` times throng on a grid city, beside RVO2, which it builds as benches/speed.py does.
 """
 
 import argparse
-import csv
 import functools
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from speed import ROOT, time_peer, time_throng
+import grid_city
+from speed import ROOT, STEP_S, time_peer, time_throng
 
 SEEDS = range(1, 6)
 # In two-routes: the long way runs north of this y, the fork starts at this x, and this is the last state.
-LONG_WAY_Y, FORK_X, ARRIVED = 15, -4, "2"
+LONG_WAY_Y, FORK_X, ARRIVED = 15, -4, 2
 # Paths are measured in long strides, so that jostling in a queue is no length.
-WAVE_S, STRIDE_M = 20, 3
-CITY_AGENTS = 50_000
+STRIDE_M = 3
+# The share on the long way is taken over intervals of these lengths, in seconds.
+INTERVALS = (20, 5)
+
+
+def frames(path: Path) -> list[list[tuple[complex, float]]]:
+    """Everyone's place and state in each frame of an .scb file of version 2.1."""
+    data = memoryview(path.read_bytes())
+    people = data[4:8].cast("I")[0]
+    values = data[12 + 4 * people :].cast("f")
+    rows = list(zip(map(complex, values[0::4], values[1::4]), values[3::4]))
+    return [rows[first : first + people] for first in range(0, len(rows), people)]
+
+
+def swing(choices: list[tuple[float, bool]], interval: float) -> float:
+    """The standard deviation of the share on the long way. The first 20 s and thin intervals are left out."""
+    waves: dict[int, list[bool]] = {}
+    for time, went_long in choices:
+        if time >= INTERVALS[0]:
+            waves.setdefault(int(time // interval), []).append(went_long)
+    return statistics.pstdev(statistics.mean(wave) for wave in waves.values() if len(wave) >= 1.5 * interval)
 
 
 def journeys(throng: Path, weight: float, period: float, seed: int) -> list[float]:
-    """Mean seconds and metres, the share that went the long way, and how that share spreads from wave to wave."""
+    """Mean seconds and metres, the share that went the long way, and how that share swings."""
     settings = [f"--set=State[Choosing].VelComponent.{it}" for it in (f"delay_weight={weight}", f"replan_period={period}")]
-    last: dict[str, complex] = {}
-    seconds: dict[str, float] = {}
-    at_fork: dict[str, float] = {}
-    went_long: set[str] = set()
-    metres = 0.0
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder) / "run.csv"
-        subprocess.check_output([str(throng), "run", "two-routes", f"--seed={seed}", "-o", str(output), *settings])
-        with output.open() as rows:
-            for row in csv.DictReader(rows):
-                who, place = row["id"], complex(float(row["x"]), float(row["y"]))
-                if who in seconds:
-                    continue
-                stride = abs(place - last.setdefault(who, place))
-                if stride >= STRIDE_M or row["state"] == ARRIVED:
-                    metres += stride
-                    last[who] = place
-                if place.real > FORK_X:
-                    at_fork.setdefault(who, float(row["time"]))
-                if place.imag > LONG_WAY_Y:
-                    went_long.add(who)
-                if row["state"] == ARRIVED:
-                    seconds[who] = float(row["time"])
-    assert len(seconds) == len(last), "not everyone arrived"
-    waves: dict[int, list[bool]] = {}
-    for who, time in at_fork.items():
-        waves.setdefault(int(time // WAVE_S), []).append(who in went_long)
-    shares = [statistics.mean(waves[wave]) for wave in sorted(waves)[1:] if len(waves[wave]) >= 30]
-    return [statistics.mean(seconds.values()), metres / len(last), len(went_long) / len(last), statistics.pstdev(shares)]
+        output = Path(folder) / "run.scb"
+        subprocess.check_output([throng, "run", "two-routes", f"--seed={seed}", "-o", output, "--scb-version=2.1", *settings])
+        tracks = list(zip(*frames(output)))
+    seconds, metres, choices = 0.0, 0.0, []
+    for track in tracks:
+        places = [place for place, _ in track[: [state for _, state in track].index(ARRIVED) + 1]]
+        last = places[0]
+        for place in places:
+            if abs(place - last) >= STRIDE_M:
+                metres, last = metres + abs(place - last), place
+        metres += abs(places[-1] - last)
+        seconds += (len(places) - 1) * STEP_S
+        at_fork = next(step for step, place in enumerate(places) if place.real > FORK_X)
+        choices.append((at_fork * STEP_S, any(place.imag > LONG_WAY_Y for place in places)))
+    share = statistics.mean(went_long for _, went_long in choices)
+    return [seconds / len(tracks), metres / len(tracks), share, *(swing(choices, interval) for interval in INTERVALS)]
 
 
 def two_routes(throng: Path, rounds: int) -> None:
-    print("| w | Replanning | Travel time | Path | Long way | Swing |\n|---|---|---|---|---|---|")
+    print("| w | Replanning | Travel time | Path | Long way | Swing over 20 s | Swing over 5 s |\n" + "|---" * 7 + "|")
     for weight, period in [(0, 0), (1, 0), (1, 5), (4, 5)]:
         runs = [journeys(throng, weight, period, seed) for seed in SEEDS[:rounds]]
-        seconds, metres, share, swing = map(statistics.mean, zip(*runs))
+        seconds, metres, *shares = map(statistics.mean, zip(*runs))
         replanning = f"every {period} s" if period else "never"
-        print(f"| {weight} | {replanning} | {seconds:.0f} s | {metres:.0f} m | {share:.0%} | {swing:.0%} |", flush=True)
+        cells = " | ".join(f"{share:.0%}" for share in shares)
+        print(f"| {weight} | {replanning} | {seconds:.0f} s | {metres:.0f} m | {cells} |", flush=True)
 
 
 def city(throng: Path, rounds: int) -> None:
-    print("| Threads | RVO2 | throng | Share | Seeing 350 m |\n|---|---|---|---|---|")
-    for threads in (1, 2):
-        own = functools.partial(time_throng, throng, Path("city"), threads, "--duration")
-        runs = [(time_peer("blocks", CITY_AGENTS, threads)[0], own("30")) for _ in range(rounds)]
-        peer, unlimited = map(min, zip(*runs))
-        limited = own("10", "--set=VelComponent.view_distance=350")
-        print(f"| {threads} | {peer:.1f} ms | {unlimited:.1f} ms | {unlimited / peer:.2f} | {limited:.0f} ms |", flush=True)
+    print("| Threads | RVO2 | throng | throng / RVO2 | `walker` / `orca` | Seeing 350 m / seeing all |\n" + "|---" * 6 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder) / "city.xml"
+        scene.write_text(grid_city.project())
+        for threads in (1, 2):
+            own = functools.partial(time_throng, throng, scene, threads, "--duration=30")
+            variants = [(), ("--model=walker",), ("--set=VelComponent.view_distance=350",)]
+            runs = [[time_peer("blocks", grid_city.PEOPLE, threads)[0], *(own(*it) for it in variants)] for _ in range(rounds)]
+            peer, plain, walker, limited = map(min, zip(*runs))
+            ratios = f"{plain / peer:.2f} | {walker / plain:.2f} | {limited / plain:.2f}"
+            print(f"| {threads} | {peer:.1f} ms | {plain:.1f} ms | {ratios} |", flush=True)
 
 
 def queries(_throng: Path, _rounds: int) -> None:

@@ -1,8 +1,7 @@
-<!-- 50,000 people walk from square to square, and shun the crowded streets. scripts/make_city.py writes this file. -->
+<!-- 20,000 people walk between the squares and the park of an old town, and shun the crowded streets.
+     scripts/make_city.py writes this file. -->
 <Project model="orca" duration="600">
   <Experiment>
-    <!-- As in RVO2, people sense each other round corners. -->
-    <SpatialQuery type="kd-tree" test_visibility="0"/>
     <AgentProfile name="person">
       <Common max_speed="2" max_accel="5"><Property name="pref_speed" dist="n" mean="1.34" stddev="0.15"/></Common>
       <ORCA tau="2" tauObst="0.3"/>
@@ -10,1378 +9,248 @@
     <AgentGroup>
       <ProfileSelector type="const" name="person"/>
       <StateSelector type="const" name="Walking"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="14.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="14.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="28.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="28.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="43.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="43.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="57.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="57.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="72.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="72.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="86.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="86.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="101.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="101.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="115.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="115.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="130.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="130.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="144.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="144.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="159.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="159.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="173.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="173.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="188.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="188.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="202.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="202.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="217.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="217.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="231.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="231.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="246.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="246.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="260.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="260.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="275.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="275.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="289.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="289.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="304.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="304.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="318.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="318.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="333.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="333.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="347.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="347.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="362.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="362.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="376.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="376.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="391.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="391.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="405.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="405.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="420.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="420.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="434.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="434.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="449.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="449.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="463.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="463.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="478.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="478.25" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="492.75" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="492.75" offset_y="1.45" offset_x="0.5" count_y="360" count_x="2"/>
-      <Generator type="rect_grid" anchor_x="0.725" anchor_y="507.25" offset_x="1.45" offset_y="0.5" count_x="360" count_y="2"/>
-      <Generator type="rect_grid" anchor_y="0.725" anchor_x="507.25" offset_y="1.45" offset_x="0.5" count_y="160" count_x="2"/>
+      <Generator type="fill" count="20000"><Vertex p_x="230.0" p_y="0.0"/><Vertex p_x="193.5" p_y="124.3"/><Vertex p_x="95.5" p_y="209.2"/><Vertex p_x="-32.7" p_y="227.7"/><Vertex p_x="-150.6" p_y="173.8"/><Vertex p_x="-220.7" p_y="64.8"/><Vertex p_x="-220.7" p_y="-64.8"/><Vertex p_x="-150.6" p_y="-173.8"/><Vertex p_x="-32.7" p_y="-227.7"/><Vertex p_x="95.5" p_y="-209.2"/><Vertex p_x="193.5" p_y="-124.3"/></Generator>
     </AgentGroup>
+    <Surface kind="grass" cost="1"><Vertex p_x="78.1" p_y="70.6"/><Vertex p_x="55.7" p_y="44.4"/><Vertex p_x="62.2" p_y="-3.4"/><Vertex p_x="115.1" p_y="-49.3"/><Vertex p_x="130.8" p_y="-40.8"/><Vertex p_x="144.5" p_y="35.7"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-198.2" p_y="9.0"/><Vertex p_x="-157.6" p_y="-5.3"/><Vertex p_x="-156.8" p_y="24.1"/><Vertex p_x="-193.2" p_y="20.4"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-36.7" p_y="174.1"/><Vertex p_x="-33.5" p_y="152.5"/><Vertex p_x="-0.1" p_y="166.8"/><Vertex p_x="-5.8" p_y="183.9"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-67.8" p_y="-159.8"/><Vertex p_x="-61.4" p_y="-156.0"/><Vertex p_x="-76.8" p_y="-121.4"/><Vertex p_x="-95.5" p_y="-143.7"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="89.2" p_y="-125.9"/><Vertex p_x="90.9" p_y="-173.6"/><Vertex p_x="102.7" p_y="-173.8"/><Vertex p_x="118.8" p_y="-149.2"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-43.7" p_y="-4.0"/><Vertex p_x="-39.1" p_y="15.6"/><Vertex p_x="-66.0" p_y="20.5"/><Vertex p_x="-69.9" p_y="-1.5"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="134.2" p_y="145.0"/><Vertex p_x="117.2" p_y="124.5"/><Vertex p_x="141.9" p_y="103.8"/><Vertex p_x="154.8" p_y="114.2"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-143.2" p_y="136.7"/><Vertex p_x="-116.1" p_y="114.6"/><Vertex p_x="-108.0" p_y="132.7"/><Vertex p_x="-121.1" p_y="158.9"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="148.5" p_y="-79.6"/><Vertex p_x="166.5" p_y="-87.4"/><Vertex p_x="187.3" p_y="-54.3"/><Vertex p_x="166.3" p_y="-52.3"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="6.7" p_y="-95.9"/><Vertex p_x="5.2" p_y="-72.1"/><Vertex p_x="-13.3" p_y="-72.0"/><Vertex p_x="-12.2" p_y="-96.0"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-35.6" p_y="79.1"/><Vertex p_x="-35.0" p_y="98.4"/><Vertex p_x="-66.7" p_y="103.5"/><Vertex p_x="-70.7" p_y="82.6"/></Surface>
+    <Surface kind="pavement" cost="1"><Vertex p_x="-94.4" p_y="-60.9"/><Vertex p_x="-133.0" p_y="-58.5"/><Vertex p_x="-131.1" p_y="-83.9"/><Vertex p_x="-93.4" p_y="-77.5"/></Surface>
     <ObstacleSet type="explicit">
-      <Obstacle closed="1"><Vertex p_x="3.0" p_y="3.5"/><Vertex p_x="12.3" p_y="3.8"/><Vertex p_x="11.9" p_y="12.3"/><Vertex p_x="3.2" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.6" p_y="3.2"/><Vertex p_x="27.2" p_y="2.6"/><Vertex p_x="26.7" p_y="12.2"/><Vertex p_x="17.1" p_y="12.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="3.2"/><Vertex p_x="41.6" p_y="3.1"/><Vertex p_x="41.6" p_y="12.6"/><Vertex p_x="30.7" p_y="12.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="46.2" p_y="3.6"/><Vertex p_x="55.6" p_y="3.2"/><Vertex p_x="55.9" p_y="12.8"/><Vertex p_x="46.1" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.6" p_y="3.6"/><Vertex p_x="70.6" p_y="3.5"/><Vertex p_x="70.3" p_y="12.2"/><Vertex p_x="60.5" p_y="12.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="3.3"/><Vertex p_x="83.5" p_y="3.5"/><Vertex p_x="83.6" p_y="12.2"/><Vertex p_x="74.3" p_y="12.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="89.9" p_y="3.3"/><Vertex p_x="99.0" p_y="3.8"/><Vertex p_x="99.2" p_y="12.3"/><Vertex p_x="90.2" p_y="12.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="3.7"/><Vertex p_x="114.1" p_y="3.4"/><Vertex p_x="114.0" p_y="12.6"/><Vertex p_x="103.8" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="3.5"/><Vertex p_x="128.4" p_y="3.1"/><Vertex p_x="128.4" p_y="12.5"/><Vertex p_x="118.3" p_y="12.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.3" p_y="3.2"/><Vertex p_x="142.6" p_y="3.4"/><Vertex p_x="143.0" p_y="12.6"/><Vertex p_x="132.8" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.6" p_y="3.3"/><Vertex p_x="157.4" p_y="3.4"/><Vertex p_x="157.0" p_y="12.8"/><Vertex p_x="146.8" p_y="12.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.5" p_y="3.3"/><Vertex p_x="170.9" p_y="3.3"/><Vertex p_x="170.7" p_y="12.5"/><Vertex p_x="161.3" p_y="12.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.1" p_y="3.8"/><Vertex p_x="186.1" p_y="3.3"/><Vertex p_x="186.2" p_y="12.8"/><Vertex p_x="176.8" p_y="12.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.9" p_y="3.3"/><Vertex p_x="201.0" p_y="3.4"/><Vertex p_x="201.1" p_y="12.1"/><Vertex p_x="190.6" p_y="12.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.6" p_y="3.4"/><Vertex p_x="214.9" p_y="3.4"/><Vertex p_x="215.2" p_y="12.0"/><Vertex p_x="204.6" p_y="11.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="2.7"/><Vertex p_x="229.9" p_y="3.2"/><Vertex p_x="229.8" p_y="12.0"/><Vertex p_x="219.8" p_y="11.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.6" p_y="3.5"/><Vertex p_x="244.3" p_y="3.4"/><Vertex p_x="244.3" p_y="12.9"/><Vertex p_x="234.1" p_y="12.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.3" p_y="3.0"/><Vertex p_x="257.4" p_y="3.4"/><Vertex p_x="257.6" p_y="12.1"/><Vertex p_x="248.6" p_y="12.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.0" p_y="3.5"/><Vertex p_x="273.9" p_y="3.5"/><Vertex p_x="273.8" p_y="12.3"/><Vertex p_x="264.5" p_y="12.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.7" p_y="3.4"/><Vertex p_x="287.4" p_y="3.2"/><Vertex p_x="287.4" p_y="12.0"/><Vertex p_x="277.2" p_y="12.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.5" p_y="3.5"/><Vertex p_x="302.6" p_y="3.4"/><Vertex p_x="302.3" p_y="12.2"/><Vertex p_x="292.6" p_y="12.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.1" p_y="3.0"/><Vertex p_x="317.2" p_y="3.0"/><Vertex p_x="316.8" p_y="12.4"/><Vertex p_x="306.7" p_y="12.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="3.4"/><Vertex p_x="331.5" p_y="3.5"/><Vertex p_x="331.6" p_y="12.9"/><Vertex p_x="321.7" p_y="12.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.1" p_y="3.0"/><Vertex p_x="345.3" p_y="3.2"/><Vertex p_x="345.1" p_y="12.2"/><Vertex p_x="335.3" p_y="12.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="3.7"/><Vertex p_x="360.3" p_y="3.7"/><Vertex p_x="360.1" p_y="12.8"/><Vertex p_x="351.5" p_y="12.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="3.1"/><Vertex p_x="375.3" p_y="3.2"/><Vertex p_x="375.5" p_y="12.5"/><Vertex p_x="364.3" p_y="12.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.9" p_y="3.6"/><Vertex p_x="389.1" p_y="3.6"/><Vertex p_x="388.9" p_y="12.3"/><Vertex p_x="378.8" p_y="12.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="3.1"/><Vertex p_x="404.2" p_y="3.2"/><Vertex p_x="404.0" p_y="12.3"/><Vertex p_x="393.8" p_y="12.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.7" p_y="2.9"/><Vertex p_x="417.9" p_y="3.0"/><Vertex p_x="418.4" p_y="11.9"/><Vertex p_x="408.7" p_y="11.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.1" p_y="3.2"/><Vertex p_x="432.1" p_y="3.1"/><Vertex p_x="432.0" p_y="11.9"/><Vertex p_x="422.9" p_y="11.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.7" p_y="3.6"/><Vertex p_x="447.6" p_y="3.5"/><Vertex p_x="447.8" p_y="12.7"/><Vertex p_x="438.4" p_y="12.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.4" p_y="2.7"/><Vertex p_x="461.7" p_y="2.7"/><Vertex p_x="461.6" p_y="12.3"/><Vertex p_x="451.6" p_y="12.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.0" p_y="3.4"/><Vertex p_x="476.7" p_y="3.4"/><Vertex p_x="476.7" p_y="12.9"/><Vertex p_x="465.9" p_y="12.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.8" p_y="3.3"/><Vertex p_x="490.8" p_y="3.2"/><Vertex p_x="490.7" p_y="12.1"/><Vertex p_x="480.6" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.9" p_y="3.7"/><Vertex p_x="505.0" p_y="3.6"/><Vertex p_x="505.2" p_y="12.6"/><Vertex p_x="495.0" p_y="12.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="3.4"/><Vertex p_x="519.1" p_y="3.1"/><Vertex p_x="519.1" p_y="12.7"/><Vertex p_x="509.9" p_y="12.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.2" p_y="16.9"/><Vertex p_x="12.6" p_y="17.0"/><Vertex p_x="13.0" p_y="26.3"/><Vertex p_x="3.2" p_y="26.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="17.0" p_y="16.7"/><Vertex p_x="27.1" p_y="16.7"/><Vertex p_x="26.7" p_y="26.5"/><Vertex p_x="16.5" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.2" p_y="16.2"/><Vertex p_x="41.2" p_y="16.4"/><Vertex p_x="41.0" p_y="26.8"/><Vertex p_x="31.4" p_y="26.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="16.7"/><Vertex p_x="55.5" p_y="16.7"/><Vertex p_x="55.5" p_y="27.2"/><Vertex p_x="45.9" p_y="27.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.6" p_y="16.7"/><Vertex p_x="70.3" p_y="16.5"/><Vertex p_x="70.2" p_y="26.8"/><Vertex p_x="60.2" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.4" p_y="17.0"/><Vertex p_x="83.5" p_y="16.9"/><Vertex p_x="83.5" p_y="26.4"/><Vertex p_x="74.7" p_y="26.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.4" p_y="16.7"/><Vertex p_x="99.6" p_y="16.6"/><Vertex p_x="99.5" p_y="26.8"/><Vertex p_x="90.0" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="104.0" p_y="16.9"/><Vertex p_x="113.8" p_y="16.9"/><Vertex p_x="113.8" p_y="27.2"/><Vertex p_x="103.6" p_y="26.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="16.6"/><Vertex p_x="128.5" p_y="16.8"/><Vertex p_x="128.6" p_y="27.4"/><Vertex p_x="118.4" p_y="27.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.7" p_y="16.7"/><Vertex p_x="142.9" p_y="16.9"/><Vertex p_x="143.0" p_y="27.0"/><Vertex p_x="132.8" p_y="26.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.5" p_y="16.9"/><Vertex p_x="157.5" p_y="16.5"/><Vertex p_x="157.7" p_y="27.1"/><Vertex p_x="147.3" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.7" p_y="16.5"/><Vertex p_x="170.8" p_y="17.1"/><Vertex p_x="170.9" p_y="27.0"/><Vertex p_x="161.7" p_y="27.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.8" p_y="16.6"/><Vertex p_x="186.1" p_y="16.3"/><Vertex p_x="186.1" p_y="27.2"/><Vertex p_x="176.9" p_y="27.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.6" p_y="16.9"/><Vertex p_x="200.9" p_y="17.0"/><Vertex p_x="201.3" p_y="26.7"/><Vertex p_x="190.6" p_y="27.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.3" p_y="16.8"/><Vertex p_x="215.7" p_y="17.0"/><Vertex p_x="215.9" p_y="26.4"/><Vertex p_x="205.3" p_y="26.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="220.0" p_y="16.4"/><Vertex p_x="229.6" p_y="16.3"/><Vertex p_x="229.4" p_y="26.8"/><Vertex p_x="219.9" p_y="26.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.7" p_y="16.7"/><Vertex p_x="244.2" p_y="16.5"/><Vertex p_x="244.0" p_y="26.8"/><Vertex p_x="234.0" p_y="27.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.7" p_y="16.3"/><Vertex p_x="257.4" p_y="16.4"/><Vertex p_x="257.3" p_y="26.8"/><Vertex p_x="248.1" p_y="26.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.5" p_y="16.5"/><Vertex p_x="273.7" p_y="16.3"/><Vertex p_x="273.8" p_y="27.0"/><Vertex p_x="264.4" p_y="27.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="16.2"/><Vertex p_x="287.7" p_y="16.5"/><Vertex p_x="287.6" p_y="26.8"/><Vertex p_x="278.2" p_y="26.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.2" p_y="16.1"/><Vertex p_x="302.5" p_y="16.2"/><Vertex p_x="302.9" p_y="27.0"/><Vertex p_x="292.2" p_y="26.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="16.0"/><Vertex p_x="317.2" p_y="16.4"/><Vertex p_x="317.2" p_y="27.4"/><Vertex p_x="307.0" p_y="27.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.9" p_y="17.2"/><Vertex p_x="331.3" p_y="16.9"/><Vertex p_x="331.3" p_y="27.1"/><Vertex p_x="321.2" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.4" p_y="16.6"/><Vertex p_x="345.1" p_y="16.7"/><Vertex p_x="345.1" p_y="26.7"/><Vertex p_x="335.3" p_y="26.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="350.8" p_y="16.7"/><Vertex p_x="360.3" p_y="16.9"/><Vertex p_x="360.0" p_y="26.9"/><Vertex p_x="350.7" p_y="26.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.8" p_y="16.0"/><Vertex p_x="375.0" p_y="16.1"/><Vertex p_x="375.2" p_y="26.5"/><Vertex p_x="364.3" p_y="26.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.5" p_y="16.7"/><Vertex p_x="389.6" p_y="16.4"/><Vertex p_x="389.5" p_y="26.7"/><Vertex p_x="379.2" p_y="26.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.9" p_y="16.9"/><Vertex p_x="404.1" p_y="17.1"/><Vertex p_x="404.0" p_y="27.3"/><Vertex p_x="393.8" p_y="27.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.4" p_y="16.2"/><Vertex p_x="418.6" p_y="16.5"/><Vertex p_x="418.4" p_y="27.2"/><Vertex p_x="408.5" p_y="26.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="16.5"/><Vertex p_x="431.6" p_y="16.7"/><Vertex p_x="431.7" p_y="26.6"/><Vertex p_x="422.2" p_y="27.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.5" p_y="17.2"/><Vertex p_x="447.3" p_y="17.1"/><Vertex p_x="446.8" p_y="26.5"/><Vertex p_x="438.3" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.1" p_y="16.8"/><Vertex p_x="461.6" p_y="16.7"/><Vertex p_x="462.0" p_y="27.0"/><Vertex p_x="451.6" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="16.8"/><Vertex p_x="475.8" p_y="16.4"/><Vertex p_x="476.1" p_y="27.0"/><Vertex p_x="466.0" p_y="27.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.9" p_y="16.7"/><Vertex p_x="491.0" p_y="16.8"/><Vertex p_x="491.0" p_y="27.2"/><Vertex p_x="480.9" p_y="27.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.2" p_y="16.9"/><Vertex p_x="505.4" p_y="16.9"/><Vertex p_x="505.6" p_y="26.8"/><Vertex p_x="495.1" p_y="26.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="510.2" p_y="16.4"/><Vertex p_x="518.9" p_y="16.3"/><Vertex p_x="519.2" p_y="26.9"/><Vertex p_x="510.0" p_y="26.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.7" p_y="30.8"/><Vertex p_x="12.4" p_y="30.9"/><Vertex p_x="12.9" p_y="41.7"/><Vertex p_x="3.9" p_y="41.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="31.4"/><Vertex p_x="26.8" p_y="31.2"/><Vertex p_x="26.8" p_y="41.2"/><Vertex p_x="16.7" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.4" p_y="31.6"/><Vertex p_x="41.7" p_y="31.4"/><Vertex p_x="41.6" p_y="41.6"/><Vertex p_x="31.4" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.9" p_y="31.6"/><Vertex p_x="55.5" p_y="31.6"/><Vertex p_x="55.6" p_y="41.4"/><Vertex p_x="45.9" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.8" p_y="31.2"/><Vertex p_x="70.8" p_y="30.9"/><Vertex p_x="71.1" p_y="41.5"/><Vertex p_x="60.0" p_y="41.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.9" p_y="31.0"/><Vertex p_x="83.8" p_y="31.2"/><Vertex p_x="83.2" p_y="41.2"/><Vertex p_x="75.0" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="89.9" p_y="31.0"/><Vertex p_x="99.6" p_y="30.7"/><Vertex p_x="99.5" p_y="41.3"/><Vertex p_x="90.0" p_y="41.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="31.4"/><Vertex p_x="113.6" p_y="31.2"/><Vertex p_x="113.4" p_y="41.6"/><Vertex p_x="103.5" p_y="41.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.3" p_y="31.4"/><Vertex p_x="128.1" p_y="31.3"/><Vertex p_x="128.5" p_y="41.5"/><Vertex p_x="118.6" p_y="41.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="31.7"/><Vertex p_x="143.4" p_y="31.3"/><Vertex p_x="143.1" p_y="41.6"/><Vertex p_x="132.5" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.6" p_y="31.1"/><Vertex p_x="157.7" p_y="31.3"/><Vertex p_x="157.3" p_y="41.8"/><Vertex p_x="147.3" p_y="41.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.8" p_y="30.7"/><Vertex p_x="170.7" p_y="30.9"/><Vertex p_x="170.9" p_y="41.5"/><Vertex p_x="161.9" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.9" p_y="30.9"/><Vertex p_x="186.5" p_y="31.0"/><Vertex p_x="186.5" p_y="41.3"/><Vertex p_x="176.8" p_y="41.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.9" p_y="31.2"/><Vertex p_x="201.4" p_y="31.4"/><Vertex p_x="201.1" p_y="41.5"/><Vertex p_x="190.7" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.9" p_y="30.9"/><Vertex p_x="215.8" p_y="30.7"/><Vertex p_x="215.5" p_y="41.4"/><Vertex p_x="205.0" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.0" p_y="30.6"/><Vertex p_x="230.2" p_y="31.0"/><Vertex p_x="230.0" p_y="41.4"/><Vertex p_x="219.2" p_y="41.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="30.5"/><Vertex p_x="244.3" p_y="30.9"/><Vertex p_x="244.4" p_y="41.1"/><Vertex p_x="233.8" p_y="40.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.3" p_y="30.7"/><Vertex p_x="257.9" p_y="30.7"/><Vertex p_x="257.8" p_y="40.9"/><Vertex p_x="248.5" p_y="41.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.8" p_y="31.2"/><Vertex p_x="273.2" p_y="31.3"/><Vertex p_x="273.1" p_y="41.4"/><Vertex p_x="264.6" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="31.0"/><Vertex p_x="287.7" p_y="31.2"/><Vertex p_x="287.9" p_y="41.6"/><Vertex p_x="277.8" p_y="41.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.2" p_y="31.0"/><Vertex p_x="302.7" p_y="31.2"/><Vertex p_x="302.9" p_y="41.6"/><Vertex p_x="291.8" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.0" p_y="30.7"/><Vertex p_x="316.8" p_y="31.0"/><Vertex p_x="316.5" p_y="41.9"/><Vertex p_x="306.5" p_y="41.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.9" p_y="31.2"/><Vertex p_x="331.9" p_y="31.1"/><Vertex p_x="331.4" p_y="41.6"/><Vertex p_x="321.3" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="31.2"/><Vertex p_x="344.3" p_y="31.4"/><Vertex p_x="344.3" p_y="41.5"/><Vertex p_x="335.2" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="350.7" p_y="31.0"/><Vertex p_x="360.8" p_y="31.2"/><Vertex p_x="360.7" p_y="42.1"/><Vertex p_x="351.2" p_y="41.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="31.4"/><Vertex p_x="375.0" p_y="31.2"/><Vertex p_x="375.3" p_y="41.4"/><Vertex p_x="364.7" p_y="41.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.7" p_y="31.2"/><Vertex p_x="388.9" p_y="31.1"/><Vertex p_x="389.2" p_y="41.1"/><Vertex p_x="379.1" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.4" p_y="30.8"/><Vertex p_x="403.8" p_y="30.6"/><Vertex p_x="403.9" p_y="41.4"/><Vertex p_x="393.3" p_y="41.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.8" p_y="31.3"/><Vertex p_x="418.9" p_y="31.5"/><Vertex p_x="418.8" p_y="41.2"/><Vertex p_x="408.0" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.8" p_y="31.3"/><Vertex p_x="432.2" p_y="31.5"/><Vertex p_x="431.7" p_y="41.4"/><Vertex p_x="422.6" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.1" p_y="30.7"/><Vertex p_x="447.0" p_y="31.1"/><Vertex p_x="447.4" p_y="41.5"/><Vertex p_x="437.7" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.6" p_y="31.0"/><Vertex p_x="461.8" p_y="31.6"/><Vertex p_x="461.8" p_y="41.5"/><Vertex p_x="451.6" p_y="41.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.4" p_y="31.5"/><Vertex p_x="476.0" p_y="31.6"/><Vertex p_x="476.3" p_y="41.8"/><Vertex p_x="466.4" p_y="41.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.5" p_y="31.2"/><Vertex p_x="491.0" p_y="31.2"/><Vertex p_x="491.2" p_y="41.2"/><Vertex p_x="481.0" p_y="41.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.7" p_y="31.5"/><Vertex p_x="505.8" p_y="31.6"/><Vertex p_x="505.4" p_y="41.6"/><Vertex p_x="494.7" p_y="41.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.4" p_y="31.0"/><Vertex p_x="518.7" p_y="30.6"/><Vertex p_x="518.8" p_y="41.7"/><Vertex p_x="509.7" p_y="41.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="45.3"/><Vertex p_x="12.7" p_y="45.3"/><Vertex p_x="12.5" p_y="55.9"/><Vertex p_x="3.3" p_y="56.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="45.4"/><Vertex p_x="26.9" p_y="45.2"/><Vertex p_x="27.0" p_y="55.3"/><Vertex p_x="16.8" p_y="55.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="45.5"/><Vertex p_x="41.0" p_y="45.4"/><Vertex p_x="41.2" p_y="55.7"/><Vertex p_x="31.4" p_y="56.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.4" p_y="45.9"/><Vertex p_x="55.9" p_y="46.1"/><Vertex p_x="55.9" p_y="55.7"/><Vertex p_x="45.4" p_y="55.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.9" p_y="45.9"/><Vertex p_x="70.1" p_y="45.9"/><Vertex p_x="70.5" p_y="56.2"/><Vertex p_x="59.9" p_y="56.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.5" p_y="45.6"/><Vertex p_x="84.1" p_y="45.6"/><Vertex p_x="83.9" p_y="56.1"/><Vertex p_x="74.5" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.3" p_y="45.1"/><Vertex p_x="99.7" p_y="45.3"/><Vertex p_x="99.6" p_y="56.2"/><Vertex p_x="90.2" p_y="56.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.6" p_y="45.7"/><Vertex p_x="113.3" p_y="46.1"/><Vertex p_x="113.3" p_y="55.7"/><Vertex p_x="103.6" p_y="55.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="45.6"/><Vertex p_x="128.5" p_y="45.6"/><Vertex p_x="128.3" p_y="55.5"/><Vertex p_x="118.1" p_y="55.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.3" p_y="45.8"/><Vertex p_x="143.2" p_y="45.8"/><Vertex p_x="142.6" p_y="56.4"/><Vertex p_x="132.3" p_y="56.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.6" p_y="45.3"/><Vertex p_x="157.4" p_y="45.5"/><Vertex p_x="157.0" p_y="56.4"/><Vertex p_x="147.0" p_y="56.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.0" p_y="45.5"/><Vertex p_x="170.6" p_y="45.5"/><Vertex p_x="170.3" p_y="56.0"/><Vertex p_x="161.6" p_y="55.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.5" p_y="46.0"/><Vertex p_x="186.5" p_y="46.2"/><Vertex p_x="186.8" p_y="55.7"/><Vertex p_x="177.1" p_y="55.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.7" p_y="46.0"/><Vertex p_x="215.6" p_y="45.9"/><Vertex p_x="215.6" p_y="56.2"/><Vertex p_x="204.7" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="45.4"/><Vertex p_x="230.0" p_y="45.0"/><Vertex p_x="230.1" p_y="56.0"/><Vertex p_x="220.0" p_y="56.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.5" p_y="45.9"/><Vertex p_x="244.6" p_y="46.0"/><Vertex p_x="244.8" p_y="56.3"/><Vertex p_x="234.5" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.2" p_y="46.1"/><Vertex p_x="257.7" p_y="45.8"/><Vertex p_x="257.8" p_y="56.2"/><Vertex p_x="248.5" p_y="56.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.5" p_y="46.2"/><Vertex p_x="273.4" p_y="45.8"/><Vertex p_x="273.1" p_y="56.2"/><Vertex p_x="264.7" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.5" p_y="45.9"/><Vertex p_x="287.8" p_y="45.8"/><Vertex p_x="287.9" p_y="56.1"/><Vertex p_x="277.2" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="45.6"/><Vertex p_x="302.5" p_y="45.6"/><Vertex p_x="302.7" p_y="56.0"/><Vertex p_x="292.4" p_y="55.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="45.4"/><Vertex p_x="316.8" p_y="45.4"/><Vertex p_x="316.8" p_y="55.9"/><Vertex p_x="306.8" p_y="55.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.9" p_y="45.3"/><Vertex p_x="331.6" p_y="45.4"/><Vertex p_x="331.7" p_y="55.7"/><Vertex p_x="321.1" p_y="55.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.5" p_y="45.2"/><Vertex p_x="344.7" p_y="45.2"/><Vertex p_x="344.3" p_y="55.7"/><Vertex p_x="335.3" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.7" p_y="45.9"/><Vertex p_x="360.5" p_y="45.9"/><Vertex p_x="360.6" p_y="55.8"/><Vertex p_x="351.6" p_y="56.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.8" p_y="45.5"/><Vertex p_x="374.7" p_y="45.7"/><Vertex p_x="374.6" p_y="55.6"/><Vertex p_x="365.0" p_y="55.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.1" p_y="45.7"/><Vertex p_x="389.0" p_y="45.8"/><Vertex p_x="389.0" p_y="55.9"/><Vertex p_x="378.8" p_y="55.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.8" p_y="45.6"/><Vertex p_x="404.5" p_y="45.3"/><Vertex p_x="404.0" p_y="55.8"/><Vertex p_x="394.1" p_y="56.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.6" p_y="46.0"/><Vertex p_x="418.2" p_y="45.6"/><Vertex p_x="418.2" p_y="55.8"/><Vertex p_x="407.8" p_y="55.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.7" p_y="45.3"/><Vertex p_x="431.5" p_y="45.8"/><Vertex p_x="431.7" p_y="56.0"/><Vertex p_x="422.5" p_y="55.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.4" p_y="45.6"/><Vertex p_x="447.4" p_y="45.5"/><Vertex p_x="447.6" p_y="55.5"/><Vertex p_x="438.3" p_y="55.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="45.7"/><Vertex p_x="476.2" p_y="45.5"/><Vertex p_x="476.1" p_y="55.8"/><Vertex p_x="465.7" p_y="55.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="45.7"/><Vertex p_x="491.2" p_y="45.5"/><Vertex p_x="490.8" p_y="55.4"/><Vertex p_x="480.0" p_y="55.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.9" p_y="45.0"/><Vertex p_x="504.8" p_y="45.4"/><Vertex p_x="505.3" p_y="55.3"/><Vertex p_x="494.8" p_y="55.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.3" p_y="45.1"/><Vertex p_x="519.1" p_y="45.1"/><Vertex p_x="518.9" p_y="56.0"/><Vertex p_x="509.7" p_y="56.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="59.9"/><Vertex p_x="12.6" p_y="60.2"/><Vertex p_x="12.4" p_y="70.3"/><Vertex p_x="3.6" p_y="70.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.6" p_y="60.1"/><Vertex p_x="27.1" p_y="60.3"/><Vertex p_x="27.2" p_y="70.1"/><Vertex p_x="17.0" p_y="70.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="60.0"/><Vertex p_x="41.0" p_y="59.7"/><Vertex p_x="41.1" p_y="70.7"/><Vertex p_x="30.6" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="60.0"/><Vertex p_x="56.1" p_y="60.1"/><Vertex p_x="56.0" p_y="70.4"/><Vertex p_x="45.2" p_y="70.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.6" p_y="60.6"/><Vertex p_x="83.8" p_y="60.4"/><Vertex p_x="83.9" p_y="71.0"/><Vertex p_x="75.1" p_y="70.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.0" p_y="59.8"/><Vertex p_x="99.3" p_y="60.0"/><Vertex p_x="99.7" p_y="70.5"/><Vertex p_x="90.1" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="59.9"/><Vertex p_x="114.0" p_y="60.0"/><Vertex p_x="114.1" p_y="70.3"/><Vertex p_x="103.7" p_y="70.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.2" p_y="60.4"/><Vertex p_x="128.5" p_y="60.5"/><Vertex p_x="128.1" p_y="70.7"/><Vertex p_x="118.7" p_y="70.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="133.0" p_y="60.3"/><Vertex p_x="142.4" p_y="60.7"/><Vertex p_x="142.4" p_y="70.2"/><Vertex p_x="133.0" p_y="70.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.8" p_y="59.8"/><Vertex p_x="156.9" p_y="60.2"/><Vertex p_x="157.2" p_y="70.2"/><Vertex p_x="146.6" p_y="70.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="60.4"/><Vertex p_x="171.2" p_y="60.4"/><Vertex p_x="171.2" p_y="70.6"/><Vertex p_x="161.5" p_y="70.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.3" p_y="59.8"/><Vertex p_x="186.2" p_y="60.2"/><Vertex p_x="186.2" p_y="70.3"/><Vertex p_x="177.2" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="59.7"/><Vertex p_x="200.9" p_y="59.8"/><Vertex p_x="200.7" p_y="70.3"/><Vertex p_x="190.4" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="59.4"/><Vertex p_x="215.5" p_y="59.7"/><Vertex p_x="215.3" p_y="70.2"/><Vertex p_x="205.4" p_y="70.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="60.5"/><Vertex p_x="229.8" p_y="60.2"/><Vertex p_x="229.6" p_y="70.2"/><Vertex p_x="219.9" p_y="69.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.7" p_y="59.8"/><Vertex p_x="244.5" p_y="60.2"/><Vertex p_x="244.4" p_y="70.2"/><Vertex p_x="233.6" p_y="70.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.0" p_y="59.9"/><Vertex p_x="257.9" p_y="60.0"/><Vertex p_x="257.7" p_y="70.2"/><Vertex p_x="248.9" p_y="70.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="60.7"/><Vertex p_x="273.3" p_y="60.5"/><Vertex p_x="273.3" p_y="70.6"/><Vertex p_x="264.1" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.7" p_y="60.3"/><Vertex p_x="287.3" p_y="60.3"/><Vertex p_x="287.6" p_y="70.3"/><Vertex p_x="277.5" p_y="70.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="60.4"/><Vertex p_x="302.0" p_y="60.0"/><Vertex p_x="302.3" p_y="70.4"/><Vertex p_x="291.5" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="60.5"/><Vertex p_x="316.6" p_y="60.3"/><Vertex p_x="317.1" p_y="69.8"/><Vertex p_x="307.0" p_y="70.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="336.3" p_y="60.4"/><Vertex p_x="344.8" p_y="60.7"/><Vertex p_x="345.1" p_y="70.5"/><Vertex p_x="336.0" p_y="70.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="60.2"/><Vertex p_x="360.8" p_y="60.0"/><Vertex p_x="360.5" p_y="70.0"/><Vertex p_x="351.6" p_y="70.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.5" p_y="60.4"/><Vertex p_x="374.7" p_y="60.4"/><Vertex p_x="374.4" p_y="70.4"/><Vertex p_x="364.3" p_y="70.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.8" p_y="59.7"/><Vertex p_x="389.7" p_y="59.8"/><Vertex p_x="389.4" p_y="70.4"/><Vertex p_x="379.2" p_y="69.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.9" p_y="59.6"/><Vertex p_x="403.9" p_y="59.7"/><Vertex p_x="403.9" p_y="70.3"/><Vertex p_x="393.9" p_y="70.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.7" p_y="59.9"/><Vertex p_x="418.1" p_y="60.0"/><Vertex p_x="418.3" p_y="70.6"/><Vertex p_x="407.7" p_y="70.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.5" p_y="60.3"/><Vertex p_x="431.6" p_y="60.7"/><Vertex p_x="431.4" p_y="70.4"/><Vertex p_x="422.0" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.2" p_y="59.9"/><Vertex p_x="447.7" p_y="59.8"/><Vertex p_x="447.6" p_y="70.7"/><Vertex p_x="438.4" p_y="70.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.6" p_y="59.9"/><Vertex p_x="462.1" p_y="60.3"/><Vertex p_x="462.0" p_y="70.5"/><Vertex p_x="451.7" p_y="70.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="59.9"/><Vertex p_x="476.3" p_y="59.9"/><Vertex p_x="476.5" p_y="70.3"/><Vertex p_x="466.3" p_y="70.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="60.0"/><Vertex p_x="490.6" p_y="59.9"/><Vertex p_x="490.7" p_y="70.7"/><Vertex p_x="480.7" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="60.5"/><Vertex p_x="505.5" p_y="60.3"/><Vertex p_x="505.4" p_y="70.9"/><Vertex p_x="494.9" p_y="70.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="60.2"/><Vertex p_x="518.3" p_y="60.0"/><Vertex p_x="518.3" p_y="70.6"/><Vertex p_x="509.8" p_y="70.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.6" p_y="74.4"/><Vertex p_x="12.7" p_y="74.6"/><Vertex p_x="12.3" p_y="83.5"/><Vertex p_x="3.8" p_y="83.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="74.2"/><Vertex p_x="27.0" p_y="74.4"/><Vertex p_x="26.7" p_y="83.8"/><Vertex p_x="16.9" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.6" p_y="74.6"/><Vertex p_x="41.4" p_y="74.4"/><Vertex p_x="41.3" p_y="83.1"/><Vertex p_x="31.1" p_y="83.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.4" p_y="74.4"/><Vertex p_x="56.1" p_y="74.3"/><Vertex p_x="56.0" p_y="83.1"/><Vertex p_x="45.4" p_y="83.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="74.6"/><Vertex p_x="70.3" p_y="75.1"/><Vertex p_x="70.2" p_y="84.1"/><Vertex p_x="60.4" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.4" p_y="74.5"/><Vertex p_x="83.3" p_y="74.2"/><Vertex p_x="83.3" p_y="83.5"/><Vertex p_x="74.6" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.6" p_y="74.4"/><Vertex p_x="99.7" p_y="74.8"/><Vertex p_x="99.7" p_y="83.7"/><Vertex p_x="90.5" p_y="83.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.9" p_y="74.9"/><Vertex p_x="113.8" p_y="74.9"/><Vertex p_x="113.7" p_y="84.3"/><Vertex p_x="103.8" p_y="84.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.9" p_y="74.3"/><Vertex p_x="128.5" p_y="74.1"/><Vertex p_x="129.0" p_y="84.3"/><Vertex p_x="118.0" p_y="84.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.9" p_y="74.4"/><Vertex p_x="142.9" p_y="74.2"/><Vertex p_x="143.1" p_y="83.6"/><Vertex p_x="132.7" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="74.0"/><Vertex p_x="157.1" p_y="74.5"/><Vertex p_x="157.1" p_y="83.5"/><Vertex p_x="146.8" p_y="83.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.0" p_y="74.4"/><Vertex p_x="170.8" p_y="74.1"/><Vertex p_x="170.9" p_y="83.5"/><Vertex p_x="162.0" p_y="83.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.1" p_y="75.0"/><Vertex p_x="186.4" p_y="74.8"/><Vertex p_x="186.7" p_y="83.3"/><Vertex p_x="177.2" p_y="83.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.6" p_y="74.8"/><Vertex p_x="200.8" p_y="74.7"/><Vertex p_x="200.8" p_y="83.5"/><Vertex p_x="190.3" p_y="83.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.7" p_y="75.1"/><Vertex p_x="215.2" p_y="74.8"/><Vertex p_x="214.9" p_y="84.2"/><Vertex p_x="205.8" p_y="84.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.3" p_y="75.1"/><Vertex p_x="229.6" p_y="74.9"/><Vertex p_x="229.6" p_y="83.4"/><Vertex p_x="219.5" p_y="83.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.7" p_y="75.1"/><Vertex p_x="244.3" p_y="75.1"/><Vertex p_x="244.4" p_y="83.9"/><Vertex p_x="233.9" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.4" p_y="74.4"/><Vertex p_x="257.3" p_y="74.7"/><Vertex p_x="257.4" p_y="84.1"/><Vertex p_x="248.4" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="74.1"/><Vertex p_x="273.3" p_y="74.3"/><Vertex p_x="273.4" p_y="83.8"/><Vertex p_x="264.5" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.2" p_y="74.9"/><Vertex p_x="287.9" p_y="74.8"/><Vertex p_x="287.8" p_y="83.8"/><Vertex p_x="277.4" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.7" p_y="74.7"/><Vertex p_x="302.4" p_y="74.7"/><Vertex p_x="302.4" p_y="83.6"/><Vertex p_x="292.3" p_y="83.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.2" p_y="74.9"/><Vertex p_x="316.8" p_y="74.9"/><Vertex p_x="316.2" p_y="83.6"/><Vertex p_x="306.6" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.4" p_y="74.6"/><Vertex p_x="331.3" p_y="74.9"/><Vertex p_x="331.4" p_y="83.3"/><Vertex p_x="321.7" p_y="83.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="74.6"/><Vertex p_x="344.8" p_y="74.6"/><Vertex p_x="344.7" p_y="83.8"/><Vertex p_x="336.0" p_y="83.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.3" p_y="74.9"/><Vertex p_x="360.2" p_y="74.4"/><Vertex p_x="360.3" p_y="83.6"/><Vertex p_x="351.3" p_y="83.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.2" p_y="74.8"/><Vertex p_x="374.9" p_y="74.8"/><Vertex p_x="375.3" p_y="83.7"/><Vertex p_x="364.7" p_y="83.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.4" p_y="74.8"/><Vertex p_x="389.4" p_y="74.9"/><Vertex p_x="389.5" p_y="83.5"/><Vertex p_x="379.3" p_y="83.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.7" p_y="74.7"/><Vertex p_x="404.1" p_y="74.9"/><Vertex p_x="403.7" p_y="83.5"/><Vertex p_x="394.1" p_y="83.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.9" p_y="74.4"/><Vertex p_x="418.7" p_y="74.5"/><Vertex p_x="418.8" p_y="84.3"/><Vertex p_x="408.4" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.0" p_y="75.0"/><Vertex p_x="432.0" p_y="74.8"/><Vertex p_x="432.2" p_y="83.8"/><Vertex p_x="422.6" p_y="83.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.7" p_y="74.4"/><Vertex p_x="446.9" p_y="74.4"/><Vertex p_x="446.9" p_y="83.3"/><Vertex p_x="437.9" p_y="83.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.7" p_y="74.4"/><Vertex p_x="461.9" p_y="74.9"/><Vertex p_x="462.2" p_y="83.3"/><Vertex p_x="451.7" p_y="83.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="74.7"/><Vertex p_x="476.5" p_y="75.0"/><Vertex p_x="476.5" p_y="83.7"/><Vertex p_x="466.4" p_y="84.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="74.6"/><Vertex p_x="491.0" p_y="74.3"/><Vertex p_x="491.0" p_y="83.6"/><Vertex p_x="480.3" p_y="84.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="74.1"/><Vertex p_x="506.0" p_y="74.0"/><Vertex p_x="505.6" p_y="84.0"/><Vertex p_x="495.6" p_y="83.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="74.2"/><Vertex p_x="518.5" p_y="74.5"/><Vertex p_x="518.0" p_y="83.9"/><Vertex p_x="509.4" p_y="83.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.3" p_y="89.8"/><Vertex p_x="12.2" p_y="90.0"/><Vertex p_x="12.6" p_y="99.7"/><Vertex p_x="3.7" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.2" p_y="90.0"/><Vertex p_x="26.7" p_y="90.2"/><Vertex p_x="26.8" p_y="99.0"/><Vertex p_x="16.6" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.3" p_y="90.3"/><Vertex p_x="41.0" p_y="90.5"/><Vertex p_x="41.0" p_y="99.5"/><Vertex p_x="31.0" p_y="99.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.8" p_y="90.6"/><Vertex p_x="56.3" p_y="90.4"/><Vertex p_x="56.0" p_y="99.3"/><Vertex p_x="45.7" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.1" p_y="90.0"/><Vertex p_x="70.1" p_y="89.7"/><Vertex p_x="70.4" p_y="99.2"/><Vertex p_x="60.6" p_y="99.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.9" p_y="90.4"/><Vertex p_x="83.4" p_y="90.4"/><Vertex p_x="83.6" p_y="99.8"/><Vertex p_x="75.2" p_y="99.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.6" p_y="90.3"/><Vertex p_x="98.8" p_y="90.3"/><Vertex p_x="99.1" p_y="99.5"/><Vertex p_x="90.4" p_y="99.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.7" p_y="90.1"/><Vertex p_x="114.0" p_y="89.9"/><Vertex p_x="113.7" p_y="99.3"/><Vertex p_x="103.8" p_y="98.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.0" p_y="90.6"/><Vertex p_x="128.3" p_y="90.7"/><Vertex p_x="128.1" p_y="99.6"/><Vertex p_x="118.4" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="89.8"/><Vertex p_x="143.4" p_y="89.7"/><Vertex p_x="143.2" p_y="99.4"/><Vertex p_x="132.6" p_y="99.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.4" p_y="90.3"/><Vertex p_x="157.5" p_y="90.0"/><Vertex p_x="157.0" p_y="98.9"/><Vertex p_x="147.2" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.5" p_y="90.7"/><Vertex p_x="171.0" p_y="90.7"/><Vertex p_x="171.2" p_y="98.8"/><Vertex p_x="161.7" p_y="99.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.4" p_y="90.1"/><Vertex p_x="186.6" p_y="89.9"/><Vertex p_x="186.7" p_y="99.5"/><Vertex p_x="178.0" p_y="99.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="191.1" p_y="90.2"/><Vertex p_x="200.6" p_y="90.1"/><Vertex p_x="200.5" p_y="99.6"/><Vertex p_x="190.7" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.3" p_y="90.0"/><Vertex p_x="215.5" p_y="89.8"/><Vertex p_x="215.7" p_y="99.3"/><Vertex p_x="205.2" p_y="99.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="90.6"/><Vertex p_x="230.1" p_y="90.7"/><Vertex p_x="229.7" p_y="99.3"/><Vertex p_x="219.9" p_y="99.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.3" p_y="89.7"/><Vertex p_x="244.2" p_y="89.8"/><Vertex p_x="243.8" p_y="99.1"/><Vertex p_x="234.2" p_y="98.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.4" p_y="90.4"/><Vertex p_x="257.6" p_y="90.2"/><Vertex p_x="257.5" p_y="99.5"/><Vertex p_x="248.9" p_y="100.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="90.1"/><Vertex p_x="273.7" p_y="90.3"/><Vertex p_x="273.9" p_y="99.1"/><Vertex p_x="264.5" p_y="98.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.3" p_y="91.0"/><Vertex p_x="287.6" p_y="91.0"/><Vertex p_x="287.3" p_y="99.9"/><Vertex p_x="277.4" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="90.8"/><Vertex p_x="302.8" p_y="90.5"/><Vertex p_x="302.8" p_y="99.1"/><Vertex p_x="291.8" p_y="99.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="90.2"/><Vertex p_x="317.2" p_y="90.0"/><Vertex p_x="317.2" p_y="99.7"/><Vertex p_x="307.0" p_y="99.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.8" p_y="90.4"/><Vertex p_x="331.0" p_y="90.1"/><Vertex p_x="330.9" p_y="98.9"/><Vertex p_x="320.9" p_y="99.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.5" p_y="90.0"/><Vertex p_x="344.1" p_y="90.1"/><Vertex p_x="344.2" p_y="99.2"/><Vertex p_x="335.5" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.1" p_y="90.7"/><Vertex p_x="360.5" p_y="90.6"/><Vertex p_x="360.3" p_y="99.6"/><Vertex p_x="351.1" p_y="99.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.6" p_y="90.7"/><Vertex p_x="374.7" p_y="90.6"/><Vertex p_x="374.8" p_y="99.1"/><Vertex p_x="365.0" p_y="99.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.6" p_y="90.1"/><Vertex p_x="389.0" p_y="89.9"/><Vertex p_x="388.8" p_y="99.4"/><Vertex p_x="379.7" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.8" p_y="90.6"/><Vertex p_x="404.5" p_y="90.4"/><Vertex p_x="404.3" p_y="99.5"/><Vertex p_x="393.6" p_y="99.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.3" p_y="90.3"/><Vertex p_x="418.9" p_y="90.1"/><Vertex p_x="418.7" p_y="99.6"/><Vertex p_x="408.1" p_y="99.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.7" p_y="90.0"/><Vertex p_x="431.6" p_y="90.1"/><Vertex p_x="431.4" p_y="99.0"/><Vertex p_x="422.2" p_y="98.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.4" p_y="90.7"/><Vertex p_x="447.4" p_y="90.3"/><Vertex p_x="447.9" p_y="98.8"/><Vertex p_x="438.2" p_y="99.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.4" p_y="90.5"/><Vertex p_x="461.9" p_y="90.3"/><Vertex p_x="461.8" p_y="99.5"/><Vertex p_x="451.3" p_y="99.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.4" p_y="90.2"/><Vertex p_x="476.2" p_y="89.9"/><Vertex p_x="476.4" p_y="99.7"/><Vertex p_x="466.6" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="90.1"/><Vertex p_x="491.1" p_y="90.2"/><Vertex p_x="491.5" p_y="100.0"/><Vertex p_x="480.4" p_y="99.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="90.7"/><Vertex p_x="505.9" p_y="90.9"/><Vertex p_x="505.5" p_y="99.4"/><Vertex p_x="494.6" p_y="99.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="90.4"/><Vertex p_x="518.6" p_y="90.0"/><Vertex p_x="518.9" p_y="99.0"/><Vertex p_x="509.9" p_y="99.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="2.8" p_y="103.5"/><Vertex p_x="12.3" p_y="103.7"/><Vertex p_x="12.3" p_y="113.6"/><Vertex p_x="3.2" p_y="113.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.3" p_y="104.1"/><Vertex p_x="26.3" p_y="104.1"/><Vertex p_x="26.4" p_y="113.5"/><Vertex p_x="16.4" p_y="113.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.0" p_y="103.7"/><Vertex p_x="41.5" p_y="103.8"/><Vertex p_x="41.4" p_y="113.7"/><Vertex p_x="31.0" p_y="113.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="104.2"/><Vertex p_x="56.0" p_y="104.0"/><Vertex p_x="55.7" p_y="114.5"/><Vertex p_x="45.7" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.5" p_y="103.8"/><Vertex p_x="70.1" p_y="103.4"/><Vertex p_x="70.3" p_y="114.1"/><Vertex p_x="60.3" p_y="114.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.7" p_y="104.0"/><Vertex p_x="84.1" p_y="103.6"/><Vertex p_x="83.9" p_y="113.9"/><Vertex p_x="74.8" p_y="113.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.5" p_y="104.0"/><Vertex p_x="99.9" p_y="103.9"/><Vertex p_x="99.7" p_y="113.4"/><Vertex p_x="90.2" p_y="113.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="103.7"/><Vertex p_x="113.8" p_y="103.8"/><Vertex p_x="113.6" p_y="113.7"/><Vertex p_x="103.8" p_y="113.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.8" p_y="103.3"/><Vertex p_x="127.9" p_y="103.3"/><Vertex p_x="128.1" p_y="114.0"/><Vertex p_x="117.6" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.8" p_y="103.5"/><Vertex p_x="142.9" p_y="103.5"/><Vertex p_x="143.2" p_y="114.3"/><Vertex p_x="132.9" p_y="114.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.1" p_y="103.8"/><Vertex p_x="157.8" p_y="103.8"/><Vertex p_x="157.7" p_y="113.6"/><Vertex p_x="146.9" p_y="114.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.3" p_y="103.3"/><Vertex p_x="170.9" p_y="102.9"/><Vertex p_x="170.6" p_y="114.0"/><Vertex p_x="161.1" p_y="114.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.7" p_y="103.7"/><Vertex p_x="186.1" p_y="103.6"/><Vertex p_x="186.2" p_y="114.4"/><Vertex p_x="177.6" p_y="114.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.4" p_y="103.6"/><Vertex p_x="200.6" p_y="103.4"/><Vertex p_x="200.6" p_y="113.3"/><Vertex p_x="190.7" p_y="113.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.5" p_y="103.8"/><Vertex p_x="215.4" p_y="103.9"/><Vertex p_x="215.7" p_y="113.4"/><Vertex p_x="205.4" p_y="113.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.5" p_y="103.2"/><Vertex p_x="229.7" p_y="103.0"/><Vertex p_x="229.6" p_y="113.5"/><Vertex p_x="219.2" p_y="113.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.9" p_y="103.0"/><Vertex p_x="244.2" p_y="103.3"/><Vertex p_x="244.1" p_y="114.5"/><Vertex p_x="234.1" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.3" p_y="103.5"/><Vertex p_x="257.9" p_y="103.8"/><Vertex p_x="258.2" p_y="114.2"/><Vertex p_x="248.4" p_y="114.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="103.6"/><Vertex p_x="273.9" p_y="103.6"/><Vertex p_x="273.5" p_y="114.3"/><Vertex p_x="264.4" p_y="114.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.5" p_y="103.3"/><Vertex p_x="287.7" p_y="103.4"/><Vertex p_x="287.4" p_y="114.4"/><Vertex p_x="277.5" p_y="113.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.0" p_y="103.4"/><Vertex p_x="302.5" p_y="103.2"/><Vertex p_x="302.6" p_y="114.1"/><Vertex p_x="292.0" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="104.2"/><Vertex p_x="317.1" p_y="103.8"/><Vertex p_x="316.9" p_y="113.8"/><Vertex p_x="306.8" p_y="113.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="103.1"/><Vertex p_x="332.0" p_y="103.0"/><Vertex p_x="331.7" p_y="113.8"/><Vertex p_x="321.3" p_y="114.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="103.9"/><Vertex p_x="344.4" p_y="103.7"/><Vertex p_x="344.3" p_y="113.9"/><Vertex p_x="336.1" p_y="113.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.6" p_y="103.5"/><Vertex p_x="360.3" p_y="103.5"/><Vertex p_x="360.1" p_y="113.6"/><Vertex p_x="351.3" p_y="114.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.4" p_y="103.8"/><Vertex p_x="375.3" p_y="104.0"/><Vertex p_x="375.1" p_y="114.5"/><Vertex p_x="364.5" p_y="114.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.4" p_y="103.8"/><Vertex p_x="388.9" p_y="103.6"/><Vertex p_x="389.4" p_y="113.9"/><Vertex p_x="379.0" p_y="114.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="103.5"/><Vertex p_x="403.6" p_y="103.9"/><Vertex p_x="403.9" p_y="113.9"/><Vertex p_x="393.2" p_y="114.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.9" p_y="103.1"/><Vertex p_x="418.2" p_y="103.3"/><Vertex p_x="418.7" p_y="114.2"/><Vertex p_x="408.1" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.8" p_y="103.5"/><Vertex p_x="431.8" p_y="103.6"/><Vertex p_x="431.8" p_y="114.3"/><Vertex p_x="422.8" p_y="114.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.3" p_y="103.3"/><Vertex p_x="447.1" p_y="103.2"/><Vertex p_x="447.2" p_y="114.0"/><Vertex p_x="438.1" p_y="114.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.0" p_y="103.8"/><Vertex p_x="461.7" p_y="103.7"/><Vertex p_x="461.9" p_y="113.6"/><Vertex p_x="451.8" p_y="113.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="103.7"/><Vertex p_x="476.9" p_y="103.9"/><Vertex p_x="476.5" p_y="113.9"/><Vertex p_x="466.0" p_y="114.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.3" p_y="103.2"/><Vertex p_x="491.1" p_y="103.4"/><Vertex p_x="491.4" p_y="114.0"/><Vertex p_x="480.7" p_y="113.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="103.6"/><Vertex p_x="505.3" p_y="103.9"/><Vertex p_x="505.4" p_y="113.7"/><Vertex p_x="495.2" p_y="114.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.9" p_y="103.1"/><Vertex p_x="518.6" p_y="103.2"/><Vertex p_x="518.2" p_y="114.1"/><Vertex p_x="509.7" p_y="114.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.2" p_y="117.5"/><Vertex p_x="12.0" p_y="118.0"/><Vertex p_x="12.3" p_y="127.9"/><Vertex p_x="3.1" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="118.3"/><Vertex p_x="26.7" p_y="118.1"/><Vertex p_x="26.8" p_y="128.0"/><Vertex p_x="16.2" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.5" p_y="118.1"/><Vertex p_x="41.3" p_y="118.3"/><Vertex p_x="41.1" p_y="128.8"/><Vertex p_x="31.7" p_y="128.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="118.3"/><Vertex p_x="55.5" p_y="118.7"/><Vertex p_x="55.3" p_y="128.4"/><Vertex p_x="45.0" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.2" p_y="118.5"/><Vertex p_x="70.2" p_y="118.2"/><Vertex p_x="70.4" p_y="129.0"/><Vertex p_x="59.8" p_y="128.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="118.5"/><Vertex p_x="84.3" p_y="118.2"/><Vertex p_x="84.2" p_y="128.8"/><Vertex p_x="74.7" p_y="129.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.8" p_y="117.8"/><Vertex p_x="98.9" p_y="118.1"/><Vertex p_x="99.1" p_y="128.7"/><Vertex p_x="90.4" p_y="128.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.1" p_y="117.9"/><Vertex p_x="114.1" p_y="118.2"/><Vertex p_x="114.2" p_y="128.4"/><Vertex p_x="103.7" p_y="128.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.0" p_y="118.7"/><Vertex p_x="127.8" p_y="118.2"/><Vertex p_x="127.8" p_y="128.2"/><Vertex p_x="118.3" p_y="127.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.0" p_y="118.3"/><Vertex p_x="142.5" p_y="118.1"/><Vertex p_x="142.4" p_y="128.9"/><Vertex p_x="132.0" p_y="128.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.2" p_y="118.2"/><Vertex p_x="157.5" p_y="118.1"/><Vertex p_x="157.5" p_y="129.0"/><Vertex p_x="147.0" p_y="128.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.2" p_y="117.8"/><Vertex p_x="170.6" p_y="117.9"/><Vertex p_x="170.6" p_y="128.9"/><Vertex p_x="162.0" p_y="129.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.9" p_y="118.1"/><Vertex p_x="186.5" p_y="118.3"/><Vertex p_x="186.2" p_y="128.4"/><Vertex p_x="177.3" p_y="128.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="118.3"/><Vertex p_x="200.8" p_y="118.6"/><Vertex p_x="200.7" p_y="127.9"/><Vertex p_x="190.6" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="118.3"/><Vertex p_x="214.9" p_y="118.1"/><Vertex p_x="214.9" p_y="128.4"/><Vertex p_x="205.5" p_y="128.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.2" p_y="118.2"/><Vertex p_x="229.9" p_y="118.2"/><Vertex p_x="229.9" p_y="128.3"/><Vertex p_x="219.4" p_y="128.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.0" p_y="118.3"/><Vertex p_x="244.5" p_y="118.2"/><Vertex p_x="244.9" p_y="128.5"/><Vertex p_x="234.3" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.7" p_y="118.1"/><Vertex p_x="258.2" p_y="118.3"/><Vertex p_x="258.1" p_y="128.2"/><Vertex p_x="248.7" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="117.6"/><Vertex p_x="273.3" p_y="117.6"/><Vertex p_x="273.1" p_y="128.0"/><Vertex p_x="264.3" p_y="128.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.7" p_y="118.1"/><Vertex p_x="288.2" p_y="118.0"/><Vertex p_x="287.9" p_y="128.3"/><Vertex p_x="277.7" p_y="128.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="118.3"/><Vertex p_x="302.5" p_y="118.0"/><Vertex p_x="302.8" p_y="127.8"/><Vertex p_x="292.0" p_y="128.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.4" p_y="118.3"/><Vertex p_x="316.4" p_y="118.7"/><Vertex p_x="316.7" p_y="128.7"/><Vertex p_x="306.4" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.5" p_y="117.7"/><Vertex p_x="330.9" p_y="118.1"/><Vertex p_x="331.0" p_y="128.1"/><Vertex p_x="321.3" p_y="127.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="117.8"/><Vertex p_x="344.9" p_y="117.6"/><Vertex p_x="345.3" p_y="128.3"/><Vertex p_x="335.7" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="118.1"/><Vertex p_x="360.1" p_y="118.4"/><Vertex p_x="360.5" p_y="128.5"/><Vertex p_x="351.0" p_y="128.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="118.1"/><Vertex p_x="374.9" p_y="118.1"/><Vertex p_x="374.9" p_y="128.4"/><Vertex p_x="364.7" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.6" p_y="118.1"/><Vertex p_x="389.9" p_y="118.1"/><Vertex p_x="389.9" p_y="128.2"/><Vertex p_x="378.5" p_y="128.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="118.1"/><Vertex p_x="404.1" p_y="118.1"/><Vertex p_x="403.8" p_y="128.7"/><Vertex p_x="393.7" p_y="128.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.5" p_y="117.9"/><Vertex p_x="418.2" p_y="118.2"/><Vertex p_x="418.1" p_y="128.9"/><Vertex p_x="408.4" p_y="128.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.1" p_y="117.8"/><Vertex p_x="431.7" p_y="117.9"/><Vertex p_x="431.8" p_y="128.0"/><Vertex p_x="422.7" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.1" p_y="118.2"/><Vertex p_x="447.4" p_y="118.5"/><Vertex p_x="447.5" p_y="128.4"/><Vertex p_x="438.3" p_y="128.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.7" p_y="118.4"/><Vertex p_x="462.0" p_y="118.0"/><Vertex p_x="462.3" p_y="128.1"/><Vertex p_x="452.0" p_y="128.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.3" p_y="117.8"/><Vertex p_x="476.6" p_y="118.3"/><Vertex p_x="476.3" p_y="128.8"/><Vertex p_x="466.3" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.8" p_y="117.7"/><Vertex p_x="491.3" p_y="117.7"/><Vertex p_x="491.1" p_y="128.2"/><Vertex p_x="480.9" p_y="128.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.3" p_y="117.5"/><Vertex p_x="505.4" p_y="117.4"/><Vertex p_x="505.2" p_y="128.1"/><Vertex p_x="495.2" p_y="128.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="118.1"/><Vertex p_x="518.5" p_y="118.2"/><Vertex p_x="518.4" p_y="128.6"/><Vertex p_x="509.9" p_y="128.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="133.1"/><Vertex p_x="12.9" p_y="132.7"/><Vertex p_x="12.6" p_y="142.6"/><Vertex p_x="2.8" p_y="142.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="132.1"/><Vertex p_x="27.2" p_y="132.2"/><Vertex p_x="27.1" p_y="142.3"/><Vertex p_x="16.9" p_y="142.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.0" p_y="132.3"/><Vertex p_x="41.3" p_y="132.7"/><Vertex p_x="40.9" p_y="142.8"/><Vertex p_x="31.1" p_y="142.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="132.6"/><Vertex p_x="56.1" p_y="132.2"/><Vertex p_x="56.2" p_y="143.1"/><Vertex p_x="45.9" p_y="143.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="132.5"/><Vertex p_x="70.8" p_y="132.4"/><Vertex p_x="70.7" p_y="143.2"/><Vertex p_x="60.0" p_y="143.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.5" p_y="132.8"/><Vertex p_x="83.9" p_y="133.0"/><Vertex p_x="83.8" p_y="143.0"/><Vertex p_x="74.9" p_y="143.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.6" p_y="132.0"/><Vertex p_x="98.8" p_y="132.0"/><Vertex p_x="98.9" p_y="142.7"/><Vertex p_x="90.7" p_y="143.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.3" p_y="132.9"/><Vertex p_x="114.2" p_y="133.3"/><Vertex p_x="113.9" p_y="142.7"/><Vertex p_x="103.2" p_y="143.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.9" p_y="132.4"/><Vertex p_x="128.9" p_y="132.1"/><Vertex p_x="128.5" p_y="142.9"/><Vertex p_x="117.9" p_y="143.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.7" p_y="132.6"/><Vertex p_x="142.6" p_y="132.2"/><Vertex p_x="142.5" p_y="143.1"/><Vertex p_x="132.7" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.1" p_y="132.3"/><Vertex p_x="157.6" p_y="132.5"/><Vertex p_x="157.4" p_y="143.0"/><Vertex p_x="146.9" p_y="142.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="132.6"/><Vertex p_x="170.4" p_y="132.3"/><Vertex p_x="170.7" p_y="142.8"/><Vertex p_x="161.6" p_y="142.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.0" p_y="133.0"/><Vertex p_x="186.7" p_y="133.1"/><Vertex p_x="186.2" p_y="142.3"/><Vertex p_x="177.4" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="191.0" p_y="132.0"/><Vertex p_x="200.4" p_y="132.3"/><Vertex p_x="200.5" p_y="142.8"/><Vertex p_x="191.0" p_y="143.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="132.7"/><Vertex p_x="215.3" p_y="132.7"/><Vertex p_x="215.2" p_y="142.5"/><Vertex p_x="205.6" p_y="143.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.2" p_y="132.4"/><Vertex p_x="230.2" p_y="132.3"/><Vertex p_x="230.0" p_y="142.8"/><Vertex p_x="219.2" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.6" p_y="132.6"/><Vertex p_x="244.4" p_y="132.6"/><Vertex p_x="244.0" p_y="143.1"/><Vertex p_x="234.6" p_y="143.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.2" p_y="133.2"/><Vertex p_x="257.6" p_y="132.9"/><Vertex p_x="257.7" p_y="143.3"/><Vertex p_x="248.5" p_y="143.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="132.4"/><Vertex p_x="273.4" p_y="132.6"/><Vertex p_x="273.3" p_y="142.9"/><Vertex p_x="264.4" p_y="142.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.8" p_y="132.8"/><Vertex p_x="287.6" p_y="132.9"/><Vertex p_x="287.9" p_y="143.5"/><Vertex p_x="277.7" p_y="143.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.3" p_y="133.0"/><Vertex p_x="302.0" p_y="133.1"/><Vertex p_x="302.4" p_y="142.7"/><Vertex p_x="292.4" p_y="142.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.8" p_y="132.2"/><Vertex p_x="316.8" p_y="132.2"/><Vertex p_x="316.6" p_y="143.1"/><Vertex p_x="307.2" p_y="142.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.9" p_y="132.3"/><Vertex p_x="331.6" p_y="132.4"/><Vertex p_x="331.8" p_y="142.9"/><Vertex p_x="321.0" p_y="143.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.5" p_y="132.1"/><Vertex p_x="344.4" p_y="132.3"/><Vertex p_x="344.7" p_y="143.3"/><Vertex p_x="335.9" p_y="143.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="350.9" p_y="132.4"/><Vertex p_x="360.1" p_y="132.5"/><Vertex p_x="359.9" p_y="142.9"/><Vertex p_x="350.7" p_y="142.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="365.1" p_y="132.0"/><Vertex p_x="375.0" p_y="132.2"/><Vertex p_x="375.1" p_y="142.9"/><Vertex p_x="365.0" p_y="143.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.3" p_y="132.5"/><Vertex p_x="389.0" p_y="132.4"/><Vertex p_x="389.3" p_y="142.4"/><Vertex p_x="378.9" p_y="142.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.8" p_y="133.0"/><Vertex p_x="404.0" p_y="132.8"/><Vertex p_x="403.9" p_y="142.6"/><Vertex p_x="393.6" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.2" p_y="132.7"/><Vertex p_x="418.2" p_y="132.8"/><Vertex p_x="418.1" p_y="143.0"/><Vertex p_x="408.4" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.3" p_y="132.6"/><Vertex p_x="431.7" p_y="132.5"/><Vertex p_x="431.8" p_y="142.7"/><Vertex p_x="422.1" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.3" p_y="132.7"/><Vertex p_x="447.2" p_y="132.6"/><Vertex p_x="447.4" p_y="142.4"/><Vertex p_x="438.4" p_y="142.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.2" p_y="132.6"/><Vertex p_x="461.7" p_y="132.7"/><Vertex p_x="461.3" p_y="142.8"/><Vertex p_x="451.4" p_y="142.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.8" p_y="132.5"/><Vertex p_x="476.7" p_y="132.5"/><Vertex p_x="477.0" p_y="142.4"/><Vertex p_x="465.9" p_y="142.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.2" p_y="132.5"/><Vertex p_x="490.8" p_y="132.5"/><Vertex p_x="491.1" p_y="142.7"/><Vertex p_x="480.1" p_y="142.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.2" p_y="132.7"/><Vertex p_x="505.0" p_y="133.1"/><Vertex p_x="504.9" p_y="142.8"/><Vertex p_x="494.8" p_y="142.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="132.3"/><Vertex p_x="518.2" p_y="132.2"/><Vertex p_x="518.1" p_y="143.1"/><Vertex p_x="509.4" p_y="143.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="2.7" p_y="147.2"/><Vertex p_x="12.1" p_y="147.2"/><Vertex p_x="12.0" p_y="157.1"/><Vertex p_x="3.1" p_y="157.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="147.4"/><Vertex p_x="26.8" p_y="147.4"/><Vertex p_x="26.6" p_y="157.4"/><Vertex p_x="16.3" p_y="156.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.7" p_y="147.3"/><Vertex p_x="41.0" p_y="146.9"/><Vertex p_x="41.5" p_y="157.4"/><Vertex p_x="30.8" p_y="157.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="147.5"/><Vertex p_x="55.9" p_y="147.0"/><Vertex p_x="55.4" p_y="158.0"/><Vertex p_x="45.6" p_y="157.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.4" p_y="147.1"/><Vertex p_x="70.4" p_y="147.0"/><Vertex p_x="70.5" p_y="157.4"/><Vertex p_x="60.4" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.5" p_y="147.2"/><Vertex p_x="83.4" p_y="147.0"/><Vertex p_x="83.5" p_y="157.2"/><Vertex p_x="74.5" p_y="157.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.9" p_y="146.7"/><Vertex p_x="99.5" p_y="146.8"/><Vertex p_x="99.4" p_y="157.4"/><Vertex p_x="90.5" p_y="157.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="147.4"/><Vertex p_x="114.2" p_y="146.9"/><Vertex p_x="114.1" p_y="157.6"/><Vertex p_x="103.5" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.7" p_y="146.7"/><Vertex p_x="128.5" p_y="146.8"/><Vertex p_x="128.9" p_y="157.2"/><Vertex p_x="117.7" p_y="157.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="147.2"/><Vertex p_x="142.6" p_y="147.3"/><Vertex p_x="142.6" p_y="157.6"/><Vertex p_x="132.7" p_y="157.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.5" p_y="147.5"/><Vertex p_x="157.9" p_y="147.3"/><Vertex p_x="157.5" p_y="157.4"/><Vertex p_x="147.4" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="147.7"/><Vertex p_x="170.2" p_y="147.3"/><Vertex p_x="170.4" p_y="157.2"/><Vertex p_x="161.6" p_y="157.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.1" p_y="146.6"/><Vertex p_x="186.5" p_y="146.5"/><Vertex p_x="186.6" p_y="157.4"/><Vertex p_x="177.0" p_y="157.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="191.0" p_y="147.1"/><Vertex p_x="200.6" p_y="146.5"/><Vertex p_x="200.9" p_y="157.2"/><Vertex p_x="191.0" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="146.5"/><Vertex p_x="215.7" p_y="146.6"/><Vertex p_x="215.6" p_y="157.8"/><Vertex p_x="205.5" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="220.1" p_y="147.3"/><Vertex p_x="229.5" p_y="147.0"/><Vertex p_x="229.3" p_y="157.5"/><Vertex p_x="219.9" p_y="157.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="147.3"/><Vertex p_x="243.8" p_y="147.2"/><Vertex p_x="243.9" p_y="157.1"/><Vertex p_x="233.9" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.0" p_y="147.2"/><Vertex p_x="257.6" p_y="147.2"/><Vertex p_x="257.7" p_y="157.2"/><Vertex p_x="248.4" p_y="157.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.4" p_y="147.0"/><Vertex p_x="273.7" p_y="147.2"/><Vertex p_x="273.7" p_y="157.4"/><Vertex p_x="264.1" p_y="157.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="146.9"/><Vertex p_x="287.6" p_y="147.0"/><Vertex p_x="287.3" p_y="157.0"/><Vertex p_x="277.5" p_y="157.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="146.7"/><Vertex p_x="302.9" p_y="147.0"/><Vertex p_x="302.8" p_y="157.7"/><Vertex p_x="291.8" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.8" p_y="147.3"/><Vertex p_x="317.3" p_y="147.5"/><Vertex p_x="317.0" p_y="157.4"/><Vertex p_x="306.6" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.8" p_y="146.7"/><Vertex p_x="331.4" p_y="146.9"/><Vertex p_x="331.3" p_y="157.3"/><Vertex p_x="320.8" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.3" p_y="146.6"/><Vertex p_x="344.8" p_y="146.7"/><Vertex p_x="345.0" p_y="158.0"/><Vertex p_x="335.6" p_y="157.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.3" p_y="146.7"/><Vertex p_x="360.1" p_y="146.7"/><Vertex p_x="360.1" p_y="157.3"/><Vertex p_x="351.5" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.4" p_y="147.2"/><Vertex p_x="375.2" p_y="147.4"/><Vertex p_x="374.9" p_y="157.3"/><Vertex p_x="364.8" p_y="157.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.0" p_y="147.1"/><Vertex p_x="388.9" p_y="147.2"/><Vertex p_x="389.1" p_y="156.9"/><Vertex p_x="378.9" p_y="157.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="146.7"/><Vertex p_x="403.6" p_y="146.9"/><Vertex p_x="403.7" p_y="157.8"/><Vertex p_x="393.7" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.5" p_y="147.3"/><Vertex p_x="418.1" p_y="147.2"/><Vertex p_x="418.4" p_y="157.7"/><Vertex p_x="408.5" p_y="157.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.9" p_y="146.7"/><Vertex p_x="431.2" p_y="146.9"/><Vertex p_x="431.4" p_y="157.2"/><Vertex p_x="422.7" p_y="157.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.7" p_y="146.9"/><Vertex p_x="447.3" p_y="147.0"/><Vertex p_x="447.2" p_y="157.2"/><Vertex p_x="438.9" p_y="156.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="147.0"/><Vertex p_x="461.6" p_y="147.1"/><Vertex p_x="461.7" p_y="157.7"/><Vertex p_x="451.8" p_y="157.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="147.4"/><Vertex p_x="476.7" p_y="147.7"/><Vertex p_x="476.4" p_y="157.5"/><Vertex p_x="465.8" p_y="157.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.6" p_y="147.3"/><Vertex p_x="490.5" p_y="146.8"/><Vertex p_x="490.5" p_y="157.8"/><Vertex p_x="480.4" p_y="158.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.3" p_y="147.2"/><Vertex p_x="505.4" p_y="147.2"/><Vertex p_x="505.4" p_y="157.2"/><Vertex p_x="495.6" p_y="157.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.9" p_y="147.1"/><Vertex p_x="518.8" p_y="147.0"/><Vertex p_x="518.6" p_y="157.7"/><Vertex p_x="509.8" p_y="157.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="161.9"/><Vertex p_x="11.8" p_y="161.9"/><Vertex p_x="12.2" p_y="171.0"/><Vertex p_x="3.3" p_y="170.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.9" p_y="161.6"/><Vertex p_x="27.0" p_y="161.4"/><Vertex p_x="27.4" p_y="171.0"/><Vertex p_x="17.0" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.6" p_y="161.7"/><Vertex p_x="41.4" p_y="161.3"/><Vertex p_x="41.3" p_y="171.0"/><Vertex p_x="31.0" p_y="171.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.3" p_y="161.3"/><Vertex p_x="56.0" p_y="161.2"/><Vertex p_x="55.8" p_y="170.5"/><Vertex p_x="45.6" p_y="170.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.5" p_y="161.6"/><Vertex p_x="70.6" p_y="162.0"/><Vertex p_x="70.2" p_y="170.1"/><Vertex p_x="60.6" p_y="170.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.4" p_y="161.7"/><Vertex p_x="83.6" p_y="162.0"/><Vertex p_x="83.9" p_y="170.2"/><Vertex p_x="74.6" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.3" p_y="161.7"/><Vertex p_x="99.5" p_y="161.9"/><Vertex p_x="99.2" p_y="170.9"/><Vertex p_x="89.8" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.9" p_y="161.1"/><Vertex p_x="113.8" p_y="161.0"/><Vertex p_x="113.6" p_y="170.6"/><Vertex p_x="103.9" p_y="170.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.9" p_y="161.1"/><Vertex p_x="128.3" p_y="161.4"/><Vertex p_x="128.6" p_y="170.7"/><Vertex p_x="118.3" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.7" p_y="161.8"/><Vertex p_x="142.3" p_y="162.0"/><Vertex p_x="142.4" p_y="170.6"/><Vertex p_x="133.1" p_y="170.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="161.4"/><Vertex p_x="157.3" p_y="161.4"/><Vertex p_x="157.0" p_y="171.0"/><Vertex p_x="146.8" p_y="171.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.2" p_y="162.0"/><Vertex p_x="171.0" p_y="161.7"/><Vertex p_x="170.5" p_y="170.2"/><Vertex p_x="161.4" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.3" p_y="161.8"/><Vertex p_x="186.1" p_y="161.7"/><Vertex p_x="186.0" p_y="171.1"/><Vertex p_x="177.3" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="161.5"/><Vertex p_x="200.8" p_y="161.6"/><Vertex p_x="201.3" p_y="171.1"/><Vertex p_x="190.2" p_y="170.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.3" p_y="161.2"/><Vertex p_x="215.1" p_y="161.5"/><Vertex p_x="214.8" p_y="170.7"/><Vertex p_x="205.7" p_y="171.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="162.0"/><Vertex p_x="229.6" p_y="162.1"/><Vertex p_x="229.7" p_y="170.9"/><Vertex p_x="219.4" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.7" p_y="161.6"/><Vertex p_x="244.3" p_y="161.6"/><Vertex p_x="244.5" p_y="171.1"/><Vertex p_x="233.9" p_y="170.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.1" p_y="161.4"/><Vertex p_x="257.9" p_y="161.5"/><Vertex p_x="258.0" p_y="170.7"/><Vertex p_x="248.4" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="161.6"/><Vertex p_x="273.5" p_y="161.9"/><Vertex p_x="273.2" p_y="171.0"/><Vertex p_x="263.8" p_y="170.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="161.1"/><Vertex p_x="287.5" p_y="161.2"/><Vertex p_x="287.7" p_y="170.5"/><Vertex p_x="277.7" p_y="170.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="161.3"/><Vertex p_x="302.6" p_y="161.4"/><Vertex p_x="302.6" p_y="170.4"/><Vertex p_x="292.0" p_y="170.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.2" p_y="161.5"/><Vertex p_x="317.2" p_y="161.5"/><Vertex p_x="317.1" p_y="170.3"/><Vertex p_x="306.4" p_y="170.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.1" p_y="161.8"/><Vertex p_x="331.4" p_y="161.4"/><Vertex p_x="331.4" p_y="170.3"/><Vertex p_x="321.1" p_y="170.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.6" p_y="161.7"/><Vertex p_x="345.2" p_y="162.3"/><Vertex p_x="345.1" p_y="170.6"/><Vertex p_x="335.9" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="161.9"/><Vertex p_x="361.0" p_y="161.6"/><Vertex p_x="360.9" p_y="170.4"/><Vertex p_x="351.5" p_y="170.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.2" p_y="161.5"/><Vertex p_x="375.1" p_y="161.6"/><Vertex p_x="374.9" p_y="170.7"/><Vertex p_x="364.1" p_y="171.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.7" p_y="161.0"/><Vertex p_x="389.4" p_y="161.2"/><Vertex p_x="389.7" p_y="170.5"/><Vertex p_x="379.1" p_y="170.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.3" p_y="161.3"/><Vertex p_x="404.2" p_y="161.1"/><Vertex p_x="404.2" p_y="170.4"/><Vertex p_x="393.2" p_y="170.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.1" p_y="161.8"/><Vertex p_x="418.7" p_y="161.6"/><Vertex p_x="418.5" p_y="170.7"/><Vertex p_x="408.0" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.3" p_y="162.2"/><Vertex p_x="432.0" p_y="162.0"/><Vertex p_x="431.7" p_y="170.5"/><Vertex p_x="422.3" p_y="170.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.5" p_y="161.6"/><Vertex p_x="446.9" p_y="161.5"/><Vertex p_x="447.0" p_y="170.5"/><Vertex p_x="438.1" p_y="170.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.0" p_y="162.2"/><Vertex p_x="462.2" p_y="162.0"/><Vertex p_x="461.9" p_y="170.8"/><Vertex p_x="452.2" p_y="171.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.8" p_y="161.4"/><Vertex p_x="476.3" p_y="161.3"/><Vertex p_x="476.4" p_y="170.9"/><Vertex p_x="466.3" p_y="170.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="161.3"/><Vertex p_x="490.8" p_y="161.7"/><Vertex p_x="490.5" p_y="170.8"/><Vertex p_x="480.8" p_y="171.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.1" p_y="161.3"/><Vertex p_x="505.6" p_y="161.2"/><Vertex p_x="505.9" p_y="170.4"/><Vertex p_x="495.3" p_y="170.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.7" p_y="161.7"/><Vertex p_x="519.0" p_y="162.0"/><Vertex p_x="519.1" p_y="170.2"/><Vertex p_x="510.2" p_y="170.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="177.8"/><Vertex p_x="12.1" p_y="177.4"/><Vertex p_x="12.1" p_y="186.3"/><Vertex p_x="3.5" p_y="186.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="177.4"/><Vertex p_x="27.3" p_y="177.2"/><Vertex p_x="27.0" p_y="186.1"/><Vertex p_x="16.2" p_y="185.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.9" p_y="177.6"/><Vertex p_x="41.2" p_y="177.0"/><Vertex p_x="40.9" p_y="186.4"/><Vertex p_x="31.2" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="46.0" p_y="177.5"/><Vertex p_x="55.9" p_y="177.3"/><Vertex p_x="55.6" p_y="186.1"/><Vertex p_x="45.8" p_y="186.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.0" p_y="177.7"/><Vertex p_x="70.8" p_y="177.6"/><Vertex p_x="70.7" p_y="186.4"/><Vertex p_x="60.0" p_y="186.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="75.1" p_y="177.8"/><Vertex p_x="83.9" p_y="177.7"/><Vertex p_x="83.8" p_y="186.7"/><Vertex p_x="74.8" p_y="187.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.2" p_y="177.2"/><Vertex p_x="98.9" p_y="177.1"/><Vertex p_x="99.2" p_y="186.3"/><Vertex p_x="90.3" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.4" p_y="177.3"/><Vertex p_x="114.3" p_y="177.3"/><Vertex p_x="114.2" p_y="186.5"/><Vertex p_x="103.5" p_y="186.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="177.3"/><Vertex p_x="128.9" p_y="177.1"/><Vertex p_x="128.6" p_y="185.8"/><Vertex p_x="118.4" p_y="185.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.6" p_y="176.7"/><Vertex p_x="143.0" p_y="176.8"/><Vertex p_x="143.5" p_y="186.0"/><Vertex p_x="132.5" p_y="186.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="177.3"/><Vertex p_x="157.4" p_y="176.9"/><Vertex p_x="157.1" p_y="186.5"/><Vertex p_x="147.0" p_y="186.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.2" p_y="177.5"/><Vertex p_x="170.8" p_y="177.5"/><Vertex p_x="170.7" p_y="186.4"/><Vertex p_x="162.0" p_y="186.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.2" p_y="176.8"/><Vertex p_x="186.4" p_y="177.1"/><Vertex p_x="186.7" p_y="186.4"/><Vertex p_x="177.4" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.6" p_y="177.2"/><Vertex p_x="201.2" p_y="177.5"/><Vertex p_x="200.7" p_y="186.2"/><Vertex p_x="190.5" p_y="186.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="220.1" p_y="177.2"/><Vertex p_x="229.7" p_y="177.2"/><Vertex p_x="229.9" p_y="186.4"/><Vertex p_x="220.0" p_y="186.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.2" p_y="177.0"/><Vertex p_x="244.0" p_y="177.1"/><Vertex p_x="244.4" p_y="186.2"/><Vertex p_x="234.3" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="247.9" p_y="177.2"/><Vertex p_x="257.8" p_y="177.0"/><Vertex p_x="257.6" p_y="186.1"/><Vertex p_x="248.5" p_y="185.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="177.0"/><Vertex p_x="273.6" p_y="177.1"/><Vertex p_x="274.0" p_y="186.7"/><Vertex p_x="264.1" p_y="186.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="278.0" p_y="177.1"/><Vertex p_x="288.5" p_y="177.1"/><Vertex p_x="288.1" p_y="186.3"/><Vertex p_x="278.0" p_y="186.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.3" p_y="177.3"/><Vertex p_x="302.5" p_y="177.4"/><Vertex p_x="302.4" p_y="186.3"/><Vertex p_x="292.0" p_y="186.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.0" p_y="177.7"/><Vertex p_x="317.5" p_y="177.9"/><Vertex p_x="317.4" p_y="186.2"/><Vertex p_x="307.0" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.9" p_y="177.4"/><Vertex p_x="331.5" p_y="177.4"/><Vertex p_x="331.8" p_y="186.3"/><Vertex p_x="321.4" p_y="186.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.1" p_y="177.7"/><Vertex p_x="345.1" p_y="177.6"/><Vertex p_x="344.8" p_y="186.5"/><Vertex p_x="335.5" p_y="186.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.2" p_y="177.1"/><Vertex p_x="359.9" p_y="177.0"/><Vertex p_x="360.0" p_y="186.2"/><Vertex p_x="351.4" p_y="186.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.6" p_y="177.5"/><Vertex p_x="374.7" p_y="177.8"/><Vertex p_x="374.8" p_y="186.2"/><Vertex p_x="364.6" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.4" p_y="177.4"/><Vertex p_x="389.6" p_y="177.4"/><Vertex p_x="389.7" p_y="186.3"/><Vertex p_x="379.1" p_y="186.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.2" p_y="177.4"/><Vertex p_x="403.8" p_y="177.6"/><Vertex p_x="404.3" p_y="186.5"/><Vertex p_x="393.5" p_y="186.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.7" p_y="177.4"/><Vertex p_x="418.2" p_y="177.4"/><Vertex p_x="418.1" p_y="186.6"/><Vertex p_x="407.9" p_y="186.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.1" p_y="177.2"/><Vertex p_x="431.5" p_y="176.9"/><Vertex p_x="431.7" p_y="186.8"/><Vertex p_x="422.5" p_y="186.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.5" p_y="177.3"/><Vertex p_x="447.2" p_y="177.5"/><Vertex p_x="447.5" p_y="186.3"/><Vertex p_x="438.4" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="177.6"/><Vertex p_x="461.3" p_y="177.5"/><Vertex p_x="461.7" p_y="186.4"/><Vertex p_x="451.8" p_y="186.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.6" p_y="177.3"/><Vertex p_x="491.0" p_y="177.0"/><Vertex p_x="490.8" p_y="186.9"/><Vertex p_x="480.2" p_y="186.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.2" p_y="177.2"/><Vertex p_x="505.5" p_y="177.1"/><Vertex p_x="505.5" p_y="186.5"/><Vertex p_x="495.3" p_y="186.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="510.1" p_y="177.4"/><Vertex p_x="518.7" p_y="177.4"/><Vertex p_x="519.0" p_y="186.8"/><Vertex p_x="509.6" p_y="186.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="190.7"/><Vertex p_x="11.8" p_y="190.7"/><Vertex p_x="12.0" p_y="201.2"/><Vertex p_x="3.1" p_y="200.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="17.0" p_y="190.1"/><Vertex p_x="26.8" p_y="190.4"/><Vertex p_x="26.8" p_y="200.9"/><Vertex p_x="16.8" p_y="200.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="190.6"/><Vertex p_x="41.4" p_y="190.7"/><Vertex p_x="41.5" p_y="201.3"/><Vertex p_x="30.9" p_y="200.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.3" p_y="190.7"/><Vertex p_x="56.2" p_y="190.7"/><Vertex p_x="56.2" p_y="200.5"/><Vertex p_x="45.2" p_y="201.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.5" p_y="190.6"/><Vertex p_x="70.6" p_y="190.5"/><Vertex p_x="71.0" p_y="201.1"/><Vertex p_x="60.2" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.3" p_y="190.5"/><Vertex p_x="99.4" p_y="190.3"/><Vertex p_x="99.1" p_y="201.2"/><Vertex p_x="90.1" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.6" p_y="190.9"/><Vertex p_x="113.7" p_y="190.8"/><Vertex p_x="114.3" p_y="200.8"/><Vertex p_x="103.4" p_y="200.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.6" p_y="190.2"/><Vertex p_x="128.6" p_y="190.2"/><Vertex p_x="128.7" p_y="201.2"/><Vertex p_x="117.6" p_y="201.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.1" p_y="191.0"/><Vertex p_x="142.3" p_y="190.6"/><Vertex p_x="142.4" p_y="201.0"/><Vertex p_x="132.6" p_y="200.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.4" p_y="190.2"/><Vertex p_x="157.1" p_y="190.1"/><Vertex p_x="157.0" p_y="201.2"/><Vertex p_x="147.3" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.0" p_y="190.5"/><Vertex p_x="170.8" p_y="190.7"/><Vertex p_x="171.1" p_y="200.7"/><Vertex p_x="161.7" p_y="201.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.9" p_y="190.4"/><Vertex p_x="186.7" p_y="190.2"/><Vertex p_x="186.3" p_y="200.4"/><Vertex p_x="177.0" p_y="200.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.7" p_y="190.8"/><Vertex p_x="201.2" p_y="190.6"/><Vertex p_x="201.1" p_y="201.1"/><Vertex p_x="191.0" p_y="201.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.4" p_y="190.5"/><Vertex p_x="215.6" p_y="190.8"/><Vertex p_x="215.5" p_y="201.1"/><Vertex p_x="205.4" p_y="201.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.6" p_y="190.4"/><Vertex p_x="230.2" p_y="190.7"/><Vertex p_x="230.5" p_y="200.9"/><Vertex p_x="219.9" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="190.8"/><Vertex p_x="244.7" p_y="191.0"/><Vertex p_x="244.4" p_y="200.9"/><Vertex p_x="234.2" p_y="200.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.0" p_y="190.6"/><Vertex p_x="257.9" p_y="190.5"/><Vertex p_x="257.8" p_y="200.6"/><Vertex p_x="248.6" p_y="200.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.8" p_y="190.4"/><Vertex p_x="273.3" p_y="190.8"/><Vertex p_x="273.3" p_y="201.5"/><Vertex p_x="264.6" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="190.5"/><Vertex p_x="287.5" p_y="190.1"/><Vertex p_x="287.7" p_y="200.8"/><Vertex p_x="277.7" p_y="201.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="190.1"/><Vertex p_x="302.3" p_y="190.6"/><Vertex p_x="302.5" p_y="200.6"/><Vertex p_x="292.0" p_y="200.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.1" p_y="190.5"/><Vertex p_x="316.7" p_y="190.4"/><Vertex p_x="316.9" p_y="200.7"/><Vertex p_x="306.8" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.6" p_y="190.2"/><Vertex p_x="331.3" p_y="190.6"/><Vertex p_x="331.6" p_y="200.9"/><Vertex p_x="321.2" p_y="200.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="190.5"/><Vertex p_x="360.4" p_y="190.9"/><Vertex p_x="360.5" p_y="201.3"/><Vertex p_x="351.2" p_y="201.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.4" p_y="191.2"/><Vertex p_x="374.4" p_y="190.7"/><Vertex p_x="374.7" p_y="201.3"/><Vertex p_x="364.6" p_y="201.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.4" p_y="190.6"/><Vertex p_x="389.3" p_y="190.5"/><Vertex p_x="389.5" p_y="200.9"/><Vertex p_x="379.1" p_y="201.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="190.8"/><Vertex p_x="403.5" p_y="191.1"/><Vertex p_x="403.7" p_y="200.9"/><Vertex p_x="393.5" p_y="200.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.2" p_y="191.1"/><Vertex p_x="418.5" p_y="190.7"/><Vertex p_x="418.6" p_y="201.3"/><Vertex p_x="408.3" p_y="201.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="190.5"/><Vertex p_x="431.4" p_y="190.5"/><Vertex p_x="431.6" p_y="200.3"/><Vertex p_x="422.2" p_y="200.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.1" p_y="190.1"/><Vertex p_x="447.7" p_y="190.4"/><Vertex p_x="447.7" p_y="200.9"/><Vertex p_x="438.1" p_y="200.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.5" p_y="190.4"/><Vertex p_x="462.0" p_y="190.4"/><Vertex p_x="462.4" p_y="200.5"/><Vertex p_x="451.6" p_y="200.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.6" p_y="190.3"/><Vertex p_x="476.2" p_y="190.6"/><Vertex p_x="476.3" p_y="201.0"/><Vertex p_x="466.2" p_y="200.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.2" p_y="190.6"/><Vertex p_x="490.9" p_y="190.7"/><Vertex p_x="490.8" p_y="201.0"/><Vertex p_x="480.6" p_y="200.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.7" p_y="190.9"/><Vertex p_x="505.9" p_y="190.8"/><Vertex p_x="505.9" p_y="200.6"/><Vertex p_x="494.5" p_y="200.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.7" p_y="190.8"/><Vertex p_x="519.0" p_y="190.7"/><Vertex p_x="518.8" p_y="200.4"/><Vertex p_x="509.5" p_y="200.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="205.5"/><Vertex p_x="12.3" p_y="205.6"/><Vertex p_x="12.6" p_y="215.0"/><Vertex p_x="3.0" p_y="215.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="205.1"/><Vertex p_x="26.5" p_y="205.4"/><Vertex p_x="26.8" p_y="215.5"/><Vertex p_x="16.5" p_y="215.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.7" p_y="205.0"/><Vertex p_x="41.5" p_y="205.0"/><Vertex p_x="41.5" p_y="215.3"/><Vertex p_x="30.8" p_y="215.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="205.1"/><Vertex p_x="55.6" p_y="204.8"/><Vertex p_x="55.9" p_y="215.5"/><Vertex p_x="45.5" p_y="216.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.0" p_y="205.2"/><Vertex p_x="70.6" p_y="205.4"/><Vertex p_x="70.6" p_y="215.3"/><Vertex p_x="59.7" p_y="215.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="204.7"/><Vertex p_x="84.0" p_y="204.6"/><Vertex p_x="84.1" p_y="215.7"/><Vertex p_x="74.1" p_y="216.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.2" p_y="205.2"/><Vertex p_x="99.5" p_y="205.4"/><Vertex p_x="99.5" p_y="215.7"/><Vertex p_x="90.6" p_y="215.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.6" p_y="205.5"/><Vertex p_x="113.4" p_y="205.3"/><Vertex p_x="113.8" p_y="215.2"/><Vertex p_x="103.5" p_y="214.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.4" p_y="205.4"/><Vertex p_x="127.9" p_y="205.1"/><Vertex p_x="128.4" p_y="215.6"/><Vertex p_x="118.3" p_y="215.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.9" p_y="205.0"/><Vertex p_x="143.1" p_y="204.9"/><Vertex p_x="142.8" p_y="215.3"/><Vertex p_x="132.8" p_y="215.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.8" p_y="205.2"/><Vertex p_x="157.9" p_y="205.6"/><Vertex p_x="157.7" p_y="215.2"/><Vertex p_x="146.7" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.5" p_y="205.4"/><Vertex p_x="170.5" p_y="205.4"/><Vertex p_x="170.7" p_y="215.3"/><Vertex p_x="161.6" p_y="215.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.3" p_y="205.7"/><Vertex p_x="186.7" p_y="205.2"/><Vertex p_x="186.7" p_y="215.0"/><Vertex p_x="177.3" p_y="214.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.9" p_y="204.8"/><Vertex p_x="201.2" p_y="204.9"/><Vertex p_x="201.0" p_y="215.8"/><Vertex p_x="191.0" p_y="215.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="205.1"/><Vertex p_x="215.1" p_y="205.1"/><Vertex p_x="215.6" p_y="215.5"/><Vertex p_x="205.6" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.5" p_y="205.0"/><Vertex p_x="229.9" p_y="205.1"/><Vertex p_x="230.0" p_y="215.4"/><Vertex p_x="220.0" p_y="215.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.3" p_y="204.6"/><Vertex p_x="244.5" p_y="204.7"/><Vertex p_x="244.5" p_y="215.6"/><Vertex p_x="234.1" p_y="216.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.6" p_y="204.7"/><Vertex p_x="257.4" p_y="204.9"/><Vertex p_x="257.6" p_y="215.7"/><Vertex p_x="248.1" p_y="215.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="205.0"/><Vertex p_x="273.4" p_y="205.0"/><Vertex p_x="273.2" p_y="214.8"/><Vertex p_x="264.3" p_y="214.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.2" p_y="205.0"/><Vertex p_x="288.0" p_y="205.2"/><Vertex p_x="288.0" p_y="215.3"/><Vertex p_x="277.3" p_y="214.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="204.8"/><Vertex p_x="301.8" p_y="204.6"/><Vertex p_x="302.0" p_y="215.8"/><Vertex p_x="291.9" p_y="215.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.0" p_y="205.3"/><Vertex p_x="316.6" p_y="205.0"/><Vertex p_x="316.4" p_y="215.4"/><Vertex p_x="306.8" p_y="215.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.8" p_y="205.6"/><Vertex p_x="331.8" p_y="205.6"/><Vertex p_x="331.6" p_y="215.9"/><Vertex p_x="320.8" p_y="215.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.9" p_y="205.0"/><Vertex p_x="344.7" p_y="205.5"/><Vertex p_x="345.1" p_y="215.2"/><Vertex p_x="335.4" p_y="215.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.3" p_y="205.0"/><Vertex p_x="360.1" p_y="205.1"/><Vertex p_x="360.2" p_y="215.0"/><Vertex p_x="351.6" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.9" p_y="205.1"/><Vertex p_x="374.9" p_y="205.2"/><Vertex p_x="374.5" p_y="215.4"/><Vertex p_x="364.6" p_y="215.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.2" p_y="205.5"/><Vertex p_x="389.3" p_y="205.5"/><Vertex p_x="388.9" p_y="215.8"/><Vertex p_x="379.1" p_y="216.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="205.7"/><Vertex p_x="403.8" p_y="205.5"/><Vertex p_x="404.0" p_y="215.1"/><Vertex p_x="393.5" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.8" p_y="205.2"/><Vertex p_x="418.7" p_y="204.8"/><Vertex p_x="418.6" p_y="215.3"/><Vertex p_x="408.1" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.2" p_y="204.8"/><Vertex p_x="431.1" p_y="204.6"/><Vertex p_x="431.6" p_y="215.2"/><Vertex p_x="423.2" p_y="215.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.9" p_y="205.6"/><Vertex p_x="447.2" p_y="205.4"/><Vertex p_x="447.5" p_y="215.2"/><Vertex p_x="438.2" p_y="215.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.2" p_y="204.8"/><Vertex p_x="461.5" p_y="204.5"/><Vertex p_x="461.8" p_y="215.2"/><Vertex p_x="452.0" p_y="214.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.7" p_y="205.3"/><Vertex p_x="477.0" p_y="205.6"/><Vertex p_x="476.7" p_y="215.2"/><Vertex p_x="465.7" p_y="215.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.3" p_y="205.1"/><Vertex p_x="491.1" p_y="205.3"/><Vertex p_x="491.2" p_y="215.8"/><Vertex p_x="480.5" p_y="215.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="204.9"/><Vertex p_x="505.4" p_y="205.0"/><Vertex p_x="505.7" p_y="215.8"/><Vertex p_x="494.8" p_y="215.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.1" p_y="205.2"/><Vertex p_x="518.4" p_y="205.4"/><Vertex p_x="518.7" p_y="214.8"/><Vertex p_x="509.0" p_y="215.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.5" p_y="219.8"/><Vertex p_x="12.3" p_y="219.9"/><Vertex p_x="12.5" p_y="230.1"/><Vertex p_x="3.9" p_y="230.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="219.6"/><Vertex p_x="27.0" p_y="219.6"/><Vertex p_x="26.8" p_y="229.4"/><Vertex p_x="16.9" p_y="229.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="219.3"/><Vertex p_x="41.0" p_y="219.6"/><Vertex p_x="41.2" p_y="230.0"/><Vertex p_x="31.4" p_y="230.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.1" p_y="219.1"/><Vertex p_x="55.8" p_y="219.1"/><Vertex p_x="55.8" p_y="229.4"/><Vertex p_x="45.3" p_y="229.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.0" p_y="220.0"/><Vertex p_x="70.3" p_y="220.1"/><Vertex p_x="70.7" p_y="229.6"/><Vertex p_x="60.2" p_y="229.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="75.1" p_y="219.1"/><Vertex p_x="83.6" p_y="219.1"/><Vertex p_x="83.6" p_y="230.3"/><Vertex p_x="74.9" p_y="230.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.4" p_y="220.0"/><Vertex p_x="99.2" p_y="219.7"/><Vertex p_x="99.6" p_y="230.1"/><Vertex p_x="90.2" p_y="230.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.3" p_y="219.1"/><Vertex p_x="113.7" p_y="219.0"/><Vertex p_x="113.7" p_y="229.6"/><Vertex p_x="103.4" p_y="229.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.2" p_y="219.9"/><Vertex p_x="128.9" p_y="220.1"/><Vertex p_x="128.5" p_y="229.6"/><Vertex p_x="118.0" p_y="229.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.1" p_y="219.6"/><Vertex p_x="143.4" p_y="219.8"/><Vertex p_x="143.2" p_y="229.6"/><Vertex p_x="132.5" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.2" p_y="219.6"/><Vertex p_x="157.0" p_y="219.6"/><Vertex p_x="157.1" p_y="230.3"/><Vertex p_x="147.1" p_y="230.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.2" p_y="219.0"/><Vertex p_x="170.4" p_y="219.5"/><Vertex p_x="170.2" p_y="229.8"/><Vertex p_x="161.2" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.5" p_y="219.9"/><Vertex p_x="185.9" p_y="220.0"/><Vertex p_x="185.9" p_y="229.6"/><Vertex p_x="177.5" p_y="230.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.6" p_y="219.2"/><Vertex p_x="201.4" p_y="219.6"/><Vertex p_x="201.1" p_y="230.1"/><Vertex p_x="190.1" p_y="230.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.6" p_y="219.3"/><Vertex p_x="215.1" p_y="219.6"/><Vertex p_x="215.4" p_y="230.2"/><Vertex p_x="204.9" p_y="230.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="219.4"/><Vertex p_x="229.9" p_y="219.4"/><Vertex p_x="229.6" p_y="229.8"/><Vertex p_x="219.5" p_y="229.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.7" p_y="219.3"/><Vertex p_x="244.6" p_y="219.5"/><Vertex p_x="244.7" p_y="229.9"/><Vertex p_x="233.9" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.1" p_y="220.1"/><Vertex p_x="257.4" p_y="219.8"/><Vertex p_x="257.6" p_y="229.4"/><Vertex p_x="248.7" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="219.4"/><Vertex p_x="273.5" p_y="219.2"/><Vertex p_x="273.0" p_y="229.8"/><Vertex p_x="264.3" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.8" p_y="219.6"/><Vertex p_x="287.6" p_y="219.3"/><Vertex p_x="287.4" p_y="229.5"/><Vertex p_x="277.6" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.8" p_y="219.8"/><Vertex p_x="302.8" p_y="220.0"/><Vertex p_x="302.9" p_y="229.3"/><Vertex p_x="292.0" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="219.4"/><Vertex p_x="316.7" p_y="219.2"/><Vertex p_x="316.7" p_y="229.5"/><Vertex p_x="306.7" p_y="229.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.5" p_y="219.6"/><Vertex p_x="331.7" p_y="219.2"/><Vertex p_x="331.5" p_y="230.0"/><Vertex p_x="321.6" p_y="230.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.9" p_y="219.3"/><Vertex p_x="344.2" p_y="219.1"/><Vertex p_x="344.4" p_y="230.1"/><Vertex p_x="335.8" p_y="230.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.0" p_y="219.7"/><Vertex p_x="359.9" p_y="219.9"/><Vertex p_x="360.3" p_y="229.9"/><Vertex p_x="351.0" p_y="230.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.8" p_y="219.8"/><Vertex p_x="374.4" p_y="219.4"/><Vertex p_x="374.8" p_y="229.6"/><Vertex p_x="364.8" p_y="229.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.3" p_y="219.4"/><Vertex p_x="389.6" p_y="219.3"/><Vertex p_x="389.6" p_y="229.6"/><Vertex p_x="379.6" p_y="229.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="394.1" p_y="219.5"/><Vertex p_x="403.6" p_y="219.4"/><Vertex p_x="403.6" p_y="229.7"/><Vertex p_x="394.1" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.3" p_y="220.0"/><Vertex p_x="418.5" p_y="220.1"/><Vertex p_x="418.5" p_y="230.0"/><Vertex p_x="407.8" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.8" p_y="219.1"/><Vertex p_x="431.5" p_y="218.9"/><Vertex p_x="431.3" p_y="229.9"/><Vertex p_x="422.7" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="219.4"/><Vertex p_x="446.7" p_y="219.2"/><Vertex p_x="447.0" p_y="230.2"/><Vertex p_x="438.1" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.4" p_y="220.1"/><Vertex p_x="462.1" p_y="219.7"/><Vertex p_x="461.9" p_y="229.8"/><Vertex p_x="451.6" p_y="229.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.4" p_y="219.9"/><Vertex p_x="476.3" p_y="220.0"/><Vertex p_x="476.3" p_y="229.3"/><Vertex p_x="466.5" p_y="229.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.9" p_y="219.9"/><Vertex p_x="490.9" p_y="220.1"/><Vertex p_x="490.6" p_y="230.4"/><Vertex p_x="480.8" p_y="230.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.6" p_y="219.6"/><Vertex p_x="505.0" p_y="219.7"/><Vertex p_x="505.0" p_y="230.4"/><Vertex p_x="494.6" p_y="230.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="219.4"/><Vertex p_x="518.8" p_y="219.5"/><Vertex p_x="518.7" p_y="229.9"/><Vertex p_x="509.2" p_y="229.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="233.4"/><Vertex p_x="12.8" p_y="233.8"/><Vertex p_x="12.7" p_y="243.8"/><Vertex p_x="3.7" p_y="243.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="234.2"/><Vertex p_x="26.4" p_y="234.2"/><Vertex p_x="26.9" p_y="244.3"/><Vertex p_x="16.7" p_y="244.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="234.0"/><Vertex p_x="41.5" p_y="234.2"/><Vertex p_x="41.1" p_y="244.5"/><Vertex p_x="30.8" p_y="244.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.5" p_y="234.4"/><Vertex p_x="55.8" p_y="234.5"/><Vertex p_x="55.5" p_y="244.8"/><Vertex p_x="45.2" p_y="244.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.6" p_y="234.4"/><Vertex p_x="70.3" p_y="234.5"/><Vertex p_x="70.5" p_y="244.3"/><Vertex p_x="59.6" p_y="244.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="234.4"/><Vertex p_x="83.8" p_y="234.5"/><Vertex p_x="83.8" p_y="244.4"/><Vertex p_x="74.3" p_y="244.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.1" p_y="233.8"/><Vertex p_x="99.6" p_y="234.1"/><Vertex p_x="99.6" p_y="244.1"/><Vertex p_x="90.3" p_y="244.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="104.1" p_y="234.5"/><Vertex p_x="113.5" p_y="234.5"/><Vertex p_x="113.4" p_y="244.1"/><Vertex p_x="104.0" p_y="244.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="234.2"/><Vertex p_x="128.4" p_y="234.4"/><Vertex p_x="128.6" p_y="244.5"/><Vertex p_x="118.1" p_y="244.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="133.1" p_y="233.7"/><Vertex p_x="142.9" p_y="234.1"/><Vertex p_x="143.2" p_y="244.4"/><Vertex p_x="133.0" p_y="244.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.7" p_y="234.3"/><Vertex p_x="157.5" p_y="234.2"/><Vertex p_x="157.8" p_y="244.5"/><Vertex p_x="146.6" p_y="244.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="234.2"/><Vertex p_x="170.7" p_y="234.3"/><Vertex p_x="170.4" p_y="244.4"/><Vertex p_x="161.4" p_y="244.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.1" p_y="234.2"/><Vertex p_x="186.5" p_y="234.7"/><Vertex p_x="186.6" p_y="244.5"/><Vertex p_x="177.1" p_y="244.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="191.0" p_y="233.8"/><Vertex p_x="200.8" p_y="233.9"/><Vertex p_x="200.5" p_y="244.7"/><Vertex p_x="190.7" p_y="244.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.6" p_y="234.5"/><Vertex p_x="215.1" p_y="234.5"/><Vertex p_x="215.2" p_y="244.3"/><Vertex p_x="205.3" p_y="243.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.3" p_y="234.3"/><Vertex p_x="229.6" p_y="234.5"/><Vertex p_x="229.5" p_y="244.3"/><Vertex p_x="219.4" p_y="244.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="234.2"/><Vertex p_x="244.9" p_y="233.9"/><Vertex p_x="244.8" p_y="244.7"/><Vertex p_x="233.9" p_y="244.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.9" p_y="234.0"/><Vertex p_x="257.5" p_y="234.0"/><Vertex p_x="257.8" p_y="244.7"/><Vertex p_x="248.5" p_y="244.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="263.8" p_y="234.0"/><Vertex p_x="273.2" p_y="234.0"/><Vertex p_x="273.6" p_y="243.9"/><Vertex p_x="264.1" p_y="243.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.6" p_y="233.8"/><Vertex p_x="287.8" p_y="234.3"/><Vertex p_x="287.7" p_y="243.9"/><Vertex p_x="277.9" p_y="244.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.5" p_y="234.1"/><Vertex p_x="302.9" p_y="233.7"/><Vertex p_x="302.6" p_y="244.4"/><Vertex p_x="292.4" p_y="244.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="305.9" p_y="233.8"/><Vertex p_x="316.8" p_y="234.0"/><Vertex p_x="316.9" p_y="244.8"/><Vertex p_x="306.2" p_y="244.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.2" p_y="234.7"/><Vertex p_x="331.2" p_y="234.1"/><Vertex p_x="331.5" p_y="244.5"/><Vertex p_x="321.4" p_y="244.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.4" p_y="233.5"/><Vertex p_x="345.0" p_y="234.0"/><Vertex p_x="345.2" p_y="244.7"/><Vertex p_x="335.5" p_y="244.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="350.8" p_y="234.6"/><Vertex p_x="360.7" p_y="234.0"/><Vertex p_x="360.4" p_y="244.3"/><Vertex p_x="351.0" p_y="244.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.5" p_y="233.6"/><Vertex p_x="374.9" p_y="233.5"/><Vertex p_x="375.0" p_y="244.4"/><Vertex p_x="364.5" p_y="244.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.0" p_y="234.4"/><Vertex p_x="389.4" p_y="234.1"/><Vertex p_x="389.5" p_y="244.1"/><Vertex p_x="378.8" p_y="244.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.3" p_y="233.7"/><Vertex p_x="404.2" p_y="233.7"/><Vertex p_x="404.1" p_y="244.4"/><Vertex p_x="393.4" p_y="244.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.2" p_y="233.9"/><Vertex p_x="418.0" p_y="234.0"/><Vertex p_x="418.2" p_y="244.5"/><Vertex p_x="408.0" p_y="244.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="234.4"/><Vertex p_x="431.9" p_y="234.2"/><Vertex p_x="431.8" p_y="244.4"/><Vertex p_x="422.3" p_y="244.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.7" p_y="233.9"/><Vertex p_x="447.8" p_y="233.6"/><Vertex p_x="447.8" p_y="244.1"/><Vertex p_x="438.2" p_y="243.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.1" p_y="233.7"/><Vertex p_x="462.4" p_y="233.8"/><Vertex p_x="462.0" p_y="244.6"/><Vertex p_x="451.9" p_y="245.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.7" p_y="234.1"/><Vertex p_x="476.3" p_y="234.4"/><Vertex p_x="476.1" p_y="244.1"/><Vertex p_x="466.7" p_y="244.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.5" p_y="234.5"/><Vertex p_x="491.4" p_y="234.7"/><Vertex p_x="491.0" p_y="244.3"/><Vertex p_x="480.7" p_y="244.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.7" p_y="233.9"/><Vertex p_x="505.0" p_y="234.0"/><Vertex p_x="505.0" p_y="244.4"/><Vertex p_x="494.8" p_y="244.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="234.3"/><Vertex p_x="518.7" p_y="234.6"/><Vertex p_x="518.7" p_y="244.9"/><Vertex p_x="509.4" p_y="244.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="248.7"/><Vertex p_x="11.9" p_y="248.5"/><Vertex p_x="11.7" p_y="257.5"/><Vertex p_x="3.2" p_y="257.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="248.6"/><Vertex p_x="26.8" p_y="248.6"/><Vertex p_x="26.8" p_y="257.7"/><Vertex p_x="16.5" p_y="257.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="248.5"/><Vertex p_x="41.5" p_y="248.7"/><Vertex p_x="41.3" p_y="257.8"/><Vertex p_x="31.2" p_y="257.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.5" p_y="248.1"/><Vertex p_x="56.4" p_y="248.6"/><Vertex p_x="56.1" p_y="258.1"/><Vertex p_x="45.4" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.5" p_y="248.0"/><Vertex p_x="70.2" p_y="248.5"/><Vertex p_x="70.1" p_y="257.8"/><Vertex p_x="60.6" p_y="257.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="248.4"/><Vertex p_x="84.0" p_y="248.6"/><Vertex p_x="83.8" p_y="257.5"/><Vertex p_x="74.5" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.9" p_y="248.6"/><Vertex p_x="99.3" p_y="248.3"/><Vertex p_x="99.2" p_y="257.4"/><Vertex p_x="90.4" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="248.1"/><Vertex p_x="114.3" p_y="248.5"/><Vertex p_x="113.9" p_y="257.9"/><Vertex p_x="103.3" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.3" p_y="248.8"/><Vertex p_x="129.0" p_y="248.7"/><Vertex p_x="128.7" p_y="257.7"/><Vertex p_x="118.3" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="248.6"/><Vertex p_x="142.9" p_y="248.7"/><Vertex p_x="143.2" p_y="257.4"/><Vertex p_x="132.6" p_y="257.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.3" p_y="248.7"/><Vertex p_x="157.7" p_y="248.9"/><Vertex p_x="157.6" p_y="258.3"/><Vertex p_x="147.2" p_y="258.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.3" p_y="248.2"/><Vertex p_x="170.3" p_y="248.3"/><Vertex p_x="170.6" p_y="257.6"/><Vertex p_x="162.1" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.8" p_y="248.1"/><Vertex p_x="187.0" p_y="248.3"/><Vertex p_x="186.9" p_y="257.6"/><Vertex p_x="176.9" p_y="257.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.2" p_y="248.1"/><Vertex p_x="200.4" p_y="248.2"/><Vertex p_x="200.7" p_y="257.3"/><Vertex p_x="190.0" p_y="257.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.5" p_y="248.8"/><Vertex p_x="215.2" p_y="248.9"/><Vertex p_x="215.3" p_y="257.2"/><Vertex p_x="205.4" p_y="257.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="248.7"/><Vertex p_x="229.8" p_y="248.2"/><Vertex p_x="230.0" p_y="257.9"/><Vertex p_x="219.9" p_y="258.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.6" p_y="249.0"/><Vertex p_x="244.1" p_y="249.0"/><Vertex p_x="244.4" p_y="257.7"/><Vertex p_x="234.4" p_y="257.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.2" p_y="248.4"/><Vertex p_x="258.0" p_y="248.1"/><Vertex p_x="257.7" p_y="257.5"/><Vertex p_x="248.6" p_y="257.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.2" p_y="248.5"/><Vertex p_x="273.3" p_y="248.3"/><Vertex p_x="273.3" p_y="257.5"/><Vertex p_x="263.7" p_y="257.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="278.2" p_y="249.0"/><Vertex p_x="288.0" p_y="249.1"/><Vertex p_x="287.8" p_y="257.5"/><Vertex p_x="278.0" p_y="257.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.7" p_y="248.6"/><Vertex p_x="302.7" p_y="248.6"/><Vertex p_x="302.4" p_y="258.2"/><Vertex p_x="292.3" p_y="258.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.9" p_y="249.0"/><Vertex p_x="317.0" p_y="248.9"/><Vertex p_x="317.2" p_y="258.1"/><Vertex p_x="306.8" p_y="258.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.7" p_y="248.9"/><Vertex p_x="331.8" p_y="248.4"/><Vertex p_x="331.6" p_y="257.7"/><Vertex p_x="320.9" p_y="257.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.9" p_y="248.7"/><Vertex p_x="345.2" p_y="248.6"/><Vertex p_x="344.9" p_y="257.9"/><Vertex p_x="335.4" p_y="257.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.7" p_y="248.5"/><Vertex p_x="360.3" p_y="248.5"/><Vertex p_x="360.0" p_y="257.8"/><Vertex p_x="351.3" p_y="258.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.2" p_y="248.3"/><Vertex p_x="374.8" p_y="248.3"/><Vertex p_x="374.8" p_y="257.3"/><Vertex p_x="364.5" p_y="257.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.6" p_y="248.1"/><Vertex p_x="389.9" p_y="248.2"/><Vertex p_x="389.6" p_y="257.6"/><Vertex p_x="379.6" p_y="257.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="394.2" p_y="248.4"/><Vertex p_x="404.1" p_y="248.7"/><Vertex p_x="404.3" p_y="258.2"/><Vertex p_x="394.1" p_y="257.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.8" p_y="248.7"/><Vertex p_x="418.1" p_y="248.6"/><Vertex p_x="418.4" p_y="257.1"/><Vertex p_x="408.0" p_y="257.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.2" p_y="248.9"/><Vertex p_x="431.4" p_y="248.8"/><Vertex p_x="431.7" p_y="257.5"/><Vertex p_x="422.5" p_y="257.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.1" p_y="248.2"/><Vertex p_x="447.1" p_y="248.5"/><Vertex p_x="447.2" p_y="257.7"/><Vertex p_x="438.0" p_y="257.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.0" p_y="248.2"/><Vertex p_x="461.4" p_y="248.4"/><Vertex p_x="461.3" p_y="257.4"/><Vertex p_x="451.9" p_y="257.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="249.0"/><Vertex p_x="476.9" p_y="248.8"/><Vertex p_x="476.8" p_y="257.6"/><Vertex p_x="465.9" p_y="257.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.2" p_y="248.5"/><Vertex p_x="490.8" p_y="248.6"/><Vertex p_x="491.1" p_y="257.8"/><Vertex p_x="480.6" p_y="257.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="248.2"/><Vertex p_x="505.2" p_y="248.2"/><Vertex p_x="505.0" p_y="257.8"/><Vertex p_x="495.2" p_y="258.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.3" p_y="248.4"/><Vertex p_x="518.1" p_y="248.3"/><Vertex p_x="518.2" p_y="257.3"/><Vertex p_x="509.4" p_y="257.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.0" p_y="263.8"/><Vertex p_x="12.6" p_y="264.0"/><Vertex p_x="12.8" p_y="273.2"/><Vertex p_x="3.1" p_y="273.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="264.8"/><Vertex p_x="27.2" p_y="264.7"/><Vertex p_x="27.2" p_y="273.6"/><Vertex p_x="16.3" p_y="273.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.0" p_y="264.3"/><Vertex p_x="41.5" p_y="264.5"/><Vertex p_x="41.6" p_y="273.0"/><Vertex p_x="31.1" p_y="273.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="264.2"/><Vertex p_x="55.6" p_y="264.4"/><Vertex p_x="55.7" p_y="274.0"/><Vertex p_x="45.7" p_y="273.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.9" p_y="264.4"/><Vertex p_x="70.9" p_y="264.6"/><Vertex p_x="70.4" p_y="273.4"/><Vertex p_x="60.0" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.9" p_y="264.3"/><Vertex p_x="83.7" p_y="264.1"/><Vertex p_x="83.6" p_y="273.3"/><Vertex p_x="74.7" p_y="273.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="89.6" p_y="264.2"/><Vertex p_x="99.4" p_y="264.0"/><Vertex p_x="99.4" p_y="273.3"/><Vertex p_x="89.8" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.7" p_y="264.1"/><Vertex p_x="113.8" p_y="264.2"/><Vertex p_x="114.0" p_y="273.6"/><Vertex p_x="103.4" p_y="273.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.5" p_y="264.6"/><Vertex p_x="128.9" p_y="264.3"/><Vertex p_x="128.8" p_y="273.4"/><Vertex p_x="118.5" p_y="273.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.3" p_y="264.6"/><Vertex p_x="143.3" p_y="264.3"/><Vertex p_x="143.5" p_y="273.3"/><Vertex p_x="132.0" p_y="272.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.9" p_y="264.7"/><Vertex p_x="157.6" p_y="264.7"/><Vertex p_x="157.5" p_y="273.2"/><Vertex p_x="146.7" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="264.3"/><Vertex p_x="170.9" p_y="264.2"/><Vertex p_x="171.1" p_y="273.6"/><Vertex p_x="161.5" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.6" p_y="264.6"/><Vertex p_x="186.4" p_y="264.4"/><Vertex p_x="186.2" p_y="273.0"/><Vertex p_x="177.1" p_y="273.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.3" p_y="264.4"/><Vertex p_x="200.7" p_y="264.4"/><Vertex p_x="200.9" p_y="273.7"/><Vertex p_x="190.0" p_y="273.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.8" p_y="264.1"/><Vertex p_x="215.1" p_y="264.3"/><Vertex p_x="215.2" p_y="273.1"/><Vertex p_x="205.2" p_y="273.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.5" p_y="264.1"/><Vertex p_x="229.8" p_y="264.6"/><Vertex p_x="230.1" p_y="273.8"/><Vertex p_x="219.4" p_y="273.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="264.6"/><Vertex p_x="244.2" p_y="264.5"/><Vertex p_x="244.3" p_y="272.9"/><Vertex p_x="234.4" p_y="273.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.7" p_y="264.4"/><Vertex p_x="257.8" p_y="264.4"/><Vertex p_x="257.5" p_y="273.4"/><Vertex p_x="248.6" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.1" p_y="264.0"/><Vertex p_x="273.1" p_y="264.2"/><Vertex p_x="273.1" p_y="273.3"/><Vertex p_x="264.3" p_y="273.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.3" p_y="264.5"/><Vertex p_x="288.1" p_y="264.5"/><Vertex p_x="287.8" p_y="273.9"/><Vertex p_x="277.5" p_y="273.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="264.0"/><Vertex p_x="302.3" p_y="264.2"/><Vertex p_x="302.5" p_y="273.2"/><Vertex p_x="292.0" p_y="273.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.4" p_y="264.6"/><Vertex p_x="317.5" p_y="264.4"/><Vertex p_x="317.4" p_y="273.6"/><Vertex p_x="306.3" p_y="273.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.6" p_y="264.5"/><Vertex p_x="331.3" p_y="264.4"/><Vertex p_x="331.4" p_y="273.6"/><Vertex p_x="320.9" p_y="273.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.4" p_y="264.6"/><Vertex p_x="344.4" p_y="264.4"/><Vertex p_x="344.5" p_y="273.3"/><Vertex p_x="335.3" p_y="273.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.4" p_y="264.1"/><Vertex p_x="360.5" p_y="264.1"/><Vertex p_x="361.0" p_y="273.2"/><Vertex p_x="351.5" p_y="273.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.3" p_y="264.6"/><Vertex p_x="374.7" p_y="264.3"/><Vertex p_x="374.5" p_y="273.3"/><Vertex p_x="364.5" p_y="273.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.0" p_y="264.5"/><Vertex p_x="389.4" p_y="264.6"/><Vertex p_x="389.7" p_y="273.6"/><Vertex p_x="378.7" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="264.4"/><Vertex p_x="404.0" p_y="264.5"/><Vertex p_x="403.8" p_y="273.2"/><Vertex p_x="393.5" p_y="273.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.7" p_y="263.8"/><Vertex p_x="418.5" p_y="264.1"/><Vertex p_x="418.6" p_y="273.5"/><Vertex p_x="408.3" p_y="273.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.7" p_y="264.1"/><Vertex p_x="431.9" p_y="263.9"/><Vertex p_x="432.3" p_y="274.0"/><Vertex p_x="422.7" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.8" p_y="264.3"/><Vertex p_x="447.9" p_y="264.1"/><Vertex p_x="447.7" p_y="273.7"/><Vertex p_x="438.3" p_y="273.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="263.7"/><Vertex p_x="461.7" p_y="263.8"/><Vertex p_x="461.5" p_y="273.8"/><Vertex p_x="451.6" p_y="273.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.5" p_y="264.5"/><Vertex p_x="476.2" p_y="264.3"/><Vertex p_x="476.3" p_y="273.5"/><Vertex p_x="466.6" p_y="273.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.6" p_y="263.8"/><Vertex p_x="491.4" p_y="264.1"/><Vertex p_x="491.1" p_y="273.4"/><Vertex p_x="480.7" p_y="273.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.5" p_y="264.1"/><Vertex p_x="505.8" p_y="264.0"/><Vertex p_x="506.0" p_y="273.0"/><Vertex p_x="495.8" p_y="273.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.1" p_y="264.7"/><Vertex p_x="518.5" p_y="264.8"/><Vertex p_x="518.7" p_y="273.3"/><Vertex p_x="509.3" p_y="273.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="277.9"/><Vertex p_x="12.0" p_y="277.6"/><Vertex p_x="11.9" p_y="287.7"/><Vertex p_x="3.1" p_y="287.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.0" p_y="277.7"/><Vertex p_x="26.7" p_y="277.8"/><Vertex p_x="26.4" p_y="288.4"/><Vertex p_x="16.5" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="277.5"/><Vertex p_x="41.7" p_y="277.4"/><Vertex p_x="41.6" p_y="287.8"/><Vertex p_x="31.0" p_y="287.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="277.6"/><Vertex p_x="56.1" p_y="277.8"/><Vertex p_x="56.1" p_y="287.8"/><Vertex p_x="45.8" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="277.4"/><Vertex p_x="69.8" p_y="277.7"/><Vertex p_x="69.7" p_y="288.5"/><Vertex p_x="60.0" p_y="288.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.0" p_y="277.4"/><Vertex p_x="83.9" p_y="277.1"/><Vertex p_x="84.2" p_y="288.3"/><Vertex p_x="74.1" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.6" p_y="277.6"/><Vertex p_x="99.3" p_y="277.9"/><Vertex p_x="99.6" p_y="287.5"/><Vertex p_x="90.7" p_y="287.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="278.0"/><Vertex p_x="113.9" p_y="277.9"/><Vertex p_x="114.0" p_y="287.8"/><Vertex p_x="104.0" p_y="287.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.8" p_y="278.1"/><Vertex p_x="128.7" p_y="277.7"/><Vertex p_x="129.0" p_y="288.0"/><Vertex p_x="118.3" p_y="287.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="133.3" p_y="277.2"/><Vertex p_x="142.9" p_y="277.6"/><Vertex p_x="143.3" p_y="287.8"/><Vertex p_x="132.8" p_y="287.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="277.7"/><Vertex p_x="157.5" p_y="277.9"/><Vertex p_x="158.0" p_y="288.3"/><Vertex p_x="147.1" p_y="288.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.9" p_y="277.8"/><Vertex p_x="170.6" p_y="277.9"/><Vertex p_x="170.2" p_y="288.0"/><Vertex p_x="162.0" p_y="287.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.3" p_y="277.4"/><Vertex p_x="186.5" p_y="277.6"/><Vertex p_x="186.4" p_y="288.3"/><Vertex p_x="177.7" p_y="287.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.7" p_y="277.5"/><Vertex p_x="200.7" p_y="277.6"/><Vertex p_x="201.0" p_y="287.5"/><Vertex p_x="190.9" p_y="287.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.1" p_y="277.8"/><Vertex p_x="215.1" p_y="277.4"/><Vertex p_x="215.3" p_y="287.9"/><Vertex p_x="204.9" p_y="288.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.4" p_y="277.4"/><Vertex p_x="230.2" p_y="277.7"/><Vertex p_x="230.2" p_y="288.2"/><Vertex p_x="219.2" p_y="287.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="277.5"/><Vertex p_x="244.9" p_y="277.5"/><Vertex p_x="245.1" p_y="288.1"/><Vertex p_x="234.1" p_y="288.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.1" p_y="277.6"/><Vertex p_x="258.3" p_y="277.5"/><Vertex p_x="258.0" p_y="288.2"/><Vertex p_x="248.3" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.8" p_y="278.0"/><Vertex p_x="273.2" p_y="277.8"/><Vertex p_x="273.1" p_y="287.8"/><Vertex p_x="264.5" p_y="288.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.5" p_y="277.5"/><Vertex p_x="288.2" p_y="277.4"/><Vertex p_x="288.4" p_y="287.6"/><Vertex p_x="277.4" p_y="287.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.2" p_y="277.5"/><Vertex p_x="302.1" p_y="277.2"/><Vertex p_x="302.3" p_y="288.4"/><Vertex p_x="292.3" p_y="288.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="277.1"/><Vertex p_x="317.6" p_y="277.5"/><Vertex p_x="317.2" p_y="288.1"/><Vertex p_x="306.4" p_y="288.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.8" p_y="277.9"/><Vertex p_x="331.3" p_y="277.7"/><Vertex p_x="331.1" p_y="287.5"/><Vertex p_x="321.1" p_y="287.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.6" p_y="277.3"/><Vertex p_x="345.0" p_y="277.2"/><Vertex p_x="344.6" p_y="287.4"/><Vertex p_x="335.7" p_y="287.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.3" p_y="278.0"/><Vertex p_x="360.7" p_y="277.7"/><Vertex p_x="360.2" p_y="288.0"/><Vertex p_x="351.2" p_y="288.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="277.4"/><Vertex p_x="374.7" p_y="277.5"/><Vertex p_x="374.8" p_y="287.9"/><Vertex p_x="364.5" p_y="288.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.9" p_y="277.9"/><Vertex p_x="389.4" p_y="277.6"/><Vertex p_x="389.4" p_y="288.1"/><Vertex p_x="378.8" p_y="287.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.6" p_y="278.0"/><Vertex p_x="403.7" p_y="277.9"/><Vertex p_x="403.6" p_y="287.7"/><Vertex p_x="394.1" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.1" p_y="278.0"/><Vertex p_x="418.5" p_y="277.7"/><Vertex p_x="418.5" p_y="288.1"/><Vertex p_x="407.8" p_y="287.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.8" p_y="277.3"/><Vertex p_x="432.1" p_y="277.7"/><Vertex p_x="432.0" p_y="288.1"/><Vertex p_x="422.4" p_y="288.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.4" p_y="277.1"/><Vertex p_x="447.7" p_y="277.3"/><Vertex p_x="447.5" p_y="287.6"/><Vertex p_x="438.6" p_y="287.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.3" p_y="277.7"/><Vertex p_x="461.9" p_y="277.7"/><Vertex p_x="462.2" p_y="288.2"/><Vertex p_x="451.3" p_y="288.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="277.6"/><Vertex p_x="476.4" p_y="277.8"/><Vertex p_x="476.6" p_y="287.9"/><Vertex p_x="465.9" p_y="288.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.5" p_y="277.0"/><Vertex p_x="490.7" p_y="277.4"/><Vertex p_x="491.1" p_y="287.8"/><Vertex p_x="480.8" p_y="287.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.3" p_y="278.0"/><Vertex p_x="505.6" p_y="277.8"/><Vertex p_x="505.3" p_y="287.9"/><Vertex p_x="495.8" p_y="287.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="277.4"/><Vertex p_x="518.6" p_y="277.1"/><Vertex p_x="518.5" p_y="288.4"/><Vertex p_x="509.6" p_y="288.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="292.3"/><Vertex p_x="12.3" p_y="292.4"/><Vertex p_x="12.0" p_y="302.0"/><Vertex p_x="2.9" p_y="302.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="17.1" p_y="291.9"/><Vertex p_x="27.1" p_y="292.1"/><Vertex p_x="27.2" p_y="302.3"/><Vertex p_x="17.1" p_y="302.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="292.1"/><Vertex p_x="41.3" p_y="292.0"/><Vertex p_x="41.6" p_y="302.2"/><Vertex p_x="31.0" p_y="302.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.9" p_y="292.4"/><Vertex p_x="56.0" p_y="292.5"/><Vertex p_x="56.2" p_y="302.4"/><Vertex p_x="46.1" p_y="302.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.1" p_y="291.9"/><Vertex p_x="70.4" p_y="291.9"/><Vertex p_x="70.5" p_y="302.1"/><Vertex p_x="60.2" p_y="302.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.3" p_y="292.2"/><Vertex p_x="83.5" p_y="292.2"/><Vertex p_x="83.5" p_y="302.8"/><Vertex p_x="74.6" p_y="302.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.0" p_y="292.3"/><Vertex p_x="99.7" p_y="291.8"/><Vertex p_x="99.2" p_y="301.9"/><Vertex p_x="89.9" p_y="302.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="292.3"/><Vertex p_x="114.1" p_y="292.4"/><Vertex p_x="113.8" p_y="302.3"/><Vertex p_x="103.7" p_y="302.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.7" p_y="292.5"/><Vertex p_x="128.2" p_y="292.5"/><Vertex p_x="128.2" p_y="302.3"/><Vertex p_x="117.9" p_y="302.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.0" p_y="292.0"/><Vertex p_x="142.3" p_y="292.0"/><Vertex p_x="142.6" p_y="302.4"/><Vertex p_x="132.3" p_y="302.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.3" p_y="291.7"/><Vertex p_x="157.6" p_y="291.9"/><Vertex p_x="157.2" p_y="302.4"/><Vertex p_x="147.5" p_y="302.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="292.5"/><Vertex p_x="170.8" p_y="292.1"/><Vertex p_x="171.0" p_y="302.6"/><Vertex p_x="161.6" p_y="302.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.0" p_y="292.2"/><Vertex p_x="186.7" p_y="292.5"/><Vertex p_x="186.8" p_y="303.0"/><Vertex p_x="177.1" p_y="302.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.9" p_y="291.6"/><Vertex p_x="201.1" p_y="291.7"/><Vertex p_x="201.1" p_y="302.9"/><Vertex p_x="190.5" p_y="302.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.5" p_y="291.9"/><Vertex p_x="215.1" p_y="291.6"/><Vertex p_x="215.1" p_y="302.2"/><Vertex p_x="205.2" p_y="302.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="292.0"/><Vertex p_x="229.9" p_y="291.8"/><Vertex p_x="230.3" p_y="302.7"/><Vertex p_x="219.7" p_y="302.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="292.1"/><Vertex p_x="244.4" p_y="291.9"/><Vertex p_x="244.3" p_y="302.1"/><Vertex p_x="234.2" p_y="302.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.7" p_y="292.4"/><Vertex p_x="258.3" p_y="291.9"/><Vertex p_x="258.2" p_y="303.0"/><Vertex p_x="248.5" p_y="303.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="292.1"/><Vertex p_x="273.9" p_y="292.2"/><Vertex p_x="273.7" p_y="302.6"/><Vertex p_x="264.3" p_y="302.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="292.6"/><Vertex p_x="288.0" p_y="292.3"/><Vertex p_x="288.4" p_y="302.1"/><Vertex p_x="278.1" p_y="302.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.4" p_y="292.0"/><Vertex p_x="302.3" p_y="292.3"/><Vertex p_x="302.0" p_y="302.2"/><Vertex p_x="292.1" p_y="302.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.4" p_y="292.2"/><Vertex p_x="316.5" p_y="292.4"/><Vertex p_x="316.7" p_y="302.6"/><Vertex p_x="306.5" p_y="302.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.0" p_y="292.2"/><Vertex p_x="331.6" p_y="292.2"/><Vertex p_x="331.6" p_y="302.4"/><Vertex p_x="321.3" p_y="302.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="336.0" p_y="292.1"/><Vertex p_x="344.4" p_y="292.3"/><Vertex p_x="344.5" p_y="302.4"/><Vertex p_x="335.5" p_y="302.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.4" p_y="291.9"/><Vertex p_x="360.2" p_y="291.4"/><Vertex p_x="360.3" p_y="302.3"/><Vertex p_x="351.2" p_y="302.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="292.2"/><Vertex p_x="375.0" p_y="292.2"/><Vertex p_x="375.2" p_y="302.5"/><Vertex p_x="364.3" p_y="302.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.6" p_y="291.9"/><Vertex p_x="389.4" p_y="291.7"/><Vertex p_x="389.1" p_y="302.0"/><Vertex p_x="379.4" p_y="302.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.6" p_y="292.2"/><Vertex p_x="403.8" p_y="291.7"/><Vertex p_x="403.6" p_y="302.4"/><Vertex p_x="394.0" p_y="302.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.1" p_y="291.7"/><Vertex p_x="417.9" p_y="291.8"/><Vertex p_x="417.9" p_y="302.5"/><Vertex p_x="408.2" p_y="302.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.1" p_y="292.6"/><Vertex p_x="431.4" p_y="292.5"/><Vertex p_x="431.7" p_y="302.7"/><Vertex p_x="422.0" p_y="302.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.9" p_y="292.3"/><Vertex p_x="447.3" p_y="292.6"/><Vertex p_x="447.8" p_y="302.2"/><Vertex p_x="437.7" p_y="302.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.6" p_y="292.2"/><Vertex p_x="462.1" p_y="292.5"/><Vertex p_x="462.1" p_y="302.5"/><Vertex p_x="451.7" p_y="302.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.8" p_y="291.9"/><Vertex p_x="476.1" p_y="291.8"/><Vertex p_x="476.3" p_y="302.7"/><Vertex p_x="466.0" p_y="302.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.3" p_y="292.5"/><Vertex p_x="491.1" p_y="292.3"/><Vertex p_x="491.4" p_y="302.1"/><Vertex p_x="480.6" p_y="302.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="291.6"/><Vertex p_x="505.3" p_y="292.0"/><Vertex p_x="505.3" p_y="302.9"/><Vertex p_x="495.1" p_y="302.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="292.0"/><Vertex p_x="518.7" p_y="292.2"/><Vertex p_x="518.7" p_y="302.3"/><Vertex p_x="509.9" p_y="302.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="306.5"/><Vertex p_x="12.5" p_y="306.5"/><Vertex p_x="12.8" p_y="317.3"/><Vertex p_x="3.0" p_y="316.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="306.4"/><Vertex p_x="26.9" p_y="306.3"/><Vertex p_x="27.1" p_y="316.8"/><Vertex p_x="16.7" p_y="316.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.2" p_y="306.5"/><Vertex p_x="41.8" p_y="306.2"/><Vertex p_x="42.0" p_y="316.6"/><Vertex p_x="31.5" p_y="316.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.5" p_y="306.6"/><Vertex p_x="55.5" p_y="306.1"/><Vertex p_x="55.5" p_y="317.2"/><Vertex p_x="45.9" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.9" p_y="306.2"/><Vertex p_x="70.4" p_y="306.4"/><Vertex p_x="70.3" p_y="317.3"/><Vertex p_x="60.3" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.9" p_y="306.7"/><Vertex p_x="83.6" p_y="306.4"/><Vertex p_x="83.6" p_y="316.9"/><Vertex p_x="74.7" p_y="316.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="89.9" p_y="306.3"/><Vertex p_x="99.3" p_y="306.3"/><Vertex p_x="99.1" p_y="317.0"/><Vertex p_x="90.2" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="306.7"/><Vertex p_x="113.3" p_y="306.7"/><Vertex p_x="113.5" p_y="316.8"/><Vertex p_x="104.2" p_y="317.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.8" p_y="306.4"/><Vertex p_x="127.9" p_y="306.7"/><Vertex p_x="128.2" p_y="317.1"/><Vertex p_x="117.7" p_y="316.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.2" p_y="306.5"/><Vertex p_x="143.0" p_y="306.3"/><Vertex p_x="142.5" p_y="317.0"/><Vertex p_x="132.5" p_y="317.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.5" p_y="306.6"/><Vertex p_x="157.5" p_y="307.0"/><Vertex p_x="157.4" p_y="317.3"/><Vertex p_x="147.3" p_y="316.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="306.7"/><Vertex p_x="171.0" p_y="306.7"/><Vertex p_x="170.6" p_y="316.9"/><Vertex p_x="161.4" p_y="316.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.4" p_y="306.9"/><Vertex p_x="186.1" p_y="307.1"/><Vertex p_x="185.8" p_y="317.0"/><Vertex p_x="177.2" p_y="316.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.0" p_y="306.7"/><Vertex p_x="215.6" p_y="306.3"/><Vertex p_x="215.4" p_y="316.6"/><Vertex p_x="205.0" p_y="317.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.3" p_y="306.5"/><Vertex p_x="230.5" p_y="307.0"/><Vertex p_x="230.3" p_y="316.8"/><Vertex p_x="219.3" p_y="316.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="306.5"/><Vertex p_x="244.4" p_y="306.5"/><Vertex p_x="244.0" p_y="316.4"/><Vertex p_x="233.8" p_y="316.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.2" p_y="307.2"/><Vertex p_x="257.4" p_y="306.8"/><Vertex p_x="257.6" p_y="317.5"/><Vertex p_x="249.2" p_y="317.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.1" p_y="306.9"/><Vertex p_x="273.8" p_y="306.9"/><Vertex p_x="273.5" p_y="316.9"/><Vertex p_x="264.3" p_y="317.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.6" p_y="306.1"/><Vertex p_x="287.6" p_y="306.2"/><Vertex p_x="287.4" p_y="317.3"/><Vertex p_x="277.7" p_y="317.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.7" p_y="306.4"/><Vertex p_x="302.3" p_y="306.4"/><Vertex p_x="302.7" p_y="316.7"/><Vertex p_x="291.6" p_y="316.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="306.9"/><Vertex p_x="317.0" p_y="306.9"/><Vertex p_x="317.4" p_y="316.9"/><Vertex p_x="306.6" p_y="317.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.8" p_y="306.5"/><Vertex p_x="331.2" p_y="306.5"/><Vertex p_x="331.1" p_y="316.2"/><Vertex p_x="321.2" p_y="316.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="306.3"/><Vertex p_x="344.8" p_y="306.5"/><Vertex p_x="344.6" p_y="317.5"/><Vertex p_x="335.7" p_y="317.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.1" p_y="306.5"/><Vertex p_x="360.3" p_y="306.7"/><Vertex p_x="360.2" p_y="316.9"/><Vertex p_x="350.8" p_y="316.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="306.4"/><Vertex p_x="374.4" p_y="306.4"/><Vertex p_x="374.6" p_y="316.9"/><Vertex p_x="364.8" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.1" p_y="306.4"/><Vertex p_x="389.5" p_y="306.3"/><Vertex p_x="389.2" p_y="317.1"/><Vertex p_x="378.8" p_y="317.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="306.4"/><Vertex p_x="403.5" p_y="306.2"/><Vertex p_x="403.7" p_y="317.0"/><Vertex p_x="393.5" p_y="317.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.3" p_y="306.2"/><Vertex p_x="418.9" p_y="306.0"/><Vertex p_x="418.7" p_y="316.7"/><Vertex p_x="408.5" p_y="316.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="306.7"/><Vertex p_x="431.8" p_y="306.3"/><Vertex p_x="431.6" p_y="316.8"/><Vertex p_x="422.5" p_y="316.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="306.5"/><Vertex p_x="447.5" p_y="306.4"/><Vertex p_x="447.7" p_y="316.5"/><Vertex p_x="438.0" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.3" p_y="306.6"/><Vertex p_x="476.3" p_y="306.2"/><Vertex p_x="476.1" p_y="317.0"/><Vertex p_x="466.4" p_y="317.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="306.9"/><Vertex p_x="491.1" p_y="306.4"/><Vertex p_x="491.5" p_y="316.9"/><Vertex p_x="480.3" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.9" p_y="306.1"/><Vertex p_x="505.1" p_y="306.2"/><Vertex p_x="505.3" p_y="317.4"/><Vertex p_x="495.0" p_y="317.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="306.5"/><Vertex p_x="518.7" p_y="306.3"/><Vertex p_x="518.8" p_y="316.5"/><Vertex p_x="509.6" p_y="316.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.0" p_y="321.6"/><Vertex p_x="12.2" p_y="321.3"/><Vertex p_x="12.3" p_y="331.4"/><Vertex p_x="3.2" p_y="331.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="320.9"/><Vertex p_x="27.4" p_y="320.6"/><Vertex p_x="27.3" p_y="331.3"/><Vertex p_x="16.4" p_y="331.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="320.8"/><Vertex p_x="41.4" p_y="321.0"/><Vertex p_x="41.0" p_y="331.3"/><Vertex p_x="31.2" p_y="331.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="321.2"/><Vertex p_x="56.1" p_y="321.5"/><Vertex p_x="56.2" p_y="331.2"/><Vertex p_x="45.5" p_y="331.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.7" p_y="320.8"/><Vertex p_x="83.3" p_y="320.6"/><Vertex p_x="83.2" p_y="331.6"/><Vertex p_x="74.6" p_y="331.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.4" p_y="320.9"/><Vertex p_x="99.2" p_y="320.6"/><Vertex p_x="99.6" p_y="331.4"/><Vertex p_x="90.4" p_y="331.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.5" p_y="321.0"/><Vertex p_x="114.5" p_y="320.8"/><Vertex p_x="114.3" p_y="331.5"/><Vertex p_x="103.9" p_y="331.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.8" p_y="320.8"/><Vertex p_x="129.0" p_y="320.9"/><Vertex p_x="128.9" p_y="331.7"/><Vertex p_x="117.9" p_y="331.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.9" p_y="321.0"/><Vertex p_x="142.4" p_y="321.0"/><Vertex p_x="142.4" p_y="331.4"/><Vertex p_x="132.9" p_y="331.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.6" p_y="321.2"/><Vertex p_x="157.2" p_y="321.5"/><Vertex p_x="157.6" p_y="331.5"/><Vertex p_x="147.0" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.0" p_y="321.7"/><Vertex p_x="170.6" p_y="321.6"/><Vertex p_x="170.2" p_y="331.3"/><Vertex p_x="161.0" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.4" p_y="320.8"/><Vertex p_x="186.2" p_y="321.0"/><Vertex p_x="186.3" p_y="331.1"/><Vertex p_x="177.7" p_y="330.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.8" p_y="320.6"/><Vertex p_x="200.2" p_y="320.7"/><Vertex p_x="200.2" p_y="331.2"/><Vertex p_x="190.3" p_y="331.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.7" p_y="321.5"/><Vertex p_x="215.7" p_y="321.7"/><Vertex p_x="215.7" p_y="331.2"/><Vertex p_x="205.4" p_y="331.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.3" p_y="321.1"/><Vertex p_x="229.6" p_y="321.0"/><Vertex p_x="229.8" p_y="331.2"/><Vertex p_x="219.2" p_y="331.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.0" p_y="321.2"/><Vertex p_x="244.0" p_y="321.5"/><Vertex p_x="244.1" p_y="331.1"/><Vertex p_x="233.8" p_y="331.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.3" p_y="320.5"/><Vertex p_x="257.5" p_y="320.8"/><Vertex p_x="257.1" p_y="331.3"/><Vertex p_x="248.6" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.1" p_y="321.0"/><Vertex p_x="273.5" p_y="320.6"/><Vertex p_x="273.6" p_y="331.4"/><Vertex p_x="264.3" p_y="331.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.6" p_y="321.1"/><Vertex p_x="288.4" p_y="321.1"/><Vertex p_x="288.2" p_y="330.9"/><Vertex p_x="277.7" p_y="331.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.4" p_y="320.9"/><Vertex p_x="303.0" p_y="321.2"/><Vertex p_x="302.9" p_y="331.4"/><Vertex p_x="292.1" p_y="331.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="320.5"/><Vertex p_x="316.5" p_y="320.5"/><Vertex p_x="316.5" p_y="331.3"/><Vertex p_x="306.5" p_y="331.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="336.0" p_y="321.3"/><Vertex p_x="344.8" p_y="321.1"/><Vertex p_x="345.1" p_y="331.3"/><Vertex p_x="335.8" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.0" p_y="320.5"/><Vertex p_x="361.0" p_y="320.6"/><Vertex p_x="360.8" p_y="331.3"/><Vertex p_x="351.4" p_y="331.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="321.1"/><Vertex p_x="375.0" p_y="321.5"/><Vertex p_x="374.9" p_y="331.3"/><Vertex p_x="364.9" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.2" p_y="321.2"/><Vertex p_x="389.4" p_y="320.7"/><Vertex p_x="389.5" p_y="331.3"/><Vertex p_x="379.1" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.8" p_y="320.8"/><Vertex p_x="404.0" p_y="320.8"/><Vertex p_x="404.4" p_y="331.5"/><Vertex p_x="394.0" p_y="331.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.7" p_y="321.0"/><Vertex p_x="418.9" p_y="321.0"/><Vertex p_x="418.3" p_y="331.1"/><Vertex p_x="408.3" p_y="331.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.6" p_y="321.2"/><Vertex p_x="431.8" p_y="321.2"/><Vertex p_x="431.3" p_y="331.3"/><Vertex p_x="422.6" p_y="330.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.2" p_y="321.7"/><Vertex p_x="447.5" p_y="321.2"/><Vertex p_x="447.2" p_y="331.7"/><Vertex p_x="437.9" p_y="331.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.2" p_y="321.5"/><Vertex p_x="462.4" p_y="321.6"/><Vertex p_x="462.5" p_y="331.0"/><Vertex p_x="451.3" p_y="331.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.5" p_y="321.2"/><Vertex p_x="476.8" p_y="321.2"/><Vertex p_x="476.6" p_y="331.9"/><Vertex p_x="466.4" p_y="331.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="321.1"/><Vertex p_x="491.1" p_y="321.2"/><Vertex p_x="491.5" p_y="330.8"/><Vertex p_x="480.7" p_y="331.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.5" p_y="321.1"/><Vertex p_x="505.2" p_y="321.2"/><Vertex p_x="505.5" p_y="331.3"/><Vertex p_x="495.7" p_y="331.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="321.5"/><Vertex p_x="519.2" p_y="321.5"/><Vertex p_x="518.9" p_y="331.1"/><Vertex p_x="509.7" p_y="331.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.5" p_y="335.8"/><Vertex p_x="12.2" p_y="335.6"/><Vertex p_x="12.3" p_y="344.5"/><Vertex p_x="3.1" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="335.7"/><Vertex p_x="27.0" p_y="335.3"/><Vertex p_x="27.0" p_y="344.5"/><Vertex p_x="16.9" p_y="344.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.6" p_y="335.3"/><Vertex p_x="41.0" p_y="335.2"/><Vertex p_x="41.1" p_y="344.1"/><Vertex p_x="31.6" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.0" p_y="335.5"/><Vertex p_x="56.1" p_y="335.4"/><Vertex p_x="56.4" p_y="344.3"/><Vertex p_x="45.5" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="335.2"/><Vertex p_x="70.0" p_y="335.5"/><Vertex p_x="70.2" p_y="344.6"/><Vertex p_x="60.4" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.5" p_y="335.2"/><Vertex p_x="84.2" p_y="335.3"/><Vertex p_x="83.8" p_y="345.0"/><Vertex p_x="74.7" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.4" p_y="335.8"/><Vertex p_x="99.4" p_y="336.0"/><Vertex p_x="99.8" p_y="344.9"/><Vertex p_x="90.5" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="104.1" p_y="335.6"/><Vertex p_x="113.6" p_y="335.7"/><Vertex p_x="114.0" p_y="344.9"/><Vertex p_x="103.9" p_y="344.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.2" p_y="335.6"/><Vertex p_x="128.4" p_y="336.1"/><Vertex p_x="128.2" p_y="344.6"/><Vertex p_x="118.2" p_y="344.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.2" p_y="335.4"/><Vertex p_x="143.0" p_y="335.0"/><Vertex p_x="143.1" p_y="344.3"/><Vertex p_x="132.3" p_y="344.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.4" p_y="335.5"/><Vertex p_x="157.4" p_y="335.1"/><Vertex p_x="158.0" p_y="344.3"/><Vertex p_x="147.7" p_y="344.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.1" p_y="336.2"/><Vertex p_x="170.9" p_y="335.8"/><Vertex p_x="170.8" p_y="344.6"/><Vertex p_x="161.1" p_y="344.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.2" p_y="335.5"/><Vertex p_x="186.5" p_y="335.5"/><Vertex p_x="186.1" p_y="344.8"/><Vertex p_x="176.7" p_y="344.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.0" p_y="335.3"/><Vertex p_x="201.0" p_y="335.4"/><Vertex p_x="200.9" p_y="344.7"/><Vertex p_x="190.3" p_y="345.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.5" p_y="335.4"/><Vertex p_x="215.7" p_y="335.1"/><Vertex p_x="215.8" p_y="345.2"/><Vertex p_x="204.6" p_y="345.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.8" p_y="335.8"/><Vertex p_x="229.8" p_y="335.6"/><Vertex p_x="230.1" p_y="344.4"/><Vertex p_x="219.8" p_y="344.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.0" p_y="335.5"/><Vertex p_x="244.1" p_y="335.7"/><Vertex p_x="244.4" p_y="345.0"/><Vertex p_x="234.3" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.6" p_y="335.2"/><Vertex p_x="257.3" p_y="335.0"/><Vertex p_x="257.4" p_y="344.1"/><Vertex p_x="248.9" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="263.8" p_y="335.4"/><Vertex p_x="273.7" p_y="335.2"/><Vertex p_x="273.9" p_y="344.3"/><Vertex p_x="264.0" p_y="344.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.6" p_y="335.5"/><Vertex p_x="287.7" p_y="335.3"/><Vertex p_x="287.9" p_y="344.8"/><Vertex p_x="278.0" p_y="344.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.0" p_y="336.1"/><Vertex p_x="302.5" p_y="335.8"/><Vertex p_x="302.6" p_y="344.6"/><Vertex p_x="291.6" p_y="344.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.5" p_y="335.7"/><Vertex p_x="316.8" p_y="335.3"/><Vertex p_x="316.9" p_y="345.1"/><Vertex p_x="306.6" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.2" p_y="335.8"/><Vertex p_x="331.8" p_y="335.5"/><Vertex p_x="331.7" p_y="345.3"/><Vertex p_x="321.5" p_y="344.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.5" p_y="335.4"/><Vertex p_x="344.4" p_y="335.3"/><Vertex p_x="344.4" p_y="344.6"/><Vertex p_x="335.4" p_y="344.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.4" p_y="335.8"/><Vertex p_x="360.6" p_y="335.6"/><Vertex p_x="360.7" p_y="344.7"/><Vertex p_x="351.3" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="335.0"/><Vertex p_x="374.6" p_y="335.3"/><Vertex p_x="374.5" p_y="344.4"/><Vertex p_x="364.7" p_y="344.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.7" p_y="335.8"/><Vertex p_x="388.8" p_y="335.8"/><Vertex p_x="389.0" p_y="344.9"/><Vertex p_x="379.5" p_y="345.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="335.3"/><Vertex p_x="404.0" p_y="335.6"/><Vertex p_x="404.0" p_y="344.6"/><Vertex p_x="393.0" p_y="344.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.9" p_y="335.9"/><Vertex p_x="417.9" p_y="335.7"/><Vertex p_x="418.3" p_y="344.6"/><Vertex p_x="408.0" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="336.0"/><Vertex p_x="431.7" p_y="336.2"/><Vertex p_x="431.3" p_y="345.2"/><Vertex p_x="422.5" p_y="344.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.3" p_y="335.1"/><Vertex p_x="447.4" p_y="335.6"/><Vertex p_x="447.8" p_y="344.7"/><Vertex p_x="438.3" p_y="344.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.5" p_y="335.8"/><Vertex p_x="461.4" p_y="336.2"/><Vertex p_x="461.9" p_y="344.7"/><Vertex p_x="451.5" p_y="344.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="335.9"/><Vertex p_x="476.3" p_y="336.0"/><Vertex p_x="476.3" p_y="344.6"/><Vertex p_x="466.1" p_y="344.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.6" p_y="335.4"/><Vertex p_x="491.0" p_y="335.8"/><Vertex p_x="490.7" p_y="344.2"/><Vertex p_x="481.0" p_y="344.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.1" p_y="336.0"/><Vertex p_x="504.8" p_y="336.2"/><Vertex p_x="505.3" p_y="345.0"/><Vertex p_x="495.3" p_y="345.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="335.4"/><Vertex p_x="518.7" p_y="335.2"/><Vertex p_x="518.6" p_y="344.4"/><Vertex p_x="509.7" p_y="344.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="351.3"/><Vertex p_x="12.3" p_y="350.9"/><Vertex p_x="12.2" p_y="360.6"/><Vertex p_x="3.2" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.3" p_y="351.5"/><Vertex p_x="27.4" p_y="351.5"/><Vertex p_x="27.3" p_y="360.6"/><Vertex p_x="16.4" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.0" p_y="351.0"/><Vertex p_x="41.5" p_y="351.4"/><Vertex p_x="41.4" p_y="360.7"/><Vertex p_x="30.7" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.3" p_y="351.0"/><Vertex p_x="56.4" p_y="351.3"/><Vertex p_x="56.0" p_y="360.3"/><Vertex p_x="45.9" p_y="360.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.0" p_y="351.1"/><Vertex p_x="70.6" p_y="350.9"/><Vertex p_x="70.5" p_y="360.3"/><Vertex p_x="60.0" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.8" p_y="351.7"/><Vertex p_x="84.1" p_y="351.8"/><Vertex p_x="84.0" p_y="360.8"/><Vertex p_x="75.1" p_y="360.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="89.8" p_y="351.0"/><Vertex p_x="99.4" p_y="351.2"/><Vertex p_x="99.4" p_y="360.3"/><Vertex p_x="89.7" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="351.8"/><Vertex p_x="113.6" p_y="351.8"/><Vertex p_x="114.0" p_y="359.8"/><Vertex p_x="103.8" p_y="360.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.7" p_y="351.7"/><Vertex p_x="127.8" p_y="351.6"/><Vertex p_x="128.1" p_y="360.7"/><Vertex p_x="118.0" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.9" p_y="351.3"/><Vertex p_x="142.8" p_y="351.0"/><Vertex p_x="143.0" p_y="360.2"/><Vertex p_x="133.1" p_y="359.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="351.1"/><Vertex p_x="157.5" p_y="350.9"/><Vertex p_x="157.5" p_y="360.8"/><Vertex p_x="147.0" p_y="360.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="351.4"/><Vertex p_x="170.7" p_y="351.7"/><Vertex p_x="170.6" p_y="360.2"/><Vertex p_x="161.9" p_y="360.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.1" p_y="351.4"/><Vertex p_x="186.5" p_y="351.3"/><Vertex p_x="186.6" p_y="359.9"/><Vertex p_x="176.9" p_y="360.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.8" p_y="351.1"/><Vertex p_x="201.0" p_y="351.3"/><Vertex p_x="201.2" p_y="360.3"/><Vertex p_x="190.8" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.1" p_y="351.1"/><Vertex p_x="215.4" p_y="350.8"/><Vertex p_x="215.9" p_y="360.4"/><Vertex p_x="205.1" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="351.6"/><Vertex p_x="229.6" p_y="351.6"/><Vertex p_x="229.8" p_y="360.6"/><Vertex p_x="219.8" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.1" p_y="351.3"/><Vertex p_x="244.3" p_y="351.3"/><Vertex p_x="243.9" p_y="359.9"/><Vertex p_x="234.5" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.9" p_y="351.3"/><Vertex p_x="257.7" p_y="351.2"/><Vertex p_x="257.5" p_y="360.8"/><Vertex p_x="248.9" p_y="360.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="351.5"/><Vertex p_x="273.6" p_y="351.2"/><Vertex p_x="273.8" p_y="359.8"/><Vertex p_x="263.9" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="278.0" p_y="351.3"/><Vertex p_x="287.7" p_y="351.6"/><Vertex p_x="287.5" p_y="360.7"/><Vertex p_x="277.8" p_y="360.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.3" p_y="351.2"/><Vertex p_x="302.4" p_y="351.3"/><Vertex p_x="302.5" p_y="360.7"/><Vertex p_x="292.2" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="351.0"/><Vertex p_x="317.4" p_y="350.8"/><Vertex p_x="317.5" p_y="360.4"/><Vertex p_x="306.4" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="351.1"/><Vertex p_x="331.6" p_y="351.2"/><Vertex p_x="331.6" p_y="360.2"/><Vertex p_x="321.3" p_y="360.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.8" p_y="351.4"/><Vertex p_x="344.2" p_y="351.4"/><Vertex p_x="344.1" p_y="360.3"/><Vertex p_x="335.7" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.7" p_y="351.7"/><Vertex p_x="360.6" p_y="351.4"/><Vertex p_x="360.8" p_y="360.9"/><Vertex p_x="351.6" p_y="360.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="351.4"/><Vertex p_x="375.4" p_y="351.5"/><Vertex p_x="374.9" p_y="359.8"/><Vertex p_x="365.0" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.8" p_y="350.8"/><Vertex p_x="389.1" p_y="351.3"/><Vertex p_x="389.4" p_y="360.4"/><Vertex p_x="379.0" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.4" p_y="351.5"/><Vertex p_x="403.8" p_y="351.3"/><Vertex p_x="403.8" p_y="360.6"/><Vertex p_x="393.2" p_y="360.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.8" p_y="351.2"/><Vertex p_x="418.2" p_y="351.2"/><Vertex p_x="417.9" p_y="361.0"/><Vertex p_x="407.8" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.5" p_y="350.7"/><Vertex p_x="431.4" p_y="351.2"/><Vertex p_x="431.6" p_y="360.4"/><Vertex p_x="422.5" p_y="360.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="351.2"/><Vertex p_x="447.3" p_y="351.4"/><Vertex p_x="447.0" p_y="360.3"/><Vertex p_x="438.0" p_y="360.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="350.7"/><Vertex p_x="462.0" p_y="350.8"/><Vertex p_x="462.1" p_y="360.7"/><Vertex p_x="451.6" p_y="360.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.5" p_y="351.3"/><Vertex p_x="476.5" p_y="351.5"/><Vertex p_x="476.7" p_y="360.3"/><Vertex p_x="466.5" p_y="360.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="351.4"/><Vertex p_x="490.2" p_y="351.1"/><Vertex p_x="490.6" p_y="361.0"/><Vertex p_x="480.8" p_y="360.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="351.1"/><Vertex p_x="505.0" p_y="350.9"/><Vertex p_x="505.1" p_y="360.4"/><Vertex p_x="494.7" p_y="360.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="350.9"/><Vertex p_x="518.6" p_y="350.9"/><Vertex p_x="518.5" p_y="360.4"/><Vertex p_x="509.5" p_y="360.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.6" p_y="364.3"/><Vertex p_x="12.2" p_y="364.2"/><Vertex p_x="12.3" p_y="375.1"/><Vertex p_x="3.5" p_y="375.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="17.1" p_y="365.1"/><Vertex p_x="26.7" p_y="365.0"/><Vertex p_x="26.5" p_y="375.0"/><Vertex p_x="16.6" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="364.6"/><Vertex p_x="42.0" p_y="364.9"/><Vertex p_x="41.6" p_y="375.1"/><Vertex p_x="31.1" p_y="375.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="364.3"/><Vertex p_x="56.2" p_y="364.2"/><Vertex p_x="56.1" p_y="374.7"/><Vertex p_x="46.0" p_y="374.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.4" p_y="364.2"/><Vertex p_x="70.3" p_y="364.2"/><Vertex p_x="70.2" p_y="375.4"/><Vertex p_x="59.9" p_y="375.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.0" p_y="364.3"/><Vertex p_x="83.7" p_y="364.5"/><Vertex p_x="83.6" p_y="374.9"/><Vertex p_x="74.0" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.4" p_y="364.9"/><Vertex p_x="99.8" p_y="364.7"/><Vertex p_x="99.9" p_y="375.2"/><Vertex p_x="90.8" p_y="375.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="364.6"/><Vertex p_x="113.9" p_y="365.2"/><Vertex p_x="113.8" p_y="374.8"/><Vertex p_x="103.7" p_y="375.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.9" p_y="364.2"/><Vertex p_x="128.7" p_y="364.4"/><Vertex p_x="128.6" p_y="375.1"/><Vertex p_x="118.2" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.7" p_y="364.3"/><Vertex p_x="143.1" p_y="364.3"/><Vertex p_x="143.3" p_y="375.1"/><Vertex p_x="132.6" p_y="375.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.0" p_y="364.7"/><Vertex p_x="157.1" p_y="364.7"/><Vertex p_x="157.4" p_y="375.4"/><Vertex p_x="147.3" p_y="375.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.5" p_y="364.9"/><Vertex p_x="170.7" p_y="365.0"/><Vertex p_x="170.8" p_y="374.6"/><Vertex p_x="161.5" p_y="374.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.3" p_y="365.1"/><Vertex p_x="186.5" p_y="364.6"/><Vertex p_x="186.6" p_y="374.7"/><Vertex p_x="177.5" p_y="374.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.3" p_y="364.8"/><Vertex p_x="201.0" p_y="364.7"/><Vertex p_x="201.0" p_y="375.1"/><Vertex p_x="190.3" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.5" p_y="364.4"/><Vertex p_x="215.7" p_y="364.7"/><Vertex p_x="215.4" p_y="375.2"/><Vertex p_x="204.7" p_y="375.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="364.7"/><Vertex p_x="230.0" p_y="364.6"/><Vertex p_x="229.9" p_y="374.8"/><Vertex p_x="220.0" p_y="374.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.7" p_y="364.6"/><Vertex p_x="244.6" p_y="364.7"/><Vertex p_x="244.7" p_y="375.4"/><Vertex p_x="234.6" p_y="375.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.4" p_y="364.8"/><Vertex p_x="257.7" p_y="364.9"/><Vertex p_x="257.4" p_y="374.9"/><Vertex p_x="248.8" p_y="375.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.5" p_y="364.9"/><Vertex p_x="273.7" p_y="364.7"/><Vertex p_x="273.8" p_y="374.9"/><Vertex p_x="264.5" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.0" p_y="364.6"/><Vertex p_x="287.9" p_y="364.9"/><Vertex p_x="287.6" p_y="374.7"/><Vertex p_x="277.5" p_y="374.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.8" p_y="364.6"/><Vertex p_x="302.0" p_y="364.4"/><Vertex p_x="302.1" p_y="374.7"/><Vertex p_x="291.8" p_y="375.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="364.2"/><Vertex p_x="317.2" p_y="364.1"/><Vertex p_x="317.0" p_y="374.6"/><Vertex p_x="306.8" p_y="374.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.6" p_y="364.7"/><Vertex p_x="331.1" p_y="364.4"/><Vertex p_x="331.4" p_y="375.0"/><Vertex p_x="321.5" p_y="374.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.8" p_y="364.8"/><Vertex p_x="344.8" p_y="365.3"/><Vertex p_x="344.7" p_y="374.8"/><Vertex p_x="336.2" p_y="374.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.8" p_y="364.4"/><Vertex p_x="360.2" p_y="364.2"/><Vertex p_x="360.1" p_y="374.8"/><Vertex p_x="351.6" p_y="374.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.0" p_y="365.1"/><Vertex p_x="374.7" p_y="365.1"/><Vertex p_x="374.7" p_y="374.9"/><Vertex p_x="364.3" p_y="374.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.0" p_y="364.7"/><Vertex p_x="389.6" p_y="364.3"/><Vertex p_x="389.4" p_y="375.5"/><Vertex p_x="379.0" p_y="375.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.1" p_y="364.5"/><Vertex p_x="404.0" p_y="364.4"/><Vertex p_x="404.1" p_y="375.4"/><Vertex p_x="393.1" p_y="375.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.6" p_y="364.3"/><Vertex p_x="418.7" p_y="364.3"/><Vertex p_x="418.3" p_y="374.9"/><Vertex p_x="408.0" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.1" p_y="364.4"/><Vertex p_x="431.7" p_y="364.5"/><Vertex p_x="431.5" p_y="375.2"/><Vertex p_x="423.0" p_y="375.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="364.8"/><Vertex p_x="447.0" p_y="364.9"/><Vertex p_x="447.2" p_y="374.9"/><Vertex p_x="438.0" p_y="374.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.5" p_y="364.5"/><Vertex p_x="462.0" p_y="364.3"/><Vertex p_x="462.0" p_y="374.4"/><Vertex p_x="451.5" p_y="374.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="364.6"/><Vertex p_x="476.0" p_y="364.4"/><Vertex p_x="475.9" p_y="375.1"/><Vertex p_x="466.0" p_y="375.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="481.1" p_y="364.9"/><Vertex p_x="491.2" p_y="364.9"/><Vertex p_x="491.0" p_y="374.7"/><Vertex p_x="481.0" p_y="374.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="494.9" p_y="364.9"/><Vertex p_x="505.3" p_y="364.8"/><Vertex p_x="505.6" p_y="374.6"/><Vertex p_x="495.4" p_y="374.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.0" p_y="364.5"/><Vertex p_x="519.1" p_y="364.6"/><Vertex p_x="519.2" p_y="375.2"/><Vertex p_x="509.3" p_y="374.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="378.9"/><Vertex p_x="12.7" p_y="379.2"/><Vertex p_x="12.5" p_y="389.1"/><Vertex p_x="3.4" p_y="389.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.9" p_y="378.7"/><Vertex p_x="27.1" p_y="379.2"/><Vertex p_x="27.2" p_y="389.6"/><Vertex p_x="16.9" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.7" p_y="379.4"/><Vertex p_x="41.7" p_y="379.1"/><Vertex p_x="41.5" p_y="389.6"/><Vertex p_x="31.6" p_y="389.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.6" p_y="379.3"/><Vertex p_x="55.7" p_y="379.2"/><Vertex p_x="55.3" p_y="389.5"/><Vertex p_x="45.8" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.2" p_y="378.8"/><Vertex p_x="70.6" p_y="379.0"/><Vertex p_x="70.5" p_y="389.6"/><Vertex p_x="60.2" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.4" p_y="378.9"/><Vertex p_x="83.8" p_y="379.0"/><Vertex p_x="83.8" p_y="389.5"/><Vertex p_x="74.1" p_y="389.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.7" p_y="378.8"/><Vertex p_x="99.2" p_y="379.3"/><Vertex p_x="99.3" p_y="389.7"/><Vertex p_x="90.6" p_y="389.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="379.0"/><Vertex p_x="113.8" p_y="379.4"/><Vertex p_x="113.8" p_y="389.7"/><Vertex p_x="103.9" p_y="389.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.5" p_y="378.8"/><Vertex p_x="128.4" p_y="378.7"/><Vertex p_x="128.5" p_y="389.6"/><Vertex p_x="118.5" p_y="389.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.9" p_y="379.2"/><Vertex p_x="142.8" p_y="379.5"/><Vertex p_x="142.4" p_y="388.9"/><Vertex p_x="133.0" p_y="389.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.8" p_y="379.2"/><Vertex p_x="157.5" p_y="378.8"/><Vertex p_x="157.7" p_y="389.4"/><Vertex p_x="147.1" p_y="389.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="162.1" p_y="379.5"/><Vertex p_x="170.8" p_y="379.3"/><Vertex p_x="171.0" p_y="389.2"/><Vertex p_x="161.9" p_y="389.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.7" p_y="379.1"/><Vertex p_x="186.6" p_y="379.1"/><Vertex p_x="186.7" p_y="389.4"/><Vertex p_x="177.3" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.6" p_y="379.1"/><Vertex p_x="200.7" p_y="379.1"/><Vertex p_x="200.5" p_y="389.5"/><Vertex p_x="190.3" p_y="390.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.9" p_y="378.7"/><Vertex p_x="215.4" p_y="378.9"/><Vertex p_x="215.5" p_y="390.0"/><Vertex p_x="205.0" p_y="389.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="379.1"/><Vertex p_x="229.8" p_y="379.4"/><Vertex p_x="230.0" p_y="389.4"/><Vertex p_x="219.7" p_y="389.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.4" p_y="378.8"/><Vertex p_x="244.5" p_y="379.1"/><Vertex p_x="244.0" p_y="389.2"/><Vertex p_x="234.6" p_y="389.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.5" p_y="379.3"/><Vertex p_x="257.9" p_y="379.2"/><Vertex p_x="257.6" p_y="389.7"/><Vertex p_x="248.8" p_y="389.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.5" p_y="379.1"/><Vertex p_x="273.5" p_y="379.1"/><Vertex p_x="273.3" p_y="389.5"/><Vertex p_x="264.5" p_y="389.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.2" p_y="378.9"/><Vertex p_x="287.7" p_y="378.8"/><Vertex p_x="287.7" p_y="389.6"/><Vertex p_x="277.4" p_y="389.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.5" p_y="379.0"/><Vertex p_x="302.4" p_y="379.0"/><Vertex p_x="302.6" p_y="389.5"/><Vertex p_x="292.5" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="307.0" p_y="378.7"/><Vertex p_x="316.6" p_y="378.9"/><Vertex p_x="316.8" p_y="389.6"/><Vertex p_x="306.8" p_y="389.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.5" p_y="379.2"/><Vertex p_x="331.6" p_y="379.2"/><Vertex p_x="331.4" p_y="389.5"/><Vertex p_x="321.1" p_y="389.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.2" p_y="379.2"/><Vertex p_x="344.9" p_y="379.5"/><Vertex p_x="345.3" p_y="389.4"/><Vertex p_x="335.6" p_y="389.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.4" p_y="379.2"/><Vertex p_x="360.6" p_y="378.9"/><Vertex p_x="360.9" p_y="389.5"/><Vertex p_x="350.9" p_y="389.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.3" p_y="378.7"/><Vertex p_x="374.9" p_y="378.8"/><Vertex p_x="374.6" p_y="389.8"/><Vertex p_x="364.1" p_y="389.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.9" p_y="379.0"/><Vertex p_x="389.8" p_y="379.1"/><Vertex p_x="389.9" p_y="388.9"/><Vertex p_x="379.0" p_y="389.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.8" p_y="379.1"/><Vertex p_x="403.9" p_y="379.0"/><Vertex p_x="404.2" p_y="389.1"/><Vertex p_x="393.8" p_y="389.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.0" p_y="379.2"/><Vertex p_x="418.6" p_y="378.9"/><Vertex p_x="418.8" p_y="389.3"/><Vertex p_x="407.9" p_y="389.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.5" p_y="379.3"/><Vertex p_x="431.4" p_y="379.3"/><Vertex p_x="431.8" p_y="389.5"/><Vertex p_x="422.2" p_y="389.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="379.2"/><Vertex p_x="447.1" p_y="379.4"/><Vertex p_x="447.4" p_y="389.5"/><Vertex p_x="437.9" p_y="389.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.4" p_y="378.8"/><Vertex p_x="461.6" p_y="379.1"/><Vertex p_x="461.9" p_y="389.8"/><Vertex p_x="451.4" p_y="389.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.2" p_y="379.4"/><Vertex p_x="476.2" p_y="379.4"/><Vertex p_x="476.1" p_y="389.7"/><Vertex p_x="466.4" p_y="389.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="379.2"/><Vertex p_x="491.2" p_y="378.8"/><Vertex p_x="491.4" p_y="390.0"/><Vertex p_x="480.4" p_y="389.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="379.0"/><Vertex p_x="505.3" p_y="379.0"/><Vertex p_x="504.9" p_y="389.4"/><Vertex p_x="494.9" p_y="389.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="379.3"/><Vertex p_x="518.4" p_y="379.2"/><Vertex p_x="518.3" p_y="390.0"/><Vertex p_x="509.9" p_y="389.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.0" p_y="393.5"/><Vertex p_x="12.5" p_y="393.5"/><Vertex p_x="12.3" p_y="404.0"/><Vertex p_x="3.0" p_y="403.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.6" p_y="393.1"/><Vertex p_x="27.0" p_y="393.4"/><Vertex p_x="27.2" p_y="403.7"/><Vertex p_x="16.7" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.3" p_y="393.5"/><Vertex p_x="41.2" p_y="393.4"/><Vertex p_x="41.3" p_y="403.9"/><Vertex p_x="31.3" p_y="403.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="393.6"/><Vertex p_x="56.0" p_y="393.8"/><Vertex p_x="56.1" p_y="404.0"/><Vertex p_x="45.6" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.8" p_y="393.8"/><Vertex p_x="70.4" p_y="393.6"/><Vertex p_x="70.8" p_y="403.3"/><Vertex p_x="60.0" p_y="403.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="75.1" p_y="393.4"/><Vertex p_x="83.4" p_y="393.4"/><Vertex p_x="83.2" p_y="404.2"/><Vertex p_x="74.6" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.1" p_y="393.7"/><Vertex p_x="99.7" p_y="393.6"/><Vertex p_x="100.0" p_y="404.1"/><Vertex p_x="90.1" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="104.2" p_y="393.9"/><Vertex p_x="114.0" p_y="393.5"/><Vertex p_x="114.3" p_y="404.0"/><Vertex p_x="103.9" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.5" p_y="393.4"/><Vertex p_x="128.7" p_y="393.7"/><Vertex p_x="128.2" p_y="404.0"/><Vertex p_x="118.2" p_y="403.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.3" p_y="393.4"/><Vertex p_x="143.0" p_y="393.5"/><Vertex p_x="143.4" p_y="404.4"/><Vertex p_x="132.5" p_y="404.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.4" p_y="393.7"/><Vertex p_x="157.1" p_y="393.7"/><Vertex p_x="156.9" p_y="404.1"/><Vertex p_x="147.6" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.7" p_y="393.2"/><Vertex p_x="170.7" p_y="393.4"/><Vertex p_x="170.3" p_y="403.8"/><Vertex p_x="162.1" p_y="404.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.5" p_y="393.9"/><Vertex p_x="186.7" p_y="393.9"/><Vertex p_x="186.4" p_y="404.5"/><Vertex p_x="177.3" p_y="404.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.8" p_y="393.6"/><Vertex p_x="201.0" p_y="394.2"/><Vertex p_x="201.0" p_y="404.1"/><Vertex p_x="190.7" p_y="404.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.8" p_y="394.1"/><Vertex p_x="215.5" p_y="394.0"/><Vertex p_x="215.3" p_y="403.6"/><Vertex p_x="204.8" p_y="404.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="393.2"/><Vertex p_x="230.1" p_y="393.4"/><Vertex p_x="230.3" p_y="403.9"/><Vertex p_x="219.8" p_y="403.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.2" p_y="393.6"/><Vertex p_x="244.1" p_y="394.2"/><Vertex p_x="244.1" p_y="404.3"/><Vertex p_x="233.8" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.2" p_y="393.5"/><Vertex p_x="257.4" p_y="393.2"/><Vertex p_x="257.4" p_y="403.6"/><Vertex p_x="248.3" p_y="403.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="393.5"/><Vertex p_x="273.2" p_y="393.7"/><Vertex p_x="273.2" p_y="403.9"/><Vertex p_x="264.2" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.3" p_y="393.5"/><Vertex p_x="288.0" p_y="393.9"/><Vertex p_x="287.9" p_y="403.6"/><Vertex p_x="277.3" p_y="403.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="393.6"/><Vertex p_x="302.2" p_y="393.8"/><Vertex p_x="302.1" p_y="403.9"/><Vertex p_x="292.2" p_y="403.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.8" p_y="393.7"/><Vertex p_x="317.2" p_y="393.6"/><Vertex p_x="317.3" p_y="403.4"/><Vertex p_x="306.4" p_y="403.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.2" p_y="393.0"/><Vertex p_x="331.5" p_y="393.4"/><Vertex p_x="331.5" p_y="403.9"/><Vertex p_x="321.2" p_y="404.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.4" p_y="393.7"/><Vertex p_x="345.0" p_y="393.6"/><Vertex p_x="344.8" p_y="404.0"/><Vertex p_x="335.2" p_y="404.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.4" p_y="393.7"/><Vertex p_x="360.9" p_y="393.9"/><Vertex p_x="360.5" p_y="404.1"/><Vertex p_x="351.5" p_y="404.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="365.1" p_y="393.7"/><Vertex p_x="375.4" p_y="393.7"/><Vertex p_x="375.4" p_y="403.6"/><Vertex p_x="364.8" p_y="403.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.6" p_y="393.6"/><Vertex p_x="389.2" p_y="393.6"/><Vertex p_x="389.5" p_y="403.7"/><Vertex p_x="378.9" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="393.3"/><Vertex p_x="404.2" p_y="393.4"/><Vertex p_x="404.2" p_y="404.5"/><Vertex p_x="393.8" p_y="404.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.3" p_y="393.7"/><Vertex p_x="418.2" p_y="393.7"/><Vertex p_x="418.6" p_y="403.7"/><Vertex p_x="408.4" p_y="404.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="394.0"/><Vertex p_x="431.6" p_y="393.8"/><Vertex p_x="431.3" p_y="403.8"/><Vertex p_x="422.7" p_y="403.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="437.9" p_y="393.4"/><Vertex p_x="447.9" p_y="393.4"/><Vertex p_x="447.8" p_y="404.0"/><Vertex p_x="438.1" p_y="403.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.3" p_y="393.3"/><Vertex p_x="462.0" p_y="393.1"/><Vertex p_x="461.8" p_y="404.2"/><Vertex p_x="451.2" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.6" p_y="393.7"/><Vertex p_x="476.9" p_y="394.0"/><Vertex p_x="476.5" p_y="403.7"/><Vertex p_x="466.7" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.8" p_y="393.6"/><Vertex p_x="490.9" p_y="393.6"/><Vertex p_x="491.3" p_y="403.7"/><Vertex p_x="480.7" p_y="403.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.3" p_y="394.1"/><Vertex p_x="505.2" p_y="393.9"/><Vertex p_x="505.6" p_y="403.3"/><Vertex p_x="495.5" p_y="403.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="393.7"/><Vertex p_x="519.0" p_y="393.8"/><Vertex p_x="518.7" p_y="403.7"/><Vertex p_x="509.6" p_y="403.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="2.8" p_y="408.1"/><Vertex p_x="12.5" p_y="407.7"/><Vertex p_x="12.2" p_y="418.2"/><Vertex p_x="2.9" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.6" p_y="408.2"/><Vertex p_x="27.0" p_y="407.9"/><Vertex p_x="26.8" p_y="418.1"/><Vertex p_x="16.7" p_y="418.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="408.3"/><Vertex p_x="41.7" p_y="408.4"/><Vertex p_x="41.9" p_y="417.9"/><Vertex p_x="30.7" p_y="417.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.3" p_y="407.9"/><Vertex p_x="56.3" p_y="408.0"/><Vertex p_x="56.4" p_y="418.5"/><Vertex p_x="45.3" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="59.8" p_y="408.4"/><Vertex p_x="70.2" p_y="408.4"/><Vertex p_x="70.0" p_y="418.6"/><Vertex p_x="59.5" p_y="418.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.8" p_y="408.4"/><Vertex p_x="83.8" p_y="408.1"/><Vertex p_x="83.7" p_y="418.3"/><Vertex p_x="74.6" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.5" p_y="408.4"/><Vertex p_x="99.3" p_y="408.4"/><Vertex p_x="99.4" p_y="418.0"/><Vertex p_x="90.2" p_y="418.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="104.0" p_y="408.7"/><Vertex p_x="114.2" p_y="408.4"/><Vertex p_x="114.0" p_y="418.2"/><Vertex p_x="103.9" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="408.1"/><Vertex p_x="128.0" p_y="408.1"/><Vertex p_x="127.9" p_y="418.4"/><Vertex p_x="118.0" p_y="418.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.4" p_y="407.8"/><Vertex p_x="142.9" p_y="407.9"/><Vertex p_x="143.3" p_y="418.4"/><Vertex p_x="132.5" p_y="418.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.7" p_y="407.9"/><Vertex p_x="157.9" p_y="408.3"/><Vertex p_x="157.8" p_y="418.4"/><Vertex p_x="146.9" p_y="418.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="407.5"/><Vertex p_x="170.9" p_y="407.8"/><Vertex p_x="170.7" p_y="419.0"/><Vertex p_x="161.5" p_y="418.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.6" p_y="408.6"/><Vertex p_x="185.8" p_y="408.1"/><Vertex p_x="185.8" p_y="418.6"/><Vertex p_x="177.3" p_y="418.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="191.0" p_y="408.0"/><Vertex p_x="200.6" p_y="407.6"/><Vertex p_x="201.0" p_y="419.0"/><Vertex p_x="190.8" p_y="418.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.1" p_y="408.1"/><Vertex p_x="215.0" p_y="408.3"/><Vertex p_x="215.1" p_y="418.8"/><Vertex p_x="205.0" p_y="418.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.7" p_y="408.7"/><Vertex p_x="230.0" p_y="408.2"/><Vertex p_x="230.4" p_y="418.5"/><Vertex p_x="219.4" p_y="418.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.2" p_y="408.6"/><Vertex p_x="244.2" p_y="408.7"/><Vertex p_x="244.2" p_y="418.3"/><Vertex p_x="234.1" p_y="417.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.6" p_y="408.0"/><Vertex p_x="257.7" p_y="408.2"/><Vertex p_x="258.0" p_y="418.4"/><Vertex p_x="248.9" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.5" p_y="408.3"/><Vertex p_x="273.5" p_y="408.4"/><Vertex p_x="273.6" p_y="418.0"/><Vertex p_x="264.0" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.9" p_y="408.0"/><Vertex p_x="288.2" p_y="408.1"/><Vertex p_x="288.1" p_y="418.2"/><Vertex p_x="278.0" p_y="417.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.1" p_y="408.1"/><Vertex p_x="302.6" p_y="407.9"/><Vertex p_x="302.7" p_y="418.4"/><Vertex p_x="291.9" p_y="418.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.5" p_y="407.9"/><Vertex p_x="316.9" p_y="407.5"/><Vertex p_x="316.9" p_y="418.3"/><Vertex p_x="306.8" p_y="418.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.4" p_y="408.4"/><Vertex p_x="332.0" p_y="408.0"/><Vertex p_x="332.0" p_y="418.6"/><Vertex p_x="321.7" p_y="418.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.4" p_y="408.0"/><Vertex p_x="344.8" p_y="407.9"/><Vertex p_x="344.5" p_y="418.5"/><Vertex p_x="335.9" p_y="418.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.1" p_y="408.0"/><Vertex p_x="360.1" p_y="407.7"/><Vertex p_x="360.4" p_y="418.4"/><Vertex p_x="351.0" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.7" p_y="408.2"/><Vertex p_x="375.0" p_y="407.8"/><Vertex p_x="374.9" p_y="418.2"/><Vertex p_x="364.4" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.8" p_y="408.4"/><Vertex p_x="389.6" p_y="408.2"/><Vertex p_x="389.4" p_y="418.5"/><Vertex p_x="379.1" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.3" p_y="407.7"/><Vertex p_x="404.5" p_y="408.0"/><Vertex p_x="404.4" p_y="418.3"/><Vertex p_x="393.1" p_y="417.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.7" p_y="408.6"/><Vertex p_x="418.1" p_y="408.2"/><Vertex p_x="418.3" p_y="418.7"/><Vertex p_x="407.5" p_y="418.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="407.8"/><Vertex p_x="432.1" p_y="408.3"/><Vertex p_x="431.7" p_y="418.8"/><Vertex p_x="422.8" p_y="418.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.5" p_y="407.9"/><Vertex p_x="447.7" p_y="408.0"/><Vertex p_x="447.8" p_y="418.1"/><Vertex p_x="438.5" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.3" p_y="407.6"/><Vertex p_x="461.6" p_y="407.8"/><Vertex p_x="461.8" p_y="418.3"/><Vertex p_x="451.4" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.4" p_y="408.5"/><Vertex p_x="476.2" p_y="408.7"/><Vertex p_x="476.3" p_y="417.9"/><Vertex p_x="466.0" p_y="418.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="407.5"/><Vertex p_x="491.1" p_y="407.9"/><Vertex p_x="490.8" p_y="418.6"/><Vertex p_x="480.7" p_y="418.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="408.1"/><Vertex p_x="505.6" p_y="407.9"/><Vertex p_x="505.6" p_y="418.5"/><Vertex p_x="495.7" p_y="418.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="408.2"/><Vertex p_x="518.7" p_y="407.8"/><Vertex p_x="519.1" p_y="418.3"/><Vertex p_x="509.7" p_y="418.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.1" p_y="422.1"/><Vertex p_x="12.2" p_y="422.5"/><Vertex p_x="12.4" p_y="432.1"/><Vertex p_x="3.1" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.4" p_y="422.7"/><Vertex p_x="27.2" p_y="422.6"/><Vertex p_x="27.2" p_y="431.4"/><Vertex p_x="16.6" p_y="431.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="422.5"/><Vertex p_x="41.8" p_y="422.7"/><Vertex p_x="41.9" p_y="432.0"/><Vertex p_x="31.0" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.9" p_y="422.5"/><Vertex p_x="56.4" p_y="422.5"/><Vertex p_x="56.2" p_y="432.1"/><Vertex p_x="46.0" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="422.7"/><Vertex p_x="70.5" p_y="422.7"/><Vertex p_x="70.7" p_y="432.0"/><Vertex p_x="60.5" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.4" p_y="423.1"/><Vertex p_x="83.9" p_y="423.0"/><Vertex p_x="84.1" p_y="431.5"/><Vertex p_x="74.7" p_y="431.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.6" p_y="422.8"/><Vertex p_x="99.2" p_y="423.1"/><Vertex p_x="98.9" p_y="431.8"/><Vertex p_x="90.3" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="422.7"/><Vertex p_x="114.1" p_y="422.5"/><Vertex p_x="113.7" p_y="431.4"/><Vertex p_x="103.7" p_y="431.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.5" p_y="422.8"/><Vertex p_x="128.4" p_y="422.8"/><Vertex p_x="128.5" p_y="431.0"/><Vertex p_x="117.7" p_y="431.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.3" p_y="422.3"/><Vertex p_x="142.7" p_y="422.5"/><Vertex p_x="142.6" p_y="431.5"/><Vertex p_x="132.7" p_y="431.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.1" p_y="422.5"/><Vertex p_x="157.6" p_y="422.5"/><Vertex p_x="157.8" p_y="431.7"/><Vertex p_x="147.1" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.5" p_y="422.4"/><Vertex p_x="170.7" p_y="422.6"/><Vertex p_x="170.4" p_y="431.2"/><Vertex p_x="161.7" p_y="431.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.9" p_y="422.6"/><Vertex p_x="186.0" p_y="422.6"/><Vertex p_x="186.0" p_y="431.2"/><Vertex p_x="177.4" p_y="431.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.9" p_y="422.3"/><Vertex p_x="200.4" p_y="422.4"/><Vertex p_x="200.3" p_y="431.5"/><Vertex p_x="191.2" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.2" p_y="422.3"/><Vertex p_x="215.4" p_y="422.3"/><Vertex p_x="215.4" p_y="431.8"/><Vertex p_x="204.8" p_y="432.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="422.2"/><Vertex p_x="229.7" p_y="422.5"/><Vertex p_x="229.8" p_y="431.7"/><Vertex p_x="220.0" p_y="431.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.6" p_y="422.8"/><Vertex p_x="244.5" p_y="423.0"/><Vertex p_x="244.3" p_y="431.8"/><Vertex p_x="234.0" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.6" p_y="422.7"/><Vertex p_x="257.2" p_y="422.8"/><Vertex p_x="257.7" p_y="431.9"/><Vertex p_x="248.1" p_y="431.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.4" p_y="422.5"/><Vertex p_x="273.1" p_y="422.9"/><Vertex p_x="272.9" p_y="431.3"/><Vertex p_x="264.4" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="278.0" p_y="422.8"/><Vertex p_x="287.5" p_y="422.3"/><Vertex p_x="287.6" p_y="432.2"/><Vertex p_x="277.9" p_y="432.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.7" p_y="422.5"/><Vertex p_x="302.2" p_y="422.2"/><Vertex p_x="302.1" p_y="431.5"/><Vertex p_x="291.5" p_y="431.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="422.6"/><Vertex p_x="316.7" p_y="422.8"/><Vertex p_x="316.8" p_y="432.0"/><Vertex p_x="306.7" p_y="432.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.7" p_y="422.5"/><Vertex p_x="331.6" p_y="422.3"/><Vertex p_x="331.7" p_y="432.0"/><Vertex p_x="320.7" p_y="432.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.6" p_y="422.3"/><Vertex p_x="344.7" p_y="422.7"/><Vertex p_x="344.3" p_y="431.5"/><Vertex p_x="335.5" p_y="432.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="350.7" p_y="423.1"/><Vertex p_x="360.4" p_y="422.8"/><Vertex p_x="360.9" p_y="432.0"/><Vertex p_x="351.3" p_y="432.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="365.0" p_y="423.1"/><Vertex p_x="375.2" p_y="423.0"/><Vertex p_x="375.4" p_y="431.7"/><Vertex p_x="364.9" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.1" p_y="422.4"/><Vertex p_x="389.2" p_y="422.5"/><Vertex p_x="388.9" p_y="432.2"/><Vertex p_x="378.7" p_y="432.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.3" p_y="423.0"/><Vertex p_x="403.7" p_y="423.3"/><Vertex p_x="403.7" p_y="431.5"/><Vertex p_x="393.5" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.4" p_y="422.8"/><Vertex p_x="418.5" p_y="423.2"/><Vertex p_x="418.3" p_y="431.2"/><Vertex p_x="408.7" p_y="431.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.8" p_y="422.4"/><Vertex p_x="431.9" p_y="422.9"/><Vertex p_x="432.3" p_y="431.7"/><Vertex p_x="422.7" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="422.8"/><Vertex p_x="447.2" p_y="422.5"/><Vertex p_x="447.7" p_y="431.2"/><Vertex p_x="438.3" p_y="431.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="422.7"/><Vertex p_x="461.6" p_y="422.6"/><Vertex p_x="461.3" p_y="431.5"/><Vertex p_x="451.6" p_y="431.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.8" p_y="423.0"/><Vertex p_x="476.4" p_y="423.0"/><Vertex p_x="476.6" p_y="431.5"/><Vertex p_x="465.6" p_y="431.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.7" p_y="422.3"/><Vertex p_x="490.8" p_y="422.0"/><Vertex p_x="490.6" p_y="431.7"/><Vertex p_x="480.7" p_y="431.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.5" p_y="422.6"/><Vertex p_x="505.4" p_y="422.3"/><Vertex p_x="505.3" p_y="431.6"/><Vertex p_x="495.7" p_y="431.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.8" p_y="422.6"/><Vertex p_x="518.1" p_y="422.4"/><Vertex p_x="518.3" p_y="431.9"/><Vertex p_x="509.8" p_y="431.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.7" p_y="438.5"/><Vertex p_x="12.1" p_y="438.6"/><Vertex p_x="12.0" p_y="447.7"/><Vertex p_x="3.6" p_y="447.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="437.9"/><Vertex p_x="26.6" p_y="438.3"/><Vertex p_x="26.7" p_y="447.5"/><Vertex p_x="16.5" p_y="447.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.4" p_y="437.9"/><Vertex p_x="41.6" p_y="438.1"/><Vertex p_x="41.8" p_y="448.0"/><Vertex p_x="30.8" p_y="447.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.4" p_y="438.9"/><Vertex p_x="56.1" p_y="438.6"/><Vertex p_x="56.3" p_y="447.2"/><Vertex p_x="45.3" p_y="447.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.4" p_y="438.2"/><Vertex p_x="70.0" p_y="437.8"/><Vertex p_x="70.1" p_y="447.0"/><Vertex p_x="60.0" p_y="447.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.6" p_y="437.9"/><Vertex p_x="84.2" p_y="438.0"/><Vertex p_x="84.0" p_y="447.7"/><Vertex p_x="74.4" p_y="447.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.3" p_y="438.1"/><Vertex p_x="99.8" p_y="437.8"/><Vertex p_x="99.6" p_y="447.5"/><Vertex p_x="90.4" p_y="447.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.7" p_y="438.6"/><Vertex p_x="114.1" p_y="438.2"/><Vertex p_x="113.7" p_y="447.8"/><Vertex p_x="103.7" p_y="447.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.0" p_y="438.8"/><Vertex p_x="128.7" p_y="438.4"/><Vertex p_x="128.2" p_y="447.2"/><Vertex p_x="117.9" p_y="447.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="133.0" p_y="438.7"/><Vertex p_x="143.3" p_y="438.6"/><Vertex p_x="143.3" p_y="447.2"/><Vertex p_x="132.8" p_y="447.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.1" p_y="438.4"/><Vertex p_x="157.0" p_y="438.4"/><Vertex p_x="157.5" p_y="447.1"/><Vertex p_x="146.8" p_y="447.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.7" p_y="438.2"/><Vertex p_x="170.9" p_y="438.0"/><Vertex p_x="171.1" p_y="447.6"/><Vertex p_x="161.3" p_y="447.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.4" p_y="437.7"/><Vertex p_x="186.8" p_y="438.0"/><Vertex p_x="186.4" p_y="447.3"/><Vertex p_x="177.6" p_y="447.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="438.4"/><Vertex p_x="201.1" p_y="438.4"/><Vertex p_x="200.8" p_y="447.0"/><Vertex p_x="190.5" p_y="447.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.5" p_y="438.1"/><Vertex p_x="230.2" p_y="438.4"/><Vertex p_x="230.1" p_y="447.7"/><Vertex p_x="219.2" p_y="448.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.8" p_y="438.7"/><Vertex p_x="244.6" p_y="438.9"/><Vertex p_x="244.8" p_y="447.1"/><Vertex p_x="234.0" p_y="447.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.0" p_y="438.5"/><Vertex p_x="257.8" p_y="438.2"/><Vertex p_x="257.4" p_y="447.2"/><Vertex p_x="248.1" p_y="447.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.1" p_y="438.9"/><Vertex p_x="273.5" p_y="438.9"/><Vertex p_x="273.3" p_y="447.0"/><Vertex p_x="264.2" p_y="447.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.5" p_y="437.9"/><Vertex p_x="287.6" p_y="438.2"/><Vertex p_x="287.9" p_y="447.7"/><Vertex p_x="277.5" p_y="447.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.0" p_y="438.4"/><Vertex p_x="302.4" p_y="438.3"/><Vertex p_x="301.9" p_y="447.0"/><Vertex p_x="291.9" p_y="447.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.6" p_y="438.1"/><Vertex p_x="316.5" p_y="438.1"/><Vertex p_x="316.8" p_y="447.8"/><Vertex p_x="307.0" p_y="447.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="320.7" p_y="438.5"/><Vertex p_x="331.0" p_y="438.6"/><Vertex p_x="331.0" p_y="447.5"/><Vertex p_x="320.9" p_y="447.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.9" p_y="437.8"/><Vertex p_x="344.6" p_y="438.0"/><Vertex p_x="344.2" p_y="447.5"/><Vertex p_x="336.2" p_y="447.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.5" p_y="438.5"/><Vertex p_x="360.9" p_y="438.5"/><Vertex p_x="360.5" p_y="446.9"/><Vertex p_x="351.5" p_y="446.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.2" p_y="438.2"/><Vertex p_x="374.6" p_y="437.8"/><Vertex p_x="374.6" p_y="447.5"/><Vertex p_x="364.4" p_y="447.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="378.6" p_y="438.0"/><Vertex p_x="389.3" p_y="438.1"/><Vertex p_x="389.5" p_y="447.3"/><Vertex p_x="378.7" p_y="447.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.7" p_y="438.3"/><Vertex p_x="403.4" p_y="437.9"/><Vertex p_x="403.4" p_y="447.1"/><Vertex p_x="393.9" p_y="446.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.7" p_y="438.2"/><Vertex p_x="418.0" p_y="438.3"/><Vertex p_x="418.3" p_y="447.4"/><Vertex p_x="407.5" p_y="447.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="438.4"/><Vertex p_x="431.3" p_y="438.3"/><Vertex p_x="431.8" p_y="447.2"/><Vertex p_x="422.5" p_y="447.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="438.2"/><Vertex p_x="447.3" p_y="438.5"/><Vertex p_x="447.1" p_y="447.8"/><Vertex p_x="437.9" p_y="447.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.7" p_y="438.1"/><Vertex p_x="462.2" p_y="438.3"/><Vertex p_x="462.3" p_y="447.6"/><Vertex p_x="451.9" p_y="448.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.4" p_y="438.1"/><Vertex p_x="491.4" p_y="438.3"/><Vertex p_x="491.2" p_y="447.5"/><Vertex p_x="480.1" p_y="447.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.2" p_y="438.3"/><Vertex p_x="505.5" p_y="438.4"/><Vertex p_x="505.3" p_y="447.4"/><Vertex p_x="495.2" p_y="447.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.2" p_y="438.5"/><Vertex p_x="518.6" p_y="438.1"/><Vertex p_x="519.0" p_y="447.6"/><Vertex p_x="509.7" p_y="447.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="2.9" p_y="451.4"/><Vertex p_x="12.3" p_y="451.7"/><Vertex p_x="12.3" p_y="461.5"/><Vertex p_x="3.1" p_y="461.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="451.5"/><Vertex p_x="26.8" p_y="451.5"/><Vertex p_x="26.3" p_y="461.9"/><Vertex p_x="16.9" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="30.8" p_y="451.4"/><Vertex p_x="41.4" p_y="451.1"/><Vertex p_x="41.5" p_y="462.2"/><Vertex p_x="31.2" p_y="462.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.7" p_y="451.8"/><Vertex p_x="56.0" p_y="451.6"/><Vertex p_x="55.5" p_y="461.6"/><Vertex p_x="45.9" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.1" p_y="451.4"/><Vertex p_x="70.8" p_y="451.3"/><Vertex p_x="70.5" p_y="461.8"/><Vertex p_x="60.1" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.8" p_y="451.7"/><Vertex p_x="99.4" p_y="451.6"/><Vertex p_x="99.4" p_y="462.2"/><Vertex p_x="90.6" p_y="462.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.8" p_y="451.6"/><Vertex p_x="113.9" p_y="451.7"/><Vertex p_x="114.0" p_y="461.5"/><Vertex p_x="103.7" p_y="461.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.2" p_y="451.7"/><Vertex p_x="128.5" p_y="451.7"/><Vertex p_x="128.1" p_y="461.7"/><Vertex p_x="117.9" p_y="461.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.6" p_y="452.1"/><Vertex p_x="143.2" p_y="451.6"/><Vertex p_x="143.3" p_y="461.7"/><Vertex p_x="132.7" p_y="461.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.5" p_y="451.9"/><Vertex p_x="157.5" p_y="451.9"/><Vertex p_x="157.1" p_y="462.0"/><Vertex p_x="147.3" p_y="461.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.3" p_y="451.6"/><Vertex p_x="171.2" p_y="452.0"/><Vertex p_x="170.7" p_y="462.1"/><Vertex p_x="161.5" p_y="462.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.5" p_y="452.0"/><Vertex p_x="186.2" p_y="452.2"/><Vertex p_x="186.5" p_y="461.9"/><Vertex p_x="177.5" p_y="461.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.8" p_y="451.5"/><Vertex p_x="201.5" p_y="451.3"/><Vertex p_x="201.2" p_y="461.9"/><Vertex p_x="190.8" p_y="462.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.0" p_y="451.4"/><Vertex p_x="215.6" p_y="451.6"/><Vertex p_x="215.4" p_y="461.9"/><Vertex p_x="205.2" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.5" p_y="451.7"/><Vertex p_x="229.7" p_y="451.6"/><Vertex p_x="229.7" p_y="461.5"/><Vertex p_x="220.0" p_y="461.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.3" p_y="451.3"/><Vertex p_x="244.2" p_y="451.5"/><Vertex p_x="244.4" p_y="462.6"/><Vertex p_x="234.4" p_y="462.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.4" p_y="451.6"/><Vertex p_x="257.7" p_y="451.5"/><Vertex p_x="257.5" p_y="462.4"/><Vertex p_x="248.2" p_y="462.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="451.4"/><Vertex p_x="273.2" p_y="451.6"/><Vertex p_x="272.8" p_y="461.7"/><Vertex p_x="264.3" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.7" p_y="451.4"/><Vertex p_x="288.1" p_y="451.0"/><Vertex p_x="288.1" p_y="462.0"/><Vertex p_x="277.6" p_y="462.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.2" p_y="452.1"/><Vertex p_x="302.1" p_y="451.7"/><Vertex p_x="302.4" p_y="461.8"/><Vertex p_x="292.3" p_y="462.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.2" p_y="451.3"/><Vertex p_x="316.8" p_y="451.5"/><Vertex p_x="317.2" p_y="462.4"/><Vertex p_x="306.4" p_y="462.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.2" p_y="451.7"/><Vertex p_x="331.7" p_y="451.1"/><Vertex p_x="331.5" p_y="462.4"/><Vertex p_x="320.7" p_y="462.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.1" p_y="451.7"/><Vertex p_x="360.4" p_y="451.3"/><Vertex p_x="360.4" p_y="462.1"/><Vertex p_x="351.4" p_y="462.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.5" p_y="451.6"/><Vertex p_x="374.3" p_y="451.7"/><Vertex p_x="374.9" p_y="461.5"/><Vertex p_x="364.9" p_y="461.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.2" p_y="451.9"/><Vertex p_x="389.6" p_y="451.7"/><Vertex p_x="389.7" p_y="461.8"/><Vertex p_x="379.1" p_y="462.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.1" p_y="451.9"/><Vertex p_x="404.3" p_y="451.7"/><Vertex p_x="404.0" p_y="462.2"/><Vertex p_x="393.0" p_y="462.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.1" p_y="451.3"/><Vertex p_x="418.7" p_y="451.1"/><Vertex p_x="418.8" p_y="461.6"/><Vertex p_x="408.1" p_y="461.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.6" p_y="451.4"/><Vertex p_x="431.6" p_y="451.1"/><Vertex p_x="431.9" p_y="461.7"/><Vertex p_x="422.5" p_y="461.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.5" p_y="451.4"/><Vertex p_x="447.2" p_y="451.6"/><Vertex p_x="447.4" p_y="462.1"/><Vertex p_x="438.4" p_y="462.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="452.1" p_y="451.6"/><Vertex p_x="462.0" p_y="451.4"/><Vertex p_x="461.8" p_y="461.4"/><Vertex p_x="451.7" p_y="461.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.9" p_y="452.0"/><Vertex p_x="476.1" p_y="451.7"/><Vertex p_x="476.2" p_y="461.6"/><Vertex p_x="465.8" p_y="461.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.3" p_y="451.5"/><Vertex p_x="491.1" p_y="451.3"/><Vertex p_x="491.1" p_y="462.2"/><Vertex p_x="480.3" p_y="461.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.0" p_y="451.3"/><Vertex p_x="504.7" p_y="451.6"/><Vertex p_x="504.8" p_y="462.1"/><Vertex p_x="495.1" p_y="462.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.2" p_y="451.8"/><Vertex p_x="518.1" p_y="451.8"/><Vertex p_x="518.2" p_y="462.1"/><Vertex p_x="509.7" p_y="462.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.4" p_y="466.3"/><Vertex p_x="12.2" p_y="466.1"/><Vertex p_x="12.6" p_y="476.1"/><Vertex p_x="3.3" p_y="476.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.7" p_y="466.2"/><Vertex p_x="26.7" p_y="466.4"/><Vertex p_x="26.9" p_y="475.8"/><Vertex p_x="16.7" p_y="476.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.3" p_y="466.2"/><Vertex p_x="41.6" p_y="465.9"/><Vertex p_x="41.4" p_y="476.3"/><Vertex p_x="31.2" p_y="476.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="46.0" p_y="466.2"/><Vertex p_x="55.6" p_y="466.0"/><Vertex p_x="55.6" p_y="476.7"/><Vertex p_x="45.9" p_y="476.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.6" p_y="466.0"/><Vertex p_x="70.1" p_y="465.8"/><Vertex p_x="70.2" p_y="476.1"/><Vertex p_x="60.2" p_y="476.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="75.0" p_y="466.2"/><Vertex p_x="84.0" p_y="465.8"/><Vertex p_x="84.0" p_y="476.8"/><Vertex p_x="74.8" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.1" p_y="466.0"/><Vertex p_x="99.2" p_y="465.7"/><Vertex p_x="99.2" p_y="476.8"/><Vertex p_x="90.1" p_y="476.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.6" p_y="466.2"/><Vertex p_x="114.0" p_y="466.5"/><Vertex p_x="113.9" p_y="476.5"/><Vertex p_x="103.1" p_y="476.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.1" p_y="465.8"/><Vertex p_x="128.0" p_y="465.5"/><Vertex p_x="128.3" p_y="475.8"/><Vertex p_x="118.4" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="466.4"/><Vertex p_x="142.4" p_y="466.1"/><Vertex p_x="142.6" p_y="476.4"/><Vertex p_x="132.4" p_y="476.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.5" p_y="466.4"/><Vertex p_x="157.2" p_y="466.7"/><Vertex p_x="157.3" p_y="475.8"/><Vertex p_x="147.5" p_y="475.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.8" p_y="465.9"/><Vertex p_x="170.8" p_y="465.8"/><Vertex p_x="170.9" p_y="476.4"/><Vertex p_x="161.8" p_y="476.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.2" p_y="466.1"/><Vertex p_x="186.4" p_y="466.2"/><Vertex p_x="186.3" p_y="476.4"/><Vertex p_x="176.8" p_y="476.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="466.3"/><Vertex p_x="201.0" p_y="466.3"/><Vertex p_x="200.8" p_y="476.3"/><Vertex p_x="190.8" p_y="476.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.0" p_y="466.1"/><Vertex p_x="215.5" p_y="465.9"/><Vertex p_x="215.1" p_y="476.3"/><Vertex p_x="205.4" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.8" p_y="466.6"/><Vertex p_x="229.6" p_y="466.1"/><Vertex p_x="229.9" p_y="476.2"/><Vertex p_x="219.8" p_y="476.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.5" p_y="465.8"/><Vertex p_x="244.1" p_y="465.9"/><Vertex p_x="244.1" p_y="476.4"/><Vertex p_x="234.7" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.5" p_y="465.8"/><Vertex p_x="257.2" p_y="466.1"/><Vertex p_x="257.5" p_y="476.9"/><Vertex p_x="248.5" p_y="477.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.3" p_y="465.9"/><Vertex p_x="273.5" p_y="465.9"/><Vertex p_x="273.1" p_y="476.5"/><Vertex p_x="264.3" p_y="476.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.8" p_y="465.7"/><Vertex p_x="287.5" p_y="466.0"/><Vertex p_x="288.1" p_y="476.3"/><Vertex p_x="277.5" p_y="476.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.7" p_y="466.0"/><Vertex p_x="303.0" p_y="466.2"/><Vertex p_x="302.7" p_y="476.6"/><Vertex p_x="291.8" p_y="476.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="466.1"/><Vertex p_x="317.0" p_y="465.7"/><Vertex p_x="316.7" p_y="475.9"/><Vertex p_x="306.8" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.2" p_y="466.0"/><Vertex p_x="331.6" p_y="466.3"/><Vertex p_x="331.3" p_y="476.2"/><Vertex p_x="321.5" p_y="476.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="466.0"/><Vertex p_x="345.0" p_y="466.3"/><Vertex p_x="344.7" p_y="476.6"/><Vertex p_x="335.9" p_y="476.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.0" p_y="465.7"/><Vertex p_x="360.9" p_y="465.5"/><Vertex p_x="360.5" p_y="475.8"/><Vertex p_x="351.4" p_y="476.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="365.1" p_y="466.1"/><Vertex p_x="374.8" p_y="465.7"/><Vertex p_x="374.8" p_y="476.3"/><Vertex p_x="364.9" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.3" p_y="466.1"/><Vertex p_x="388.7" p_y="466.3"/><Vertex p_x="388.7" p_y="475.9"/><Vertex p_x="379.6" p_y="476.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="394.0" p_y="466.3"/><Vertex p_x="404.0" p_y="466.3"/><Vertex p_x="403.9" p_y="476.7"/><Vertex p_x="393.9" p_y="476.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.4" p_y="466.1"/><Vertex p_x="418.4" p_y="466.1"/><Vertex p_x="418.4" p_y="476.2"/><Vertex p_x="408.5" p_y="476.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="423.1" p_y="466.4"/><Vertex p_x="431.8" p_y="466.6"/><Vertex p_x="431.6" p_y="476.8"/><Vertex p_x="422.9" p_y="476.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.3" p_y="466.0"/><Vertex p_x="447.4" p_y="466.0"/><Vertex p_x="447.2" p_y="476.8"/><Vertex p_x="438.0" p_y="476.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.8" p_y="466.1"/><Vertex p_x="461.9" p_y="466.1"/><Vertex p_x="461.9" p_y="476.4"/><Vertex p_x="451.8" p_y="476.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="465.8" p_y="466.2"/><Vertex p_x="476.5" p_y="465.8"/><Vertex p_x="476.7" p_y="476.4"/><Vertex p_x="465.8" p_y="476.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.5" p_y="466.2"/><Vertex p_x="490.8" p_y="466.1"/><Vertex p_x="490.6" p_y="476.1"/><Vertex p_x="480.6" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="466.2"/><Vertex p_x="505.1" p_y="465.9"/><Vertex p_x="505.3" p_y="476.6"/><Vertex p_x="495.3" p_y="476.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="466.4"/><Vertex p_x="518.4" p_y="466.0"/><Vertex p_x="518.1" p_y="476.8"/><Vertex p_x="509.6" p_y="476.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.7" p_y="480.5"/><Vertex p_x="12.0" p_y="480.8"/><Vertex p_x="12.0" p_y="490.3"/><Vertex p_x="3.4" p_y="490.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="480.6"/><Vertex p_x="27.2" p_y="481.1"/><Vertex p_x="27.0" p_y="491.3"/><Vertex p_x="16.6" p_y="491.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.4" p_y="480.3"/><Vertex p_x="41.5" p_y="480.8"/><Vertex p_x="41.1" p_y="491.3"/><Vertex p_x="31.4" p_y="491.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.2" p_y="480.6"/><Vertex p_x="56.0" p_y="480.5"/><Vertex p_x="56.1" p_y="491.0"/><Vertex p_x="45.1" p_y="490.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.3" p_y="480.4"/><Vertex p_x="70.9" p_y="480.0"/><Vertex p_x="70.7" p_y="490.2"/><Vertex p_x="60.0" p_y="490.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.7" p_y="480.3"/><Vertex p_x="83.8" p_y="480.5"/><Vertex p_x="84.3" p_y="490.3"/><Vertex p_x="74.4" p_y="490.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.1" p_y="480.9"/><Vertex p_x="99.7" p_y="480.9"/><Vertex p_x="99.5" p_y="491.1"/><Vertex p_x="90.5" p_y="491.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.0" p_y="480.5"/><Vertex p_x="114.2" p_y="480.8"/><Vertex p_x="114.3" p_y="491.1"/><Vertex p_x="103.3" p_y="490.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.5" p_y="480.6"/><Vertex p_x="128.3" p_y="480.7"/><Vertex p_x="128.1" p_y="490.5"/><Vertex p_x="117.8" p_y="490.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="480.1"/><Vertex p_x="142.7" p_y="480.0"/><Vertex p_x="143.0" p_y="490.7"/><Vertex p_x="132.6" p_y="490.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.4" p_y="480.3"/><Vertex p_x="157.8" p_y="480.4"/><Vertex p_x="157.8" p_y="491.5"/><Vertex p_x="147.0" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.4" p_y="480.4"/><Vertex p_x="170.9" p_y="480.7"/><Vertex p_x="170.7" p_y="491.1"/><Vertex p_x="161.4" p_y="491.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.2" p_y="480.0"/><Vertex p_x="186.3" p_y="480.4"/><Vertex p_x="186.5" p_y="490.2"/><Vertex p_x="177.1" p_y="490.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.8" p_y="480.7"/><Vertex p_x="200.7" p_y="480.3"/><Vertex p_x="200.9" p_y="491.0"/><Vertex p_x="190.7" p_y="491.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.9" p_y="480.2"/><Vertex p_x="215.5" p_y="480.6"/><Vertex p_x="215.8" p_y="490.7"/><Vertex p_x="205.3" p_y="490.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.9" p_y="480.2"/><Vertex p_x="229.9" p_y="480.5"/><Vertex p_x="230.0" p_y="490.9"/><Vertex p_x="219.7" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="233.8" p_y="480.5"/><Vertex p_x="244.4" p_y="480.8"/><Vertex p_x="244.0" p_y="491.0"/><Vertex p_x="234.1" p_y="491.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.6" p_y="480.5"/><Vertex p_x="257.7" p_y="480.1"/><Vertex p_x="258.0" p_y="491.0"/><Vertex p_x="248.6" p_y="491.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="263.8" p_y="481.0"/><Vertex p_x="273.3" p_y="480.8"/><Vertex p_x="273.4" p_y="491.1"/><Vertex p_x="263.7" p_y="491.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.0" p_y="480.4"/><Vertex p_x="287.8" p_y="480.1"/><Vertex p_x="288.2" p_y="491.2"/><Vertex p_x="277.2" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.0" p_y="480.5"/><Vertex p_x="302.6" p_y="480.6"/><Vertex p_x="302.5" p_y="490.4"/><Vertex p_x="292.1" p_y="490.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.8" p_y="480.6"/><Vertex p_x="316.7" p_y="480.7"/><Vertex p_x="317.0" p_y="491.4"/><Vertex p_x="306.8" p_y="491.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="480.1"/><Vertex p_x="331.4" p_y="480.1"/><Vertex p_x="330.9" p_y="490.9"/><Vertex p_x="320.9" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.9" p_y="480.8"/><Vertex p_x="344.4" p_y="480.9"/><Vertex p_x="344.5" p_y="490.6"/><Vertex p_x="335.6" p_y="490.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.7" p_y="480.2"/><Vertex p_x="360.5" p_y="480.4"/><Vertex p_x="360.2" p_y="490.5"/><Vertex p_x="351.6" p_y="490.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.0" p_y="480.6"/><Vertex p_x="374.9" p_y="480.7"/><Vertex p_x="374.7" p_y="490.9"/><Vertex p_x="363.9" p_y="490.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.6" p_y="480.4"/><Vertex p_x="389.6" p_y="480.6"/><Vertex p_x="389.4" p_y="491.3"/><Vertex p_x="379.6" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.5" p_y="480.9"/><Vertex p_x="404.6" p_y="481.2"/><Vertex p_x="404.4" p_y="491.0"/><Vertex p_x="393.7" p_y="491.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="407.9" p_y="480.7"/><Vertex p_x="418.1" p_y="481.0"/><Vertex p_x="417.8" p_y="491.4"/><Vertex p_x="407.6" p_y="491.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.4" p_y="480.6"/><Vertex p_x="431.5" p_y="480.7"/><Vertex p_x="431.8" p_y="490.7"/><Vertex p_x="422.2" p_y="490.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.0" p_y="480.5"/><Vertex p_x="448.0" p_y="480.9"/><Vertex p_x="447.8" p_y="490.8"/><Vertex p_x="438.4" p_y="490.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.6" p_y="480.2"/><Vertex p_x="461.5" p_y="480.5"/><Vertex p_x="461.7" p_y="490.9"/><Vertex p_x="451.6" p_y="491.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.6" p_y="480.5"/><Vertex p_x="476.6" p_y="480.7"/><Vertex p_x="477.0" p_y="491.1"/><Vertex p_x="466.6" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="481.2" p_y="481.0"/><Vertex p_x="490.7" p_y="480.9"/><Vertex p_x="490.7" p_y="490.9"/><Vertex p_x="481.1" p_y="491.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="480.7"/><Vertex p_x="505.4" p_y="480.9"/><Vertex p_x="505.6" p_y="491.0"/><Vertex p_x="495.4" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.3" p_y="480.6"/><Vertex p_x="519.2" p_y="480.8"/><Vertex p_x="519.0" p_y="491.3"/><Vertex p_x="509.7" p_y="491.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.5" p_y="495.3"/><Vertex p_x="12.2" p_y="495.2"/><Vertex p_x="12.4" p_y="505.8"/><Vertex p_x="3.4" p_y="505.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.8" p_y="494.7"/><Vertex p_x="26.5" p_y="495.0"/><Vertex p_x="26.5" p_y="505.4"/><Vertex p_x="17.1" p_y="505.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.3" p_y="495.3"/><Vertex p_x="42.1" p_y="495.2"/><Vertex p_x="41.8" p_y="505.4"/><Vertex p_x="31.4" p_y="505.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.1" p_y="495.3"/><Vertex p_x="55.7" p_y="495.4"/><Vertex p_x="55.4" p_y="505.9"/><Vertex p_x="45.6" p_y="505.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.4" p_y="495.0"/><Vertex p_x="70.0" p_y="495.2"/><Vertex p_x="70.4" p_y="505.7"/><Vertex p_x="60.7" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.5" p_y="494.5"/><Vertex p_x="84.1" p_y="494.9"/><Vertex p_x="83.6" p_y="505.4"/><Vertex p_x="74.3" p_y="505.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.2" p_y="495.3"/><Vertex p_x="99.7" p_y="494.9"/><Vertex p_x="99.2" p_y="505.4"/><Vertex p_x="90.4" p_y="505.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.4" p_y="494.8"/><Vertex p_x="114.3" p_y="494.7"/><Vertex p_x="114.4" p_y="505.4"/><Vertex p_x="103.3" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="117.8" p_y="495.5"/><Vertex p_x="128.6" p_y="495.2"/><Vertex p_x="128.6" p_y="505.3"/><Vertex p_x="118.1" p_y="505.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.4" p_y="494.6"/><Vertex p_x="142.8" p_y="495.0"/><Vertex p_x="142.8" p_y="506.0"/><Vertex p_x="132.3" p_y="505.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="146.8" p_y="495.1"/><Vertex p_x="156.9" p_y="495.6"/><Vertex p_x="157.2" p_y="506.1"/><Vertex p_x="147.0" p_y="505.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="495.2"/><Vertex p_x="171.1" p_y="494.8"/><Vertex p_x="170.7" p_y="505.4"/><Vertex p_x="161.5" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="177.6" p_y="495.5"/><Vertex p_x="186.1" p_y="495.5"/><Vertex p_x="186.5" p_y="505.8"/><Vertex p_x="177.9" p_y="505.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.2" p_y="494.6"/><Vertex p_x="200.8" p_y="494.8"/><Vertex p_x="201.1" p_y="505.1"/><Vertex p_x="190.7" p_y="504.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="204.6" p_y="494.7"/><Vertex p_x="215.6" p_y="494.6"/><Vertex p_x="215.8" p_y="505.9"/><Vertex p_x="204.9" p_y="505.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="219.8" p_y="495.0"/><Vertex p_x="230.3" p_y="494.9"/><Vertex p_x="230.5" p_y="505.2"/><Vertex p_x="219.6" p_y="505.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.5" p_y="495.1"/><Vertex p_x="244.2" p_y="495.5"/><Vertex p_x="244.3" p_y="504.8"/><Vertex p_x="234.4" p_y="504.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="249.2" p_y="494.7"/><Vertex p_x="258.3" p_y="495.0"/><Vertex p_x="258.0" p_y="505.4"/><Vertex p_x="249.1" p_y="505.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="495.4"/><Vertex p_x="273.0" p_y="495.4"/><Vertex p_x="272.8" p_y="505.9"/><Vertex p_x="264.3" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.6" p_y="495.3"/><Vertex p_x="288.0" p_y="495.5"/><Vertex p_x="288.3" p_y="505.2"/><Vertex p_x="277.7" p_y="504.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="292.2" p_y="495.5"/><Vertex p_x="301.9" p_y="495.6"/><Vertex p_x="302.0" p_y="505.1"/><Vertex p_x="292.0" p_y="505.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.8" p_y="494.9"/><Vertex p_x="317.1" p_y="495.2"/><Vertex p_x="317.0" p_y="505.8"/><Vertex p_x="306.3" p_y="505.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="494.7"/><Vertex p_x="331.5" p_y="495.0"/><Vertex p_x="331.4" p_y="505.2"/><Vertex p_x="321.0" p_y="505.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="336.0" p_y="495.3"/><Vertex p_x="344.7" p_y="495.2"/><Vertex p_x="344.9" p_y="504.9"/><Vertex p_x="336.1" p_y="505.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.2" p_y="495.1"/><Vertex p_x="361.0" p_y="495.2"/><Vertex p_x="360.7" p_y="505.6"/><Vertex p_x="351.3" p_y="505.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.4" p_y="495.1"/><Vertex p_x="374.5" p_y="495.5"/><Vertex p_x="374.7" p_y="506.0"/><Vertex p_x="364.5" p_y="505.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.4" p_y="495.5"/><Vertex p_x="389.7" p_y="495.7"/><Vertex p_x="389.6" p_y="505.2"/><Vertex p_x="379.2" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="393.2" p_y="494.8"/><Vertex p_x="404.3" p_y="495.1"/><Vertex p_x="404.3" p_y="505.7"/><Vertex p_x="393.4" p_y="505.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.1" p_y="495.1"/><Vertex p_x="418.8" p_y="495.2"/><Vertex p_x="418.6" p_y="505.4"/><Vertex p_x="408.3" p_y="505.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.5" p_y="495.4"/><Vertex p_x="432.1" p_y="495.0"/><Vertex p_x="431.8" p_y="505.3"/><Vertex p_x="422.6" p_y="505.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.6" p_y="495.0"/><Vertex p_x="447.3" p_y="495.2"/><Vertex p_x="447.2" p_y="505.4"/><Vertex p_x="438.7" p_y="505.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.4" p_y="495.1"/><Vertex p_x="461.5" p_y="495.1"/><Vertex p_x="461.7" p_y="505.4"/><Vertex p_x="451.6" p_y="505.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.4" p_y="494.5"/><Vertex p_x="476.6" p_y="494.5"/><Vertex p_x="476.3" p_y="505.8"/><Vertex p_x="466.2" p_y="505.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="481.0" p_y="494.8"/><Vertex p_x="490.7" p_y="494.4"/><Vertex p_x="490.8" p_y="505.7"/><Vertex p_x="480.7" p_y="505.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.6" p_y="495.2"/><Vertex p_x="504.8" p_y="495.1"/><Vertex p_x="504.9" p_y="505.3"/><Vertex p_x="495.1" p_y="505.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.5" p_y="494.9"/><Vertex p_x="518.6" p_y="495.3"/><Vertex p_x="519.0" p_y="505.0"/><Vertex p_x="509.6" p_y="504.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="3.7" p_y="509.6"/><Vertex p_x="12.2" p_y="509.6"/><Vertex p_x="12.0" p_y="518.8"/><Vertex p_x="3.8" p_y="519.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="16.5" p_y="509.6"/><Vertex p_x="26.8" p_y="509.8"/><Vertex p_x="26.8" p_y="519.2"/><Vertex p_x="16.2" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="31.1" p_y="509.7"/><Vertex p_x="41.1" p_y="509.8"/><Vertex p_x="41.0" p_y="518.7"/><Vertex p_x="31.5" p_y="518.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="45.3" p_y="509.3"/><Vertex p_x="56.0" p_y="509.4"/><Vertex p_x="56.0" p_y="518.9"/><Vertex p_x="45.2" p_y="518.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="60.2" p_y="510.0"/><Vertex p_x="70.1" p_y="509.7"/><Vertex p_x="70.2" p_y="518.7"/><Vertex p_x="59.9" p_y="518.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="74.6" p_y="509.4"/><Vertex p_x="83.8" p_y="509.4"/><Vertex p_x="83.9" p_y="519.0"/><Vertex p_x="74.1" p_y="518.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="90.2" p_y="509.3"/><Vertex p_x="99.2" p_y="509.4"/><Vertex p_x="99.4" p_y="518.5"/><Vertex p_x="90.3" p_y="518.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="103.2" p_y="509.8"/><Vertex p_x="114.1" p_y="509.8"/><Vertex p_x="113.7" p_y="518.6"/><Vertex p_x="103.1" p_y="518.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="118.2" p_y="510.1"/><Vertex p_x="128.4" p_y="509.8"/><Vertex p_x="128.4" p_y="518.7"/><Vertex p_x="118.2" p_y="518.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="132.5" p_y="509.4"/><Vertex p_x="143.0" p_y="509.5"/><Vertex p_x="143.0" p_y="518.8"/><Vertex p_x="132.5" p_y="519.2"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="147.1" p_y="509.7"/><Vertex p_x="157.0" p_y="509.7"/><Vertex p_x="157.4" p_y="518.6"/><Vertex p_x="147.5" p_y="518.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="161.6" p_y="509.8"/><Vertex p_x="170.9" p_y="509.6"/><Vertex p_x="170.7" p_y="518.8"/><Vertex p_x="161.6" p_y="519.0"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="176.9" p_y="509.4"/><Vertex p_x="186.3" p_y="509.4"/><Vertex p_x="186.3" p_y="518.3"/><Vertex p_x="177.1" p_y="518.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="190.5" p_y="509.1"/><Vertex p_x="201.4" p_y="509.5"/><Vertex p_x="201.0" p_y="518.5"/><Vertex p_x="190.7" p_y="518.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="205.6" p_y="509.1"/><Vertex p_x="215.9" p_y="509.4"/><Vertex p_x="215.8" p_y="519.0"/><Vertex p_x="205.0" p_y="519.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="220.1" p_y="509.4"/><Vertex p_x="230.0" p_y="509.6"/><Vertex p_x="230.5" p_y="518.5"/><Vertex p_x="219.7" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="234.7" p_y="509.7"/><Vertex p_x="244.2" p_y="509.5"/><Vertex p_x="244.7" p_y="518.4"/><Vertex p_x="234.4" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="248.4" p_y="509.6"/><Vertex p_x="257.6" p_y="509.2"/><Vertex p_x="257.4" p_y="519.2"/><Vertex p_x="248.5" p_y="519.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="264.6" p_y="509.6"/><Vertex p_x="273.4" p_y="509.2"/><Vertex p_x="273.4" p_y="518.1"/><Vertex p_x="264.4" p_y="518.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="277.7" p_y="509.6"/><Vertex p_x="287.9" p_y="509.7"/><Vertex p_x="287.8" p_y="518.5"/><Vertex p_x="277.9" p_y="518.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="291.9" p_y="509.9"/><Vertex p_x="302.5" p_y="509.8"/><Vertex p_x="302.6" p_y="518.4"/><Vertex p_x="291.5" p_y="518.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="306.7" p_y="509.7"/><Vertex p_x="316.7" p_y="509.7"/><Vertex p_x="316.7" p_y="518.4"/><Vertex p_x="307.1" p_y="518.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="321.3" p_y="509.5"/><Vertex p_x="331.0" p_y="510.1"/><Vertex p_x="331.1" p_y="518.5"/><Vertex p_x="320.8" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="335.7" p_y="510.2"/><Vertex p_x="344.1" p_y="510.2"/><Vertex p_x="344.4" p_y="518.2"/><Vertex p_x="335.7" p_y="518.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="351.2" p_y="509.2"/><Vertex p_x="360.8" p_y="509.4"/><Vertex p_x="360.8" p_y="518.8"/><Vertex p_x="351.3" p_y="518.5"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="364.5" p_y="509.7"/><Vertex p_x="374.9" p_y="509.4"/><Vertex p_x="374.8" p_y="518.4"/><Vertex p_x="364.2" p_y="518.1"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="379.5" p_y="509.2"/><Vertex p_x="390.0" p_y="509.2"/><Vertex p_x="389.9" p_y="518.6"/><Vertex p_x="379.5" p_y="518.8"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="394.1" p_y="509.6"/><Vertex p_x="403.9" p_y="509.8"/><Vertex p_x="403.9" p_y="518.4"/><Vertex p_x="393.9" p_y="518.3"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="408.2" p_y="509.0"/><Vertex p_x="418.6" p_y="509.2"/><Vertex p_x="418.6" p_y="518.2"/><Vertex p_x="408.5" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="422.9" p_y="510.2"/><Vertex p_x="431.7" p_y="510.0"/><Vertex p_x="431.7" p_y="518.7"/><Vertex p_x="422.9" p_y="518.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="438.1" p_y="509.7"/><Vertex p_x="447.4" p_y="509.9"/><Vertex p_x="447.0" p_y="518.8"/><Vertex p_x="438.3" p_y="518.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="451.5" p_y="509.6"/><Vertex p_x="461.5" p_y="509.6"/><Vertex p_x="461.5" p_y="518.5"/><Vertex p_x="451.5" p_y="518.4"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="466.1" p_y="509.6"/><Vertex p_x="476.2" p_y="509.7"/><Vertex p_x="476.6" p_y="518.3"/><Vertex p_x="465.9" p_y="518.6"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="480.6" p_y="509.6"/><Vertex p_x="490.8" p_y="509.7"/><Vertex p_x="490.8" p_y="518.5"/><Vertex p_x="480.3" p_y="518.7"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="495.4" p_y="509.8"/><Vertex p_x="505.5" p_y="509.4"/><Vertex p_x="505.0" p_y="519.3"/><Vertex p_x="495.4" p_y="518.9"/></Obstacle>
-      <Obstacle closed="1"><Vertex p_x="509.6" p_y="509.5"/><Vertex p_x="518.2" p_y="509.5"/><Vertex p_x="518.8" p_y="519.4"/><Vertex p_x="509.9" p_y="519.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="8.7" p_y="44.5"/><Vertex p_x="-9.9" p_y="46.8"/><Vertex p_x="-12.0" p_y="22.7"/><Vertex p_x="-2.4" p_y="19.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-14.1" p_y="47.3"/><Vertex p_x="-22.4" p_y="48.3"/><Vertex p_x="-27.4" p_y="27.4"/><Vertex p_x="-16.1" p_y="24.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="7.6" p_y="32.1"/><Vertex p_x="1.6" p_y="18.7"/><Vertex p_x="26.3" p_y="11.3"/><Vertex p_x="31.6" p_y="24.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="38.4" p_y="41.0"/><Vertex p_x="13.0" p_y="44.0"/><Vertex p_x="9.5" p_y="36.3"/><Vertex p_x="33.4" p_y="28.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="50.2" p_y="4.1"/><Vertex p_x="45.3" p_y="40.1"/><Vertex p_x="43.3" p_y="40.4"/><Vertex p_x="30.9" p_y="9.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="5.5" p_y="-35.5"/><Vertex p_x="24.3" p_y="-22.3"/><Vertex p_x="18.9" p_y="-17.1"/><Vertex p_x="-1.7" p_y="-32.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="14.6" p_y="-12.9"/><Vertex p_x="-0.5" p_y="1.7"/><Vertex p_x="-10.1" p_y="-29.7"/><Vertex p_x="-8.2" p_y="-30.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="28.7" p_y="-19.3"/><Vertex p_x="51.2" p_y="-3.5"/><Vertex p_x="50.8" p_y="-0.8"/><Vertex p_x="34.9" p_y="3.9"/><Vertex p_x="24.8" p_y="-15.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="30.8" p_y="5.2"/><Vertex p_x="3.1" p_y="13.5"/><Vertex p_x="1.2" p_y="7.4"/><Vertex p_x="21.7" p_y="-12.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-22.8" p_y="-24.9"/><Vertex p_x="-15.1" p_y="-27.8"/><Vertex p_x="-8.4" p_y="-5.8"/><Vertex p_x="-23.1" p_y="-4.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-34.6" p_y="-2.7"/><Vertex p_x="-38.4" p_y="-19.0"/><Vertex p_x="-26.5" p_y="-23.5"/><Vertex p_x="-26.9" p_y="-3.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-2.0" p_y="15.0"/><Vertex p_x="-15.7" p_y="19.1"/><Vertex p_x="-17.5" p_y="-0.2"/><Vertex p_x="-7.0" p_y="-1.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-20.4" p_y="20.5"/><Vertex p_x="-28.5" p_y="22.9"/><Vertex p_x="-33.5" p_y="1.7"/><Vertex p_x="-22.3" p_y="0.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="69.9" p_y="-57.7"/><Vertex p_x="56.5" p_y="-71.4"/><Vertex p_x="66.3" p_y="-84.6"/><Vertex p_x="80.5" p_y="-72.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="103.0" p_y="-53.4"/><Vertex p_x="87.4" p_y="-39.9"/><Vertex p_x="73.3" p_y="-54.3"/><Vertex p_x="84.1" p_y="-69.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="99.6" p_y="-92.0"/><Vertex p_x="108.9" p_y="-58.4"/><Vertex p_x="105.9" p_y="-55.9"/><Vertex p_x="81.7" p_y="-76.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="82.9" p_y="-107.1"/><Vertex p_x="95.3" p_y="-95.9"/><Vertex p_x="77.5" p_y="-80.1"/><Vertex p_x="68.6" p_y="-87.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="23.7" p_y="-104.9"/><Vertex p_x="26.3" p_y="-107.4"/><Vertex p_x="48.8" p_y="-108.1"/><Vertex p_x="55.0" p_y="-77.5"/><Vertex p_x="53.1" p_y="-74.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="53.4" p_y="-108.3"/><Vertex p_x="78.4" p_y="-109.1"/><Vertex p_x="58.6" p_y="-82.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="25.2" p_y="-67.5"/><Vertex p_x="50.0" p_y="-69.7"/><Vertex p_x="54.4" p_y="-65.2"/><Vertex p_x="43.8" p_y="-52.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="27.4" p_y="-34.0"/><Vertex p_x="12.6" p_y="-44.5"/><Vertex p_x="14.0" p_y="-66.5"/><Vertex p_x="16.9" p_y="-66.8"/><Vertex p_x="40.0" p_y="-48.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="14.4" p_y="-72.2"/><Vertex p_x="16.1" p_y="-97.9"/><Vertex p_x="19.4" p_y="-101.0"/><Vertex p_x="44.9" p_y="-74.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="56.9" p_y="-13.4"/><Vertex p_x="31.4" p_y="-31.3"/><Vertex p_x="41.6" p_y="-43.1"/><Vertex p_x="66.2" p_y="-21.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="44.6" p_y="-46.6"/><Vertex p_x="57.7" p_y="-61.8"/><Vertex p_x="72.3" p_y="-46.9"/><Vertex p_x="56.2" p_y="-36.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="75.4" p_y="-43.8"/><Vertex p_x="83.0" p_y="-36.0"/><Vertex p_x="69.7" p_y="-24.5"/><Vertex p_x="59.5" p_y="-33.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-24.2" p_y="226.4"/><Vertex p_x="-32.7" p_y="227.7"/><Vertex p_x="-43.8" p_y="222.6"/><Vertex p_x="-41.5" p_y="207.0"/><Vertex p_x="-15.2" p_y="205.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-40.6" p_y="200.9"/><Vertex p_x="-37.4" p_y="179.0"/><Vertex p_x="-7.7" p_y="188.4"/><Vertex p_x="-12.5" p_y="199.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="45.1" p_y="216.5"/><Vertex p_x="11.4" p_y="221.3"/><Vertex p_x="12.1" p_y="194.6"/><Vertex p_x="39.8" p_y="203.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="5.4" p_y="222.2"/><Vertex p_x="-19.1" p_y="225.7"/><Vertex p_x="-3.5" p_y="189.7"/><Vertex p_x="6.2" p_y="192.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="11.5" p_y="146.4"/><Vertex p_x="17.7" p_y="147.7"/><Vertex p_x="27.8" p_y="173.2"/><Vertex p_x="0.4" p_y="179.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="29.4" p_y="177.0"/><Vertex p_x="37.5" p_y="197.5"/><Vertex p_x="-1.4" p_y="185.2"/><Vertex p_x="-1.1" p_y="184.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-32.8" p_y="147.9"/><Vertex p_x="-32.2" p_y="144.1"/><Vertex p_x="-25.2" p_y="138.4"/><Vertex p_x="7.0" p_y="145.4"/><Vertex p_x="1.3" p_y="162.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-130.7" p_y="86.8"/><Vertex p_x="-150.4" p_y="84.9"/><Vertex p_x="-150.9" p_y="66.9"/><Vertex p_x="-130.3" p_y="68.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-151.0" p_y="62.7"/><Vertex p_x="-151.6" p_y="39.1"/><Vertex p_x="-129.8" p_y="42.6"/><Vertex p_x="-130.2" p_y="63.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-104.9" p_y="46.6"/><Vertex p_x="-99.2" p_y="60.1"/><Vertex p_x="-121.9" p_y="87.6"/><Vertex p_x="-126.2" p_y="87.2"/><Vertex p_x="-125.3" p_y="43.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-152.7" p_y="-7.0"/><Vertex p_x="-141.0" p_y="-11.1"/><Vertex p_x="-127.4" p_y="-5.8"/><Vertex p_x="-123.0" p_y="4.5"/><Vertex p_x="-152.1" p_y="18.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-121.1" p_y="8.8"/><Vertex p_x="-107.2" p_y="41.3"/><Vertex p_x="-128.0" p_y="38.0"/><Vertex p_x="-122.1" p_y="9.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-131.9" p_y="37.4"/><Vertex p_x="-151.7" p_y="34.2"/><Vertex p_x="-151.9" p_y="24.0"/><Vertex p_x="-126.6" p_y="11.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-220.7" p_y="47.0"/><Vertex p_x="-220.7" p_y="16.9"/><Vertex p_x="-203.1" p_y="10.7"/><Vertex p_x="-186.6" p_y="48.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-156.7" p_y="29.9"/><Vertex p_x="-156.2" p_y="50.4"/><Vertex p_x="-180.8" p_y="49.1"/><Vertex p_x="-190.6" p_y="26.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-211.6" p_y="78.9"/><Vertex p_x="-220.7" p_y="64.8"/><Vertex p_x="-220.7" p_y="51.8"/><Vertex p_x="-190.9" p_y="53.4"/><Vertex p_x="-192.3" p_y="80.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-186.6" p_y="53.6"/><Vertex p_x="-156.1" p_y="55.2"/><Vertex p_x="-155.4" p_y="84.4"/><Vertex p_x="-188.0" p_y="81.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="21.3" p_y="-127.8"/><Vertex p_x="15.1" p_y="-143.1"/><Vertex p_x="35.0" p_y="-154.8"/><Vertex p_x="44.2" p_y="-138.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="56.4" p_y="-116.9"/><Vertex p_x="26.1" p_y="-115.8"/><Vertex p_x="22.8" p_y="-124.1"/><Vertex p_x="46.2" p_y="-135.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="82.0" p_y="-182.2"/><Vertex p_x="81.0" p_y="-154.4"/><Vertex p_x="39.8" p_y="-157.0"/><Vertex p_x="39.6" p_y="-157.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="80.7" p_y="-145.1"/><Vertex p_x="79.7" p_y="-117.6"/><Vertex p_x="62.3" p_y="-117.1"/><Vertex p_x="57.7" p_y="-125.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="55.9" p_y="-128.4"/><Vertex p_x="43.2" p_y="-151.1"/><Vertex p_x="79.5" p_y="-148.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="25.2" p_y="-191.9"/><Vertex p_x="17.0" p_y="-149.1"/><Vertex p_x="13.5" p_y="-147.0"/><Vertex p_x="-1.2" p_y="-183.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-17.6" p_y="-225.5"/><Vertex p_x="4.8" p_y="-222.3"/><Vertex p_x="-1.2" p_y="-189.6"/><Vertex p_x="-3.4" p_y="-188.9"/><Vertex p_x="-17.7" p_y="-224.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="9.6" p_y="-221.6"/><Vertex p_x="30.3" p_y="-218.6"/><Vertex p_x="26.5" p_y="-198.6"/><Vertex p_x="3.9" p_y="-191.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="45.3" p_y="-216.4"/><Vertex p_x="83.0" p_y="-211.0"/><Vertex p_x="82.2" p_y="-187.1"/><Vertex p_x="70.0" p_y="-180.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="57.0" p_y="-172.4"/><Vertex p_x="21.3" p_y="-151.5"/><Vertex p_x="27.0" p_y="-181.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="34.0" p_y="-218.1"/><Vertex p_x="40.1" p_y="-217.2"/><Vertex p_x="66.7" p_y="-178.1"/><Vertex p_x="63.1" p_y="-176.0"/><Vertex p_x="28.0" p_y="-186.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="196.4" p_y="51.0"/><Vertex p_x="156.1" p_y="34.6"/><Vertex p_x="154.3" p_y="24.4"/><Vertex p_x="180.3" p_y="15.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="230.0" p_y="0.0"/><Vertex p_x="224.6" p_y="18.3"/><Vertex p_x="184.6" p_y="14.4"/><Vertex p_x="184.2" p_y="13.5"/><Vertex p_x="229.2" p_y="-2.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="223.5" p_y="22.1"/><Vertex p_x="213.0" p_y="57.8"/><Vertex p_x="201.9" p_y="53.3"/><Vertex p_x="186.4" p_y="18.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="224.4" p_y="-18.9"/><Vertex p_x="227.7" p_y="-7.8"/><Vertex p_x="191.3" p_y="5.4"/><Vertex p_x="187.7" p_y="-15.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="182.9" p_y="-42.5"/><Vertex p_x="216.6" p_y="-45.6"/><Vertex p_x="223.2" p_y="-23.0"/><Vertex p_x="187.0" p_y="-19.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="153.4" p_y="19.0"/><Vertex p_x="148.7" p_y="-6.7"/><Vertex p_x="182.5" p_y="-15.3"/><Vertex p_x="186.4" p_y="7.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="147.7" p_y="-12.5"/><Vertex p_x="143.0" p_y="-38.7"/><Vertex p_x="177.8" p_y="-42.0"/><Vertex p_x="181.5" p_y="-21.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-39.1" p_y="-106.5"/><Vertex p_x="-62.1" p_y="-106.7"/><Vertex p_x="-68.3" p_y="-112.7"/><Vertex p_x="-60.8" p_y="-129.6"/><Vertex p_x="-33.5" p_y="-115.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-58.7" p_y="-134.2"/><Vertex p_x="-51.2" p_y="-151.1"/><Vertex p_x="-21.5" p_y="-133.2"/><Vertex p_x="-30.7" p_y="-119.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="15.0" p_y="-111.2"/><Vertex p_x="9.5" p_y="-106.1"/><Vertex p_x="-32.3" p_y="-106.4"/><Vertex p_x="-16.6" p_y="-130.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-14.2" p_y="-165.5"/><Vertex p_x="-45.7" p_y="-153.7"/><Vertex p_x="-49.1" p_y="-155.8"/><Vertex p_x="-37.8" p_y="-181.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-23.2" p_y="-213.7"/><Vertex p_x="-5.0" p_y="-168.9"/><Vertex p_x="-8.3" p_y="-167.7"/><Vertex p_x="-35.7" p_y="-185.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-1.3" p_y="-159.8"/><Vertex p_x="16.2" p_y="-116.5"/><Vertex p_x="-11.5" p_y="-133.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-15.6" p_y="-135.6"/><Vertex p_x="-40.4" p_y="-150.5"/><Vertex p_x="-4.9" p_y="-163.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-132.6" p_y="182.1"/><Vertex p_x="-150.6" p_y="173.8"/><Vertex p_x="-163.7" p_y="153.5"/><Vertex p_x="-146.5" p_y="139.4"/><Vertex p_x="-123.0" p_y="162.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-166.2" p_y="149.6"/><Vertex p_x="-181.1" p_y="126.4"/><Vertex p_x="-162.0" p_y="112.6"/><Vertex p_x="-165.1" p_y="148.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-183.9" p_y="122.0"/><Vertex p_x="-204.4" p_y="90.1"/><Vertex p_x="-160.4" p_y="94.4"/><Vertex p_x="-161.4" p_y="105.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-155.0" p_y="94.9"/><Vertex p_x="-123.6" p_y="98.0"/><Vertex p_x="-118.1" p_y="110.2"/><Vertex p_x="-133.2" p_y="122.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-137.5" p_y="126.1"/><Vertex p_x="-160.2" p_y="144.7"/><Vertex p_x="-156.5" p_y="102.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="59.0" p_y="98.9"/><Vertex p_x="39.1" p_y="118.6"/><Vertex p_x="31.4" p_y="109.7"/><Vertex p_x="54.8" p_y="94.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="27.7" p_y="105.4"/><Vertex p_x="19.6" p_y="95.9"/><Vertex p_x="40.7" p_y="80.4"/><Vertex p_x="50.8" p_y="90.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="62.2" p_y="64.6"/><Vertex p_x="71.9" p_y="76.0"/><Vertex p_x="72.9" p_y="85.0"/><Vertex p_x="63.0" p_y="94.9"/><Vertex p_x="45.3" p_y="77.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="19.6" p_y="54.6"/><Vertex p_x="18.3" p_y="92.0"/><Vertex p_x="17.1" p_y="93.0"/><Vertex p_x="0.0" p_y="73.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-13.9" p_y="56.8"/><Vertex p_x="14.2" p_y="53.4"/><Vertex p_x="-3.0" p_y="69.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="35.2" p_y="50.8"/><Vertex p_x="49.0" p_y="49.2"/><Vertex p_x="59.6" p_y="61.6"/><Vertex p_x="48.2" p_y="70.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="23.6" p_y="52.2"/><Vertex p_x="30.5" p_y="51.4"/><Vertex p_x="44.8" p_y="72.5"/><Vertex p_x="22.3" p_y="89.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-22.6" p_y="120.8"/><Vertex p_x="-23.4" p_y="97.6"/><Vertex p_x="5.7" p_y="102.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-23.5" p_y="91.7"/><Vertex p_x="-24.5" p_y="60.6"/><Vertex p_x="-21.7" p_y="57.7"/><Vertex p_x="-18.2" p_y="57.3"/><Vertex p_x="-4.1" p_y="73.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-0.9" p_y="77.4"/><Vertex p_x="14.8" p_y="95.9"/><Vertex p_x="12.8" p_y="97.2"/><Vertex p_x="-17.1" p_y="92.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="18.7" p_y="138.9"/><Vertex p_x="-22.3" p_y="130.0"/><Vertex p_x="-22.5" p_y="126.7"/><Vertex p_x="3.4" p_y="109.5"/><Vertex p_x="21.7" p_y="135.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="7.9" p_y="106.5"/><Vertex p_x="18.1" p_y="99.7"/><Vertex p_x="36.5" p_y="121.2"/><Vertex p_x="25.6" p_y="132.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-141.9" p_y="-65.4"/><Vertex p_x="-143.6" p_y="-43.9"/><Vertex p_x="-178.5" p_y="-40.1"/><Vertex p_x="-182.9" p_y="-51.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-144.0" p_y="-38.6"/><Vertex p_x="-145.4" p_y="-19.6"/><Vertex p_x="-167.5" p_y="-11.8"/><Vertex p_x="-176.5" p_y="-35.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-200.4" p_y="-96.4"/><Vertex p_x="-195.6" p_y="-103.8"/><Vertex p_x="-178.0" p_y="-97.6"/><Vertex p_x="-184.6" p_y="-55.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-161.2" p_y="-91.6"/><Vertex p_x="-140.5" p_y="-84.3"/><Vertex p_x="-141.6" p_y="-69.3"/><Vertex p_x="-152.4" p_y="-65.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-174.4" p_y="-96.3"/><Vertex p_x="-166.4" p_y="-93.5"/><Vertex p_x="-156.6" p_y="-64.2"/><Vertex p_x="-180.8" p_y="-56.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-220.7" p_y="-39.5"/><Vertex p_x="-220.7" p_y="-64.8"/><Vertex p_x="-204.3" p_y="-90.4"/><Vertex p_x="-186.9" p_y="-45.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-203.5" p_y="-36.7"/><Vertex p_x="-184.7" p_y="-40.0"/><Vertex p_x="-173.0" p_y="-9.9"/><Vertex p_x="-195.8" p_y="-1.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-220.7" p_y="6.9"/><Vertex p_x="-220.7" p_y="-33.6"/><Vertex p_x="-209.0" p_y="-35.7"/><Vertex p_x="-201.1" p_y="-0.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="66.9" p_y="104.4"/><Vertex p_x="78.4" p_y="93.0"/><Vertex p_x="96.7" p_y="115.1"/><Vertex p_x="80.3" p_y="124.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="53.6" p_y="117.7"/><Vertex p_x="63.2" p_y="108.1"/><Vertex p_x="75.9" p_y="127.2"/><Vertex p_x="64.9" p_y="133.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="99.5" p_y="118.5"/><Vertex p_x="109.8" p_y="131.0"/><Vertex p_x="77.8" p_y="151.4"/><Vertex p_x="67.4" p_y="137.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="37.0" p_y="134.1"/><Vertex p_x="50.8" p_y="120.5"/><Vertex p_x="74.5" p_y="153.5"/><Vertex p_x="53.3" p_y="167.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="38.0" p_y="176.8"/><Vertex p_x="25.5" p_y="145.5"/><Vertex p_x="34.3" p_y="136.8"/><Vertex p_x="50.2" p_y="169.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="54.2" p_y="171.3"/><Vertex p_x="72.3" p_y="159.8"/><Vertex p_x="86.6" p_y="179.9"/><Vertex p_x="69.7" p_y="192.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="50.1" p_y="207.1"/><Vertex p_x="39.5" p_y="180.7"/><Vertex p_x="51.2" p_y="173.2"/><Vertex p_x="66.8" p_y="194.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="102.9" p_y="202.9"/><Vertex p_x="95.5" p_y="209.2"/><Vertex p_x="53.3" p_y="215.3"/><Vertex p_x="52.1" p_y="212.1"/><Vertex p_x="89.6" p_y="184.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="141.5" p_y="169.4"/><Vertex p_x="123.5" p_y="185.0"/><Vertex p_x="107.2" p_y="166.4"/><Vertex p_x="129.8" p_y="155.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="120.2" p_y="187.8"/><Vertex p_x="106.1" p_y="200.1"/><Vertex p_x="88.7" p_y="175.6"/><Vertex p_x="103.2" p_y="168.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="86.4" p_y="172.4"/><Vertex p_x="75.9" p_y="157.5"/><Vertex p_x="112.5" p_y="134.2"/><Vertex p_x="127.3" p_y="152.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="107.1" p_y="-173.8"/><Vertex p_x="136.0" p_y="-174.1"/><Vertex p_x="142.9" p_y="-168.2"/><Vertex p_x="121.7" p_y="-151.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="91.1" p_y="-179.2"/><Vertex p_x="92.2" p_y="-209.7"/><Vertex p_x="95.5" p_y="-209.2"/><Vertex p_x="129.7" p_y="-179.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="126.9" p_y="-151.0"/><Vertex p_x="145.7" p_y="-165.8"/><Vertex p_x="169.1" p_y="-145.5"/><Vertex p_x="137.6" p_y="-125.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="103.9" p_y="-103.2"/><Vertex p_x="88.9" p_y="-116.8"/><Vertex p_x="89.0" p_y="-121.2"/><Vertex p_x="104.7" p_y="-133.5"/><Vertex p_x="120.6" p_y="-114.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="108.3" p_y="-136.4"/><Vertex p_x="122.7" p_y="-147.7"/><Vertex p_x="133.2" p_y="-122.2"/><Vertex p_x="124.5" p_y="-116.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-111.7" p_y="-191.6"/><Vertex p_x="-81.8" p_y="-205.3"/><Vertex p_x="-60.6" p_y="-161.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-67.7" p_y="-211.7"/><Vertex p_x="-32.7" p_y="-227.7"/><Vertex p_x="-29.6" p_y="-227.2"/><Vertex p_x="-43.7" p_y="-195.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-77.4" p_y="-207.3"/><Vertex p_x="-73.7" p_y="-208.9"/><Vertex p_x="-46.0" p_y="-190.4"/><Vertex p_x="-57.1" p_y="-165.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-78.6" p_y="-117.4"/><Vertex p_x="-79.0" p_y="-116.6"/><Vertex p_x="-99.8" p_y="-117.9"/><Vertex p_x="-109.0" p_y="-135.9"/><Vertex p_x="-98.9" p_y="-141.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-132.8" p_y="-181.9"/><Vertex p_x="-117.6" p_y="-188.9"/><Vertex p_x="-96.9" p_y="-176.8"/><Vertex p_x="-115.8" p_y="-149.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-92.2" p_y="-174.1"/><Vertex p_x="-71.6" p_y="-162.0"/><Vertex p_x="-110.8" p_y="-139.2"/><Vertex p_x="-113.0" p_y="-143.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-120.3" p_y="-15.0"/><Vertex p_x="-123.0" p_y="-14.2"/><Vertex p_x="-136.0" p_y="-19.3"/><Vertex p_x="-133.5" p_y="-52.5"/><Vertex p_x="-120.6" p_y="-53.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-100.5" p_y="-21.4"/><Vertex p_x="-115.0" p_y="-16.7"/><Vertex p_x="-115.3" p_y="-53.6"/><Vertex p_x="-96.6" p_y="-54.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-65.2" p_y="-56.7"/><Vertex p_x="-62.9" p_y="-33.4"/><Vertex p_x="-77.7" p_y="-28.7"/><Vertex p_x="-85.8" p_y="-55.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-82.0" p_y="-27.3"/><Vertex p_x="-96.8" p_y="-22.6"/><Vertex p_x="-93.0" p_y="-55.0"/><Vertex p_x="-90.4" p_y="-55.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-67.7" p_y="-83.1"/><Vertex p_x="-65.7" p_y="-62.6"/><Vertex p_x="-88.4" p_y="-61.2"/><Vertex p_x="-87.0" p_y="-85.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-78.2" p_y="-106.5"/><Vertex p_x="-69.1" p_y="-97.8"/><Vertex p_x="-68.1" p_y="-87.5"/><Vertex p_x="-86.7" p_y="-89.9"/><Vertex p_x="-85.7" p_y="-107.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-126.6" p_y="-89.1"/><Vertex p_x="-102.3" p_y="-108.0"/><Vertex p_x="-91.6" p_y="-107.4"/><Vertex p_x="-93.1" p_y="-83.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-74.1" p_y="65.2"/><Vertex p_x="-36.1" p_y="64.1"/><Vertex p_x="-35.8" p_y="73.8"/><Vertex p_x="-71.7" p_y="77.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-113.4" p_y="91.9"/><Vertex p_x="-91.7" p_y="65.7"/><Vertex p_x="-79.6" p_y="65.3"/><Vertex p_x="-75.4" p_y="87.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-74.5" p_y="91.8"/><Vertex p_x="-72.1" p_y="104.4"/><Vertex p_x="-107.3" p_y="110.1"/><Vertex p_x="-113.2" p_y="96.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-69.4" p_y="132.4"/><Vertex p_x="-99.2" p_y="128.3"/><Vertex p_x="-105.2" p_y="114.8"/><Vertex p_x="-70.6" p_y="109.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-47.9" p_y="135.4"/><Vertex p_x="-65.6" p_y="132.9"/><Vertex p_x="-66.8" p_y="108.6"/><Vertex p_x="-54.0" p_y="106.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-34.8" p_y="103.4"/><Vertex p_x="-34.0" p_y="130.5"/><Vertex p_x="-41.1" p_y="136.3"/><Vertex p_x="-42.8" p_y="136.1"/><Vertex p_x="-49.1" p_y="105.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="180.9" p_y="135.2"/><Vertex p_x="149.0" p_y="162.9"/><Vertex p_x="137.2" p_y="148.7"/><Vertex p_x="158.3" p_y="117.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="194.7" p_y="120.3"/><Vertex p_x="193.5" p_y="124.3"/><Vertex p_x="185.5" p_y="131.3"/><Vertex p_x="168.4" p_y="117.6"/><Vertex p_x="183.2" p_y="99.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="164.8" p_y="114.7"/><Vertex p_x="146.5" p_y="100.0"/><Vertex p_x="171.7" p_y="78.8"/><Vertex p_x="180.8" p_y="95.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="210.0" p_y="68.2"/><Vertex p_x="196.8" p_y="113.2"/><Vertex p_x="175.8" p_y="75.3"/><Vertex p_x="192.7" p_y="61.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="140.8" p_y="49.5"/><Vertex p_x="151.0" p_y="44.2"/><Vertex p_x="186.4" p_y="58.6"/><Vertex p_x="165.4" p_y="76.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="118.5" p_y="61.3"/><Vertex p_x="137.2" p_y="51.5"/><Vertex p_x="162.3" p_y="78.9"/><Vertex p_x="146.4" p_y="92.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="115.5" p_y="85.9"/><Vertex p_x="126.4" p_y="75.9"/><Vertex p_x="143.3" p_y="94.8"/><Vertex p_x="128.8" p_y="107.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="113.5" p_y="119.9"/><Vertex p_x="98.4" p_y="101.7"/><Vertex p_x="111.4" p_y="89.7"/><Vertex p_x="124.6" p_y="110.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="95.9" p_y="98.7"/><Vertex p_x="84.7" p_y="85.2"/><Vertex p_x="84.1" p_y="79.4"/><Vertex p_x="114.9" p_y="63.2"/><Vertex p_x="123.8" p_y="73.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-79.0" p_y="171.2"/><Vertex p_x="-62.1" p_y="141.8"/><Vertex p_x="-44.0" p_y="144.3"/><Vertex p_x="-48.2" p_y="172.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-54.8" p_y="217.6"/><Vertex p_x="-71.6" p_y="209.9"/><Vertex p_x="-56.9" p_y="176.6"/><Vertex p_x="-48.8" p_y="177.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-75.1" p_y="208.3"/><Vertex p_x="-95.1" p_y="199.2"/><Vertex p_x="-81.4" p_y="175.4"/><Vertex p_x="-61.0" p_y="176.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-108.0" p_y="151.4"/><Vertex p_x="-100.5" p_y="136.5"/><Vertex p_x="-66.8" p_y="141.2"/><Vertex p_x="-79.9" p_y="164.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-99.0" p_y="197.4"/><Vertex p_x="-125.0" p_y="185.5"/><Vertex p_x="-109.7" p_y="155.0"/><Vertex p_x="-81.9" p_y="167.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="129.1" p_y="-107.9"/><Vertex p_x="146.5" p_y="-119.2"/><Vertex p_x="163.8" p_y="-91.7"/><Vertex p_x="141.8" p_y="-82.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="114.7" p_y="-70.2"/><Vertex p_x="108.0" p_y="-94.2"/><Vertex p_x="125.7" p_y="-105.7"/><Vertex p_x="138.1" p_y="-80.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="117.5" p_y="-59.8"/><Vertex p_x="116.0" p_y="-65.4"/><Vertex p_x="143.4" p_y="-77.3"/><Vertex p_x="160.2" p_y="-51.8"/><Vertex p_x="136.4" p_y="-49.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="202.1" p_y="-95.0"/><Vertex p_x="213.3" p_y="-56.7"/><Vertex p_x="191.8" p_y="-54.7"/><Vertex p_x="175.0" p_y="-81.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="194.1" p_y="-122.4"/><Vertex p_x="200.8" p_y="-99.3"/><Vertex p_x="172.6" p_y="-85.2"/><Vertex p_x="161.2" p_y="-103.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="149.8" p_y="-121.4"/><Vertex p_x="176.7" p_y="-138.9"/><Vertex p_x="192.0" p_y="-125.6"/><Vertex p_x="159.2" p_y="-106.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-189.4" p_y="-113.5"/><Vertex p_x="-173.1" p_y="-138.9"/><Vertex p_x="-152.8" p_y="-130.3"/><Vertex p_x="-161.5" p_y="-103.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-148.0" p_y="-128.2"/><Vertex p_x="-112.0" p_y="-113.0"/><Vertex p_x="-135.7" p_y="-94.5"/><Vertex p_x="-156.6" p_y="-101.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-170.8" p_y="-142.4"/><Vertex p_x="-150.6" p_y="-173.8"/><Vertex p_x="-143.2" p_y="-177.2"/><Vertex p_x="-128.8" p_y="-149.3"/><Vertex p_x="-153.2" p_y="-134.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-126.2" p_y="-144.3"/><Vertex p_x="-112.5" p_y="-117.6"/><Vertex p_x="-146.8" p_y="-132.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-56.9" p_y="-67.1"/><Vertex p_x="-57.8" p_y="-77.0"/><Vertex p_x="-32.5" p_y="-79.9"/><Vertex p_x="-33.5" p_y="-68.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-58.2" p_y="-81.2"/><Vertex p_x="-59.7" p_y="-96.4"/><Vertex p_x="-31.0" p_y="-96.2"/><Vertex p_x="-32.1" p_y="-84.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-55.0" p_y="-47.8"/><Vertex p_x="-56.4" p_y="-61.6"/><Vertex p_x="-34.0" p_y="-63.2"/><Vertex p_x="-35.6" p_y="-45.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-37.1" p_y="-28.5"/><Vertex p_x="-42.3" p_y="-26.6"/><Vertex p_x="-53.6" p_y="-33.0"/><Vertex p_x="-54.5" p_y="-42.7"/><Vertex p_x="-36.1" p_y="-40.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="4.9" p_y="-68.5"/><Vertex p_x="3.3" p_y="-43.8"/><Vertex p_x="-8.8" p_y="-39.2"/><Vertex p_x="-22.3" p_y="-68.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-14.0" p_y="-37.3"/><Vertex p_x="-32.6" p_y="-30.3"/><Vertex p_x="-29.1" p_y="-68.2"/><Vertex p_x="-28.3" p_y="-68.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-17.1" p_y="-72.0"/><Vertex p_x="-28.8" p_y="-71.9"/><Vertex p_x="-26.6" p_y="-96.1"/><Vertex p_x="-16.0" p_y="-96.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-47.1" p_y="-18.0"/><Vertex p_x="-45.0" p_y="-9.5"/><Vertex p_x="-70.9" p_y="-7.0"/><Vertex p_x="-73.2" p_y="-19.8"/><Vertex p_x="-58.5" p_y="-24.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-91.0" p_y="25.1"/><Vertex p_x="-101.4" p_y="27.0"/><Vertex p_x="-115.7" p_y="-6.2"/><Vertex p_x="-96.3" p_y="-12.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-89.8" p_y="6.3"/><Vertex p_x="-92.6" p_y="-13.6"/><Vertex p_x="-76.9" p_y="-18.6"/><Vertex p_x="-73.2" p_y="1.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-69.7" p_y="21.2"/><Vertex p_x="-87.2" p_y="24.4"/><Vertex p_x="-89.3" p_y="9.8"/><Vertex p_x="-72.6" p_y="5.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-67.2" p_y="53.8"/><Vertex p_x="-89.7" p_y="54.4"/><Vertex p_x="-99.8" p_y="30.9"/><Vertex p_x="-75.6" p_y="26.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-50.3" p_y="53.3"/><Vertex p_x="-61.6" p_y="53.6"/><Vertex p_x="-70.3" p_y="25.5"/><Vertex p_x="-56.1" p_y="22.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="-38.1" p_y="19.7"/><Vertex p_x="-30.8" p_y="50.4"/><Vertex p_x="-33.1" p_y="52.8"/><Vertex p_x="-45.2" p_y="53.2"/><Vertex p_x="-51.1" p_y="22.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="128.3" p_y="13.3"/><Vertex p_x="126.7" p_y="17.6"/><Vertex p_x="122.3" p_y="21.1"/><Vertex p_x="115.9" p_y="23.0"/><Vertex p_x="108.7" p_y="23.0"/><Vertex p_x="102.3" p_y="21.1"/><Vertex p_x="97.9" p_y="17.6"/><Vertex p_x="96.3" p_y="13.3"/><Vertex p_x="97.9" p_y="8.9"/><Vertex p_x="102.3" p_y="5.4"/><Vertex p_x="108.7" p_y="3.5"/><Vertex p_x="115.9" p_y="3.5"/><Vertex p_x="122.3" p_y="5.4"/><Vertex p_x="126.7" p_y="8.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="68.3" p_y="32.6"/><Vertex p_x="67.9" p_y="33.1"/><Vertex p_x="67.4" p_y="32.9"/><Vertex p_x="67.4" p_y="32.3"/><Vertex p_x="67.9" p_y="32.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="89.8" p_y="-18.7"/><Vertex p_x="89.4" p_y="-18.2"/><Vertex p_x="88.9" p_y="-18.4"/><Vertex p_x="88.9" p_y="-19.0"/><Vertex p_x="89.4" p_y="-19.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="90.0" p_y="5.1"/><Vertex p_x="89.6" p_y="5.6"/><Vertex p_x="89.1" p_y="5.4"/><Vertex p_x="89.1" p_y="4.8"/><Vertex p_x="89.6" p_y="4.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="103.9" p_y="-29.1"/><Vertex p_x="103.5" p_y="-28.7"/><Vertex p_x="103.0" p_y="-28.9"/><Vertex p_x="103.0" p_y="-29.4"/><Vertex p_x="103.5" p_y="-29.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="81.2" p_y="66.1"/><Vertex p_x="80.8" p_y="66.6"/><Vertex p_x="80.3" p_y="66.4"/><Vertex p_x="80.3" p_y="65.8"/><Vertex p_x="80.8" p_y="65.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="121.3" p_y="-1.5"/><Vertex p_x="120.9" p_y="-1.1"/><Vertex p_x="120.4" p_y="-1.2"/><Vertex p_x="120.4" p_y="-1.8"/><Vertex p_x="120.9" p_y="-2.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="90.6" p_y="25.7"/><Vertex p_x="90.2" p_y="26.2"/><Vertex p_x="89.7" p_y="26.0"/><Vertex p_x="89.7" p_y="25.4"/><Vertex p_x="90.2" p_y="25.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="77.9" p_y="-5.2"/><Vertex p_x="77.6" p_y="-4.7"/><Vertex p_x="77.0" p_y="-4.9"/><Vertex p_x="77.0" p_y="-5.5"/><Vertex p_x="77.6" p_y="-5.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="107.9" p_y="32.5"/><Vertex p_x="107.6" p_y="33.0"/><Vertex p_x="107.0" p_y="32.8"/><Vertex p_x="107.0" p_y="32.2"/><Vertex p_x="107.6" p_y="32.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="75.2" p_y="14.5"/><Vertex p_x="74.9" p_y="14.9"/><Vertex p_x="74.3" p_y="14.8"/><Vertex p_x="74.3" p_y="14.2"/><Vertex p_x="74.9" p_y="14.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="70.3" p_y="44.9"/><Vertex p_x="70.0" p_y="45.4"/><Vertex p_x="69.4" p_y="45.2"/><Vertex p_x="69.4" p_y="44.6"/><Vertex p_x="70.0" p_y="44.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="92.7" p_y="-5.8"/><Vertex p_x="92.4" p_y="-5.3"/><Vertex p_x="91.8" p_y="-5.5"/><Vertex p_x="91.8" p_y="-6.1"/><Vertex p_x="92.4" p_y="-6.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="112.9" p_y="-39.6"/><Vertex p_x="112.6" p_y="-39.1"/><Vertex p_x="112.0" p_y="-39.3"/><Vertex p_x="112.0" p_y="-39.9"/><Vertex p_x="112.6" p_y="-40.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="66.3" p_y="20.5"/><Vertex p_x="65.9" p_y="21.0"/><Vertex p_x="65.4" p_y="20.8"/><Vertex p_x="65.4" p_y="20.2"/><Vertex p_x="65.9" p_y="20.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="85.7" p_y="34.7"/><Vertex p_x="85.3" p_y="35.2"/><Vertex p_x="84.8" p_y="35.0"/><Vertex p_x="84.8" p_y="34.4"/><Vertex p_x="85.3" p_y="34.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="126.6" p_y="-15.2"/><Vertex p_x="126.3" p_y="-14.7"/><Vertex p_x="125.7" p_y="-14.9"/><Vertex p_x="125.7" p_y="-15.5"/><Vertex p_x="126.3" p_y="-15.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="118.4" p_y="36.3"/><Vertex p_x="118.0" p_y="36.8"/><Vertex p_x="117.5" p_y="36.6"/><Vertex p_x="117.5" p_y="36.0"/><Vertex p_x="118.0" p_y="35.8"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="129.9" p_y="-8.6"/><Vertex p_x="129.5" p_y="-8.2"/><Vertex p_x="129.0" p_y="-8.3"/><Vertex p_x="129.0" p_y="-8.9"/><Vertex p_x="129.5" p_y="-9.1"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="126.1" p_y="23.9"/><Vertex p_x="125.7" p_y="24.3"/><Vertex p_x="125.2" p_y="24.2"/><Vertex p_x="125.2" p_y="23.6"/><Vertex p_x="125.7" p_y="23.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="115.8" p_y="-20.5"/><Vertex p_x="115.5" p_y="-20.0"/><Vertex p_x="114.9" p_y="-20.2"/><Vertex p_x="114.9" p_y="-20.8"/><Vertex p_x="115.5" p_y="-20.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="74.2" p_y="27.9"/><Vertex p_x="73.9" p_y="28.4"/><Vertex p_x="73.3" p_y="28.2"/><Vertex p_x="73.3" p_y="27.6"/><Vertex p_x="73.9" p_y="27.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="93.0" p_y="41.2"/><Vertex p_x="92.6" p_y="41.7"/><Vertex p_x="92.1" p_y="41.5"/><Vertex p_x="92.1" p_y="40.9"/><Vertex p_x="92.6" p_y="40.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="80.7" p_y="53.1"/><Vertex p_x="80.3" p_y="53.6"/><Vertex p_x="79.8" p_y="53.4"/><Vertex p_x="79.8" p_y="52.8"/><Vertex p_x="80.3" p_y="52.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="128.9" p_y="-31.1"/><Vertex p_x="128.5" p_y="-30.6"/><Vertex p_x="128.0" p_y="-30.8"/><Vertex p_x="128.0" p_y="-31.4"/><Vertex p_x="128.5" p_y="-31.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="138.1" p_y="13.8"/><Vertex p_x="137.7" p_y="14.3"/><Vertex p_x="137.2" p_y="14.1"/><Vertex p_x="137.2" p_y="13.6"/><Vertex p_x="137.7" p_y="13.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="111.2" p_y="-5.5"/><Vertex p_x="110.8" p_y="-5.1"/><Vertex p_x="110.3" p_y="-5.2"/><Vertex p_x="110.3" p_y="-5.8"/><Vertex p_x="110.8" p_y="-6.0"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="71.9" p_y="2.1"/><Vertex p_x="71.6" p_y="2.6"/><Vertex p_x="71.0" p_y="2.4"/><Vertex p_x="71.0" p_y="1.8"/><Vertex p_x="71.6" p_y="1.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="115.9" p_y="29.7"/><Vertex p_x="115.6" p_y="30.2"/><Vertex p_x="115.0" p_y="30.0"/><Vertex p_x="115.0" p_y="29.4"/><Vertex p_x="115.6" p_y="29.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="82.7" p_y="20.8"/><Vertex p_x="82.4" p_y="21.3"/><Vertex p_x="81.8" p_y="21.1"/><Vertex p_x="81.8" p_y="20.5"/><Vertex p_x="82.4" p_y="20.3"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="107.5" p_y="-18.1"/><Vertex p_x="107.2" p_y="-17.6"/><Vertex p_x="106.6" p_y="-17.8"/><Vertex p_x="106.6" p_y="-18.4"/><Vertex p_x="107.2" p_y="-18.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="79.8" p_y="6.9"/><Vertex p_x="79.5" p_y="7.3"/><Vertex p_x="78.9" p_y="7.2"/><Vertex p_x="78.9" p_y="6.6"/><Vertex p_x="79.5" p_y="6.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="140.3" p_y="31.0"/><Vertex p_x="139.9" p_y="31.5"/><Vertex p_x="139.3" p_y="31.3"/><Vertex p_x="139.3" p_y="30.8"/><Vertex p_x="139.9" p_y="30.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="102.5" p_y="-7.0"/><Vertex p_x="102.2" p_y="-6.5"/><Vertex p_x="101.6" p_y="-6.7"/><Vertex p_x="101.6" p_y="-7.2"/><Vertex p_x="102.2" p_y="-7.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="120.9" p_y="-29.3"/><Vertex p_x="120.6" p_y="-28.8"/><Vertex p_x="120.0" p_y="-29.0"/><Vertex p_x="120.0" p_y="-29.5"/><Vertex p_x="120.6" p_y="-29.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="74.6" p_y="60.0"/><Vertex p_x="74.3" p_y="60.5"/><Vertex p_x="73.7" p_y="60.3"/><Vertex p_x="73.7" p_y="59.8"/><Vertex p_x="74.3" p_y="59.6"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="110.6" p_y="41.2"/><Vertex p_x="110.3" p_y="41.7"/><Vertex p_x="109.7" p_y="41.5"/><Vertex p_x="109.7" p_y="40.9"/><Vertex p_x="110.3" p_y="40.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="127.1" p_y="36.0"/><Vertex p_x="126.7" p_y="36.5"/><Vertex p_x="126.2" p_y="36.3"/><Vertex p_x="126.2" p_y="35.7"/><Vertex p_x="126.7" p_y="35.5"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="92.3" p_y="57.4"/><Vertex p_x="92.0" p_y="57.8"/><Vertex p_x="91.4" p_y="57.6"/><Vertex p_x="91.4" p_y="57.1"/><Vertex p_x="92.0" p_y="56.9"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="139.4" p_y="21.2"/><Vertex p_x="139.1" p_y="21.6"/><Vertex p_x="138.5" p_y="21.5"/><Vertex p_x="138.5" p_y="20.9"/><Vertex p_x="139.1" p_y="20.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="83.2" p_y="-11.7"/><Vertex p_x="82.9" p_y="-11.2"/><Vertex p_x="82.3" p_y="-11.4"/><Vertex p_x="82.3" p_y="-12.0"/><Vertex p_x="82.9" p_y="-12.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="63.7" p_y="12.8"/><Vertex p_x="63.4" p_y="13.3"/><Vertex p_x="62.8" p_y="13.1"/><Vertex p_x="62.8" p_y="12.5"/><Vertex p_x="63.4" p_y="12.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="124.2" p_y="-36.8"/><Vertex p_x="123.8" p_y="-36.3"/><Vertex p_x="123.3" p_y="-36.5"/><Vertex p_x="123.3" p_y="-37.1"/><Vertex p_x="123.8" p_y="-37.2"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="135.9" p_y="0.9"/><Vertex p_x="135.5" p_y="1.3"/><Vertex p_x="135.0" p_y="1.1"/><Vertex p_x="135.0" p_y="0.6"/><Vertex p_x="135.5" p_y="0.4"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="112.7" p_y="-31.2"/><Vertex p_x="112.4" p_y="-30.7"/><Vertex p_x="111.8" p_y="-30.9"/><Vertex p_x="111.8" p_y="-31.5"/><Vertex p_x="112.4" p_y="-31.7"/></Obstacle>
+      <Obstacle closed="1"><Vertex p_x="119.0" p_y="-13.8"/><Vertex p_x="118.7" p_y="-13.4"/><Vertex p_x="118.1" p_y="-13.6"/><Vertex p_x="118.1" p_y="-14.1"/><Vertex p_x="118.7" p_y="-14.3"/></Obstacle>
     </ObstacleSet>
   </Experiment>
   <BFSM>
     <GoalSet id="0">
-      <Goal type="circle" id="0" x="65.25" y="65.25" radius="9"/>
-      <Goal type="circle" id="1" x="195.75" y="50.75" radius="9"/>
-      <Goal type="circle" id="2" x="326.25" y="65.25" radius="9"/>
-      <Goal type="circle" id="3" x="456.75" y="50.75" radius="9"/>
-      <Goal type="circle" id="4" x="79.75" y="195.75" radius="9"/>
-      <Goal type="circle" id="5" x="210.25" y="181.25" radius="9"/>
-      <Goal type="circle" id="6" x="340.75" y="195.75" radius="9"/>
-      <Goal type="circle" id="7" x="471.25" y="181.25" radius="9"/>
-      <Goal type="circle" id="8" x="65.25" y="326.25" radius="9"/>
-      <Goal type="circle" id="9" x="195.75" y="311.75" radius="9"/>
-      <Goal type="circle" id="10" x="326.25" y="326.25" radius="9"/>
-      <Goal type="circle" id="11" x="456.75" y="311.75" radius="9"/>
-      <Goal type="circle" id="12" x="79.75" y="456.75" radius="9"/>
-      <Goal type="circle" id="13" x="210.25" y="442.25" radius="9"/>
-      <Goal type="circle" id="14" x="340.75" y="456.75" radius="9"/>
-      <Goal type="circle" id="15" x="471.25" y="442.25" radius="9"/>
+      <Goal type="circle" id="0" x="78.3" y="13.3" radius="11"/>
+      <Goal type="circle" id="1" x="-173.8" y="11.4" radius="11"/>
+      <Goal type="circle" id="2" x="-19.4" y="169.0" radius="11"/>
+      <Goal type="circle" id="3" x="-77.4" y="-142.6" radius="11"/>
+      <Goal type="circle" id="4" x="100.4" y="-152.3" radius="11"/>
+      <Goal type="circle" id="5" x="-54.9" y="7.8" radius="11"/>
+      <Goal type="circle" id="6" x="136.3" y="123.0" radius="11"/>
+      <Goal type="circle" id="7" x="-123.4" y="136.3" radius="11"/>
+      <Goal type="circle" id="8" x="167.4" y="-68.6" radius="11"/>
+      <Goal type="circle" id="9" x="-3.4" y="-84.1" radius="11"/>
+      <Goal type="circle" id="10" x="-52.3" y="90.8" radius="11"/>
+      <Goal type="circle" id="11" x="-114.3" y="-70.2" radius="11"/>
     </GoalSet>
     <State name="Walking">
       <GoalSelector type="random" goal_set="0"/>

@@ -38,7 +38,7 @@ pub(crate) fn pace_on(gradient: f64) -> f64 {
 impl Site {
     /// Says whether a metre costs more in some places than in others.
     pub fn has_terrain(&self) -> bool {
-        self.has_slopes || !self.surfaces.is_empty()
+        self.has_slopes || self.surfaces.iter().any(|surface| surface.cost != 1.0)
     }
 
     pub fn least_cost_per_metre(&self) -> f64 {

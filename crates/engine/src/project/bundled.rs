@@ -57,7 +57,7 @@ pub const BUNDLED: &[Bundled] = &[
     scene!("school", 14.0, "Fish feed, school and flee from a hunter"),
     scene!("flock-shape", 12.0, "A flock forms a ring at a set place and time, and flies on"),
     scene!("highway", 40.0, "Four lanes of traffic, reconstructed from what two sensors saw"),
-    scene!("city", 0.0, "50,000 people find their ways through 1,280 blocks"),
+    scene!("city", 0.0, "20,000 people cross an old town, between its squares and its park"),
 ];
 
 /// These studies and verification tests open by name too, but are not in the gallery.

@@ -170,16 +170,16 @@ fn the_city_is_as_large_as_it_says_and_everyone_in_it_sets_off() {
     let opened = Registry::new().open(&Request { file: Some("city".into()), ..Request::default() });
     assert!(opened.diagnostics.is_empty());
     let mut city = opened.project.unwrap().simulation;
-    assert!(city.info().walls.len() >= 5000 && city.info().bounds.size().min_element() >= 500.0);
+    assert!(city.info().walls.len() >= 900 && city.info().bounds.size().min_element() >= 400.0);
     city.step();
-    assert_eq!((city.agent_counts().agents, city.stuck().len()), (50_000, 0));
+    assert_eq!((city.agent_counts().agents, city.stuck().len()), (20_000, 0));
     // A few start inside the goal that they draw, and stand until they have drawn another.
-    let mut has_set_off = vec![false; 50_000];
+    let mut has_set_off = vec![false; 20_000];
     for _ in 0..4 {
         city.frame().agents.iter().for_each(|agent| has_set_off[agent.id.0 as usize] |= agent.preferred.length() > 0.5);
         city.step();
     }
-    assert_eq!(has_set_off.iter().filter(|&&it| it).count(), 50_000);
+    assert_eq!(has_set_off.iter().filter(|&&it| it).count(), 20_000);
 }
 
 #[test]
