@@ -27,8 +27,9 @@ pub(crate) struct Environment<'a> {
     pub plan: &'a Plan,
     pub strengths: Strengths,
     pub time: f64,
-    /// The poses are indexed by obstacle.
+    /// The poses and the bounding boxes are indexed by obstacle.
     pub poses: Vec<Pose>,
+    boxes: Vec<[DVec3; 2]>,
     /// `urges` and `leaders` are indexed by species, and hold `None` where a species has none at this time.
     pub urges: Vec<Option<(Pose, bool)>>,
     pub leaders: Vec<Option<(u32, Pose)>>,
@@ -131,22 +132,37 @@ impl<'a> Environment<'a> {
         let all_species = 0..plan.species.len() as u16;
         let urges = all_species.clone().map(|species| plan.urge(species, time)).collect();
         let leaders = all_species.map(|species| plan.leader(species, time)).collect();
-        let poses = plan.obstacles.iter().map(|obstacle| obstacle.pose(time)).collect();
-        Self { plan, strengths, time, poses, urges, leaders }
+        let poses: Vec<Pose> = plan.obstacles.iter().map(|obstacle| obstacle.pose(time)).collect();
+        let boxes = plan.obstacles.iter().zip(&poses).map(|(obstacle, pose)| obstacle.world_box(pose)).collect();
+        Self { plan, strengths, time, poses, boxes, urges, leaders }
+    }
+
+    /// Returns the clearance from an obstacle, if something at this speed could come within `margin` of it in `seconds`.
+    #[inline]
+    pub fn clearance_in_reach(&self, index: usize, at: DVec3, speed: f64, seconds: f64, margin: f64) -> Option<f64> {
+        let obstacle = &self.plan.obstacles[index];
+        let [low, high] = self.boxes[index];
+        if (low - at).max(at - high).max_element() > (speed + obstacle.top_speed()) * seconds + margin {
+            return None;
+        }
+        Some(obstacle.clearance(&self.poses[index], at))
+            .filter(|&clearance| clearance <= obstacle.closing_speed(speed) * seconds + margin)
     }
 
     /// Steers a boid past the scenery, updates the side that it remembers, and adds every ray that it casts to `rays`.
     pub fn avoid(&self, boid: &mut Boid, rays: Option<&mut Vec<Ray>>) -> Option<Avoidance> {
         let species = self.plan.species_of(boid);
         let from = boid.position;
-        let forward = boid.forward();
         boid.dodge.take_if(|dodge| self.time - dodge.last_seen > MEMORY);
         // The speed has a minimum, so that a boid that is waiting can still get away.
         let speed = boid.velocity.length().max(species.speeds[1] / 2.0).max(species.speeds[2] / 4.0);
         let margin = species.radius + species.length;
-        let all = self.plan.obstacles.iter().zip(&self.poses).enumerate();
-        let near = all.filter(|(_, (it, pose))| it.is_within_reach(pose, from, speed, species.look_ahead, margin));
-        let near: Vec<_> = near.map(|(index, (it, pose))| (index, it.clearance(pose, from))).collect();
+        let in_reach = |index| Some((index, self.clearance_in_reach(index, from, speed, species.look_ahead, margin)?));
+        let near: Vec<_> = (0..self.poses.len()).filter_map(in_reach).collect();
+        if near.is_empty() && rays.is_none() {
+            return None;
+        }
+        let forward = boid.forward();
         if let Some(&(index, _)) = near.iter().find(|&&(_, clearance)| clearance <= CONTACT_RADII * species.radius) {
             let out = self.plan.obstacles[index].normal(&self.poses[index], from).unwrap_or(forward);
             boid.dodge = Some(Dodge { obstacle: index as u32, side: out, last_seen: self.time });

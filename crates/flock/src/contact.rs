@@ -83,8 +83,7 @@ impl Environment<'_> {
         let radius = self.plan.species_of(boid).radius;
         let speed = boid.velocity.length();
         let from = boid.position;
-        let near =
-            || plan.solids().filter(|&it| plan.obstacles[it].is_within_reach(&self.poses[it], from, speed, dt, radius));
+        let near = || plan.solids().filter(|&it| self.clearance_in_reach(it, from, speed, dt, radius).is_some());
         let Some(closing) = near().map(|index| plan.obstacles[index].closing_speed(speed)).reduce(f64::max) else {
             boid.position += boid.velocity * dt;
             return false;

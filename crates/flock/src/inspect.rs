@@ -4,8 +4,9 @@ use super::avoid::{Avoidance, Environment};
 use super::boid::Boid;
 use super::life::Habitat;
 use super::mind::Intention;
-use super::perception::{Peer, Perception};
-use super::rules::{NAMES, Requests};
+use super::peer::Peer;
+use super::perception::Perception;
+use super::rules::{Demands, NAMES, Requests};
 use super::{Flock, drawing};
 use glam::{DVec3, Vec3Swizzles};
 use std::f64::consts::TAU;
@@ -30,10 +31,11 @@ impl Flock {
         let reach = plan.reach_of(original);
         let is_near = |other: &&Boid| other.id != boid.id && other.position.distance(boid.position) < reach;
         let peers: Vec<Peer> = self.boids.iter().filter(is_near).map(|other| Peer::of(other, plan)).collect();
-        let perception = plan.perceive(&boid, reach, &peers, &Vec::from_iter(0..peers.len() as u32));
+        let perception = plan.perceive(&boid, reach, &peers);
         let habitat = Habitat::new(self, &environment);
-        let (requests, avoidance) = habitat.decide(&mut boid, &perception, Some(&mut rays));
-        let granted = plan.allocation.grant(requests, species.max_accel);
+        let mut demands = Demands::default();
+        let avoidance = habitat.decide(&mut boid, &perception, Some(&mut rays), (&mut demands, 0));
+        let [requests, granted] = environment.allocate_one(demands);
         let at = boid.position;
 
         let layer = |overlay: Overlay, draw: &dyn Fn(&mut Canvas)| {
@@ -236,7 +238,7 @@ fn view(boid: &Boid, reach: f64, cosine: f64, canvas: &mut Canvas) {
     let at = boid.position;
     let half = libm::acos(cosine);
     let point = |off: f64, round: f64| {
-        at + boid.orientation * (unit_at(round) * unit_at(off).y).extend(unit_at(off).x).zxy() * reach
+        at + boid.orientation.as_dquat() * (unit_at(round) * unit_at(off).y).extend(unit_at(off).x).zxy() * reach
     };
     let shares = |count: u32| (0..=count).map(move |part| f64::from(part) / f64::from(count));
     canvas

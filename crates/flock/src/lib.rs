@@ -2,6 +2,7 @@
 //! of the scenery.
 
 mod avoid;
+mod banking;
 mod boid;
 mod constraint;
 mod contact;
@@ -14,6 +15,7 @@ mod life;
 mod load;
 mod mind;
 mod obstacle;
+mod peer;
 mod perception;
 mod placing;
 mod rules;
@@ -22,6 +24,7 @@ mod species;
 mod step;
 mod terrain;
 mod track;
+mod wide;
 
 pub use load::{Conditions, TAGS, load};
 
@@ -50,6 +53,10 @@ struct Plan {
     /// In a solid flock, bodies are kept out of each other and of the scenery.
     is_solid: bool,
     species: Vec<Species>,
+    /// Two boids that are more than this many metres apart cannot touch within a step.
+    touching: f64,
+    /// Packed positions have this scale.
+    units_per_metre: f64,
     obstacles: Vec<Obstacle>,
     urges: Vec<Urge>,
     leaders: Vec<Leader>,
@@ -113,7 +120,7 @@ impl Flock {
             state: boid.mind.intention.state(),
             flight: Some(throng_core::frame::Flight {
                 figure: species.figure,
-                orientation: boid.orientation.as_quat().to_array(),
+                orientation: boid.orientation.to_array(),
                 altitude: (boid.position.z - self.plan.ground(boid.position.truncate())) as f32,
             }),
             ..AgentFrame::default()
@@ -170,7 +177,7 @@ impl Simulation for Flock {
             let values = [boid.position, boid.velocity]
                 .into_iter()
                 .flat_map(|it| it.to_array())
-                .chain(boid.orientation.to_array());
+                .chain(boid.orientation.as_dquat().to_array());
             digest.with(boid.id.into()).with(boid.mind.intention.state().into()).with_floats(values)
         };
         self.by_id().fold(Fingerprint::default().with(self.steps), add).0

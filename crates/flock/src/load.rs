@@ -187,7 +187,11 @@ pub fn load(root: Node, conditions: Conditions, report: &mut Report) -> Option<F
     let tie_stream = stream(2, 0);
     let wander_stream = stream(3, 0);
     let info = Arc::new(info);
+    let touching = species.iter().map(|it| 2.2 * (it.radius + it.speeds[2] * time_step)).fold(0.0, f64::max);
+    let furthest = species.iter().map(|it| it.range).fold(touching, f64::max);
     let mut plan = Plan {
+        touching,
+        units_per_metre: super::peer::units_per_metre(furthest),
         info,
         allocation,
         is_solid,

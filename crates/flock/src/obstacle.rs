@@ -4,7 +4,7 @@ use super::Plan;
 use super::solid::{ShapeAttrs, Solid};
 use super::terrain::Terrain;
 use super::track::{PERIOD, PlaceAttrs, Pose, Track, TurnAttrs, rotation};
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 use throng_core::input::{Attr, Located, Report, Spec, attributes};
 
 attributes! {
@@ -33,6 +33,8 @@ pub(crate) const BODY: Spec = Spec::tag(
 
 pub(crate) struct Body {
     pub solid: Solid,
+    /// These are the corners of the solid's bounding box.
+    extent: [DVec3; 2],
     track: Track,
     spin: DVec3,
     pub is_visible: bool,
@@ -54,7 +56,15 @@ impl Body {
         let spin = DVec3::from_array([attrs.spin_x, attrs.spin_y, attrs.spin_z].map(f64::to_radians));
         let speed = |pose: Pose| 1.05 * pose.velocity.length() + (pose.spin.length() + spin.length()) * solid.reach();
         let top_speed = track.samples().map(speed).fold(0.0, f64::max);
-        Some(Self { solid, track, spin, is_visible: attrs.visible, holds_within: attrs.inside, top_speed })
+        Some(Self {
+            extent: solid.extent(),
+            solid,
+            track,
+            spin,
+            is_visible: attrs.visible,
+            holds_within: attrs.inside,
+            top_speed,
+        })
     }
 
     pub fn moves(&self) -> bool {
@@ -111,11 +121,17 @@ impl Obstacle {
         self.local_clearance(pose.to_object(at))
     }
 
-    /// Returns whether something at this speed could come within `margin` of the obstacle in `seconds`.
-    pub fn is_within_reach(&self, pose: &Pose, at: DVec3, speed: f64, seconds: f64, margin: f64) -> bool {
-        let is_far_above =
-            matches!(self, Self::Terrain(terrain) if at.z - terrain.heights[1] > speed * seconds + margin);
-        !is_far_above && self.clearance(pose, at) <= self.closing_speed(speed) * seconds + margin
+    /// Returns the corners of a box that holds every point at which the clearance is negative.
+    pub fn world_box(&self, pose: &Pose) -> [DVec3; 2] {
+        match self {
+            Self::Terrain(terrain) => [DVec3::NEG_INFINITY, DVec3::INFINITY.with_z(terrain.heights[1])],
+            Self::Body(Body { holds_within: true, .. }) => [DVec3::NEG_INFINITY, DVec3::INFINITY],
+            Self::Body(Body { extent: [low, high], .. }) => {
+                let half = DMat3::from_quat(pose.orientation).abs() * (high - low) / 2.0;
+                let centre = pose.to_world(low.midpoint(*high));
+                [centre - half, centre + half]
+            }
+        }
     }
 
     /// Returns the direction in which the clearance grows, if there is one.

@@ -1,32 +1,23 @@
-//! Computes what a boid perceives of its neighbours.
+//! Computes what boids perceive of their neighbours, for eight boids at a time.
 
 use super::Plan;
 use super::boid::{Boid, any_direction};
+use super::grid::Found;
 use super::mind::Intention;
+use super::peer::{PackedPeer, Peer, Peers, WANTS_MATE};
 use super::species::Species;
-use fearless_simd::{Level, dispatch, f64x4, prelude::*};
-use glam::DVec3;
+use super::wide::{Triples, Wide3};
+use glam::{DVec3, Vec3};
+use std::mem::offset_of;
+use throng_core::spatial::lanes::*;
 
 /// For weighting, no neighbour counts as nearer than this many metres.
-const NEAREST: f64 = 0.1;
-const COINCIDENT: f64 = 1e-9;
+const NEAREST: f32 = 0.1;
+const COINCIDENT: f32 = 1e-9;
 /// A neighbour's weight fades to zero over this last fraction of the boid's reach.
-const FADE: f64 = 0.1;
+const FADE: f32 = 0.1;
 /// A collision that is due within this many seconds is an emergency.
 pub(crate) const IMMINENT: f64 = 1.0;
-
-/// A peer holds what other boids can perceive of a boid.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Peer {
-    pub position: DVec3,
-    pub velocity: DVec3,
-    pub id: u32,
-    pub radius: f32,
-    /// This is one over the boid's speed, in seconds per metre.
-    inverse_speed: f32,
-    pub species: u16,
-    wants_mate: bool,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threat {
@@ -54,20 +45,104 @@ pub(crate) struct Perception {
     pub nearest_mate: Option<Peer>,
 }
 
-impl Peer {
-    pub fn of(boid: &Boid, plan: &Plan) -> Self {
-        let radius = plan.species_of(boid).radius as f32;
-        let inverse_speed = boid.velocity.length().max(1e-9).recip() as f32;
-        let Boid { position, velocity, id, species, .. } = *boid;
-        Self {
-            position,
-            velocity,
-            id,
-            radius,
-            inverse_speed,
-            species,
-            wants_mate: matches!(boid.mind.intention, Intention::Mate),
+/// This holds what the members of a group bring to their perceptions. Spare lanes are zero.
+#[derive(Default)]
+struct Members {
+    position: [[i32; LANES]; 3],
+    velocity: Triples,
+    forward: Triples,
+    reach: Floats,
+    radius: Floats,
+    spacing: Floats,
+    view_cosine: Floats,
+    power: Floats,
+    species: Wholes,
+    /// A hunter does not avoid this species, which it is chasing.
+    prey: Wholes,
+}
+
+impl Members {
+    #[inline(always)]
+    fn of(plan: &Plan, boids: &[Boid], own: &[PackedPeer], reach_of: impl Fn(&Boid) -> f64) -> Self {
+        let mut members = Self::default();
+        for ((boid, own), lane) in boids.iter().zip(own).zip(0..LANES) {
+            let species = plan.species_of(boid);
+            let is_hunting = matches!(boid.mind.intention, Intention::Eat(_));
+            let prey = species.mind_params.as_ref().and_then(|it| it.prey).filter(|_| is_hunting);
+            for axis in 0..3 {
+                members.position[axis][lane] = own.position[axis];
+            }
+            members.velocity.set(lane, boid.velocity);
+            members.forward.set(lane, boid.forward());
+            members.reach[lane] = reach_of(boid) as f32;
+            members.radius[lane] = own.radius;
+            members.spacing[lane] = species.spacing as f32;
+            // The margin keeps someone straight behind in a full view, despite rounding.
+            members.view_cosine[lane] = species.view_cosine as f32 - 1e-6;
+            members.power[lane] = species.power as f32;
+            members.species[lane] = boid.species.into();
+            members.prey[lane] = prey.map_or(u32::MAX, u32::from);
         }
+        members
+    }
+}
+
+/// A row holds each lane's n-th peer. Past a lane's count, the values mean nothing.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    offset: Triples,
+    velocity: Triples,
+    radius: Floats,
+    kind: Wholes,
+    distance: Floats,
+    inverse_distance: Floats,
+    inverse_speed: Floats,
+}
+
+/// A perceiver holds the perceptions of the last group. It keeps the rows only to avoid allocating them again.
+#[derive(Default)]
+pub(crate) struct Perceiver {
+    rows: Vec<Row>,
+    pub perceptions: [Perception; LANES],
+}
+
+impl Perceiver {
+    /// Fills the rows. Short passes over them overlap better from row to row than one long pass would.
+    #[inline(always)]
+    fn read_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        members: &Members,
+        peers: &[PackedPeer],
+        found: &Found,
+        scale: f32,
+    ) -> usize {
+        let count = u32x8::load_array_ref(simd, &found.counts).reduce_max() as usize;
+        self.rows.resize(self.rows.len().max(count), Row::default());
+        let lists: [&[u32]; LANES] = std::array::from_fn(|lane| &found.ranks[lane * found.stride..][..count]);
+        for (row, index) in self.rows[..count].iter_mut().zip(0..count) {
+            let mut theirs = [&peers[0]; LANES];
+            for (peer, list) in theirs.iter_mut().zip(&lists) {
+                *peer = &peers[list[index] as usize];
+            }
+            let [x, y, z, velocity_x] = gather(simd, theirs, offset_of!(PackedPeer, position));
+            let [velocity_y, velocity_z, radius, kind] = gather(simd, theirs, offset_of!(PackedPeer, velocity) + 4);
+            let mut units = [x, y, z];
+            for (units, own) in units.iter_mut().zip(&members.position) {
+                *units = (units.to_bits().cast_signed() - i32x8::load_array_ref(simd, own)).to_float();
+            }
+            row.offset = (Wide3 { x: units[0], y: units[1], z: units[2] } * splat(simd, scale)).store();
+            row.velocity = Wide3 { x: velocity_x, y: velocity_y, z: velocity_z }.store();
+            row.radius = radius.to_array();
+            row.kind = kind.to_bits().to_array();
+        }
+        for row in &mut self.rows[..count] {
+            let distance = row.offset.load(simd).length();
+            row.distance = distance.to_array();
+            row.inverse_distance = (splat(simd, 1.0) / distance.max(COINCIDENT)).to_array();
+            row.inverse_speed = (splat(simd, 1.0) / row.velocity.load(simd).length().max(1e-9)).to_array();
+        }
+        count
     }
 }
 
@@ -84,138 +159,155 @@ impl Plan {
             * if own < other { 1.0 } else { -1.0 }
     }
 
-    /// Sums up what a boid senses.
-    /// `found` holds indices into `peers`, which may include boids beyond `reach` but not the boid itself.
-    pub(crate) fn perceive(&self, boid: &Boid, reach: f64, peers: &[Peer], found: &[u32]) -> Perception {
-        dispatch!(Level::new(), simd => self.perceive_in_lanes(simd, boid, reach, peers, found))
+    /// Sums up what one boid senses of `peers`, which may include boids a little beyond `reach` but not the boid itself.
+    pub(crate) fn perceive(&self, boid: &Boid, reach: f64, peers: &[Peer]) -> Perception {
+        let packed: Vec<PackedPeer> = peers.iter().map(|peer| peer.packed(self)).collect();
+        let found = Found::all(peers.len() as u32);
+        let peers = Peers { packed: &packed, whole: &|rank| peers[rank as usize] };
+        let boids = std::slice::from_ref(boid);
+        let own = [Peer::of(boid, self).packed(self)];
+        let mut perceiver = Perceiver::default();
+        dispatch!(Level::new(), simd => self.perceive_group(simd, (boids, &own), |_| reach, peers, &found, |_, _| {}, &mut perceiver));
+        perceiver.perceptions[0]
     }
 
-    /// Implements [`Self::perceive`]. The number of lanes is the same on every processor, so the sums are too.
+    /// Sums up what each of a group of boids senses of the peers that were `found` for it.
+    /// `meet` is given the lane and the peer's rank for each pair that could touch within a step.
     #[inline(always)]
-    fn perceive_in_lanes<S: Simd>(
+    #[expect(clippy::too_many_arguments, reason = "the callbacks must be inlined, so no struct can hold them")]
+    pub(crate) fn perceive_group<S: Simd>(
         &self,
         simd: S,
-        boid: &Boid,
-        reach: f64,
-        peers: &[Peer],
-        found: &[u32],
-    ) -> Perception {
-        let species = self.species_of(boid);
-        let forward = boid.forward();
-        let mut perception = Perception::default();
-        let is_hunting = matches!(boid.mind.intention, Intention::Eat(_));
-        let prey = species.mind_params.as_ref().and_then(|it| it.prey).filter(|_| is_hunting).map_or(-1.0, f64::from);
-        let zero = f64x4::splat(simd, 0.0);
-        let one = f64x4::splat(simd, 1.0);
-        let mut relative_velocity = [zero; 3];
-        let mut centre = [zero; 3];
-        let mut crowding = [zero; 3];
+        (boids, own): (&[Boid], &[PackedPeer]),
+        reach_of: impl Fn(&Boid) -> f64,
+        peers: Peers,
+        found: &Found,
+        mut meet: impl FnMut(usize, u32),
+        perceiver: &mut Perceiver,
+    ) {
+        let members = Members::of(self, boids, own, reach_of);
+        let rows = perceiver.read_rows(simd, &members, peers.packed, found, self.units_per_metre.recip() as f32);
+        let Perceiver { rows: all, perceptions: out } = perceiver;
+        let zero = splat(simd, 0.0);
+        let one = splat(simd, 1.0);
+        let counts = u32x8::load_array_ref(simd, &found.counts);
+        let reach = load(simd, &members.reach);
+        let fade = one / (reach * FADE);
+        let ahead = members.forward.load(simd);
+        let is_square_law = members.power[..boids.len()].iter().all(|&power| power == 2.0);
+        let mut relative_velocity = Wide3::splat(simd, Vec3::ZERO);
+        let mut centre = relative_velocity;
+        let mut crowding = relative_velocity;
         let mut weights = zero;
         let mut agreement = zero;
-        let mut near = zero;
-        let mut flockmates = zero;
-        let ahead = [one * forward.x, one * forward.y, one * forward.z];
-        let fade = (FADE * reach).recip();
-        for chunk in found.chunks(4) {
-            let at = |lane: usize| &peers[chunk[lane.min(chunk.len() - 1)] as usize];
-            let a = at(0);
-            let b = at(1);
-            let c = at(2);
-            let d = at(3);
-            macro_rules! lanes {
-                ($($field:ident).+) => {
-                    f64x4::simd_from(simd, [f64::from(a.$($field).+), b.$($field).+.into(), c.$($field).+.into(), d.$($field).+.into()])
-                };
-            }
-            let offset = [
-                lanes!(position.x) - boid.position.x,
-                lanes!(position.y) - boid.position.y,
-                lanes!(position.z) - boid.position.z,
-            ];
-            let velocity = [lanes!(velocity.x), lanes!(velocity.y), lanes!(velocity.z)];
-            let closing = [velocity[0] - boid.velocity.x, velocity[1] - boid.velocity.y, velocity[2] - boid.velocity.z];
-            let square = dot(offset, offset);
-            let radius = lanes!(radius);
-            let kind = lanes!(species);
-            let distance = square.sqrt();
-            let is_near =
-                distance.simd_lt(reach) & f64x4::simd_from(simd, [0.0, 1.0, 2.0, 3.0]).simd_lt(chunk.len() as f64);
-            let is_seen =
-                is_near & dot(offset, ahead).simd_ge(distance * (species.view_cosine - 1e-12)) & !kind.simd_eq(prey);
-            let is_flockmate = is_seen & kind.simd_eq(f64::from(boid.species));
-            let inverse = one / distance.max(COINCIDENT);
-            let nearness = inverse.min(1.0 / NEAREST);
-            let nearness = match species.power {
-                2.0 => nearness * nearness,
-                3.0 => nearness * nearness * nearness,
-                power => f64x4::simd_from(simd, nearness.to_array().map(|it| libm::pow(it, power))),
-            };
-            let weight = is_flockmate.select(nearness * ((one * reach - distance) * fade).min(1.0), zero);
-            // A larger body is given more room.
-            let push =
-                is_seen.select((one / ((radius - species.radius).max(0.0) + species.spacing) - inverse).min(0.0), zero);
-            for axis in 0..3 {
-                relative_velocity[axis] += closing[axis] * weight;
-                centre[axis] += offset[axis] * weight;
-                crowding[axis] += offset[axis] * push;
-            }
-            agreement += is_flockmate.select(dot(velocity, ahead) * lanes!(inverse_speed), zero);
-            weights += weight;
-            near += is_near.select(one, zero);
-            flockmates += is_flockmate.select(one, zero);
-
-            let approach = -dot(offset, closing);
-            let rate = dot(closing, closing);
-            let touching = radius + species.radius;
-            let is_soon = approach.simd_gt(0.0) & approach.simd_lt(rate * IMMINENT);
-            let collides = is_soon & ((square - touching * touching) * rate).simd_lt(approach * approach);
-            let wants_mate = [a, b, c, d].map(|peer| peer.wants_mate) != [false; 4];
-            if wants_mate || (is_seen & (collides | distance.simd_le(COINCIDENT))).any_true() {
-                let seconds = collides.select(approach / rate, one * IMMINENT).to_array();
-                for (lane, seen) in is_seen.select(one, zero).to_array().into_iter().enumerate() {
-                    if seen > 0.0 {
-                        self.notice(boid, at(lane), seconds[lane], &mut perception);
-                    }
+        let mut near = i32x8::splat(simd, 0);
+        let mut flockmates = i32x8::splat(simd, 0);
+        let mut soonest = splat(simd, IMMINENT as f32);
+        let mut threats = u32x8::splat(simd, u32::MAX);
+        out.fill(Perception::default());
+        for (index, row) in all[..rows].iter().enumerate() {
+            let offset = row.offset.load(simd);
+            let distance = load(simd, &row.distance);
+            let inverse = load(simd, &row.inverse_distance);
+            let radius = load(simd, &row.radius);
+            let kind = u32x8::load_array_ref(simd, &row.kind);
+            let species = kind & (WANTS_MATE - 1);
+            let is_present = counts.simd_gt(index as u32);
+            let is_near = is_present & distance.simd_lt(reach);
+            let is_seen = is_near
+                & offset.dot(ahead).simd_ge(distance * load(simd, &members.view_cosine))
+                & !species.simd_eq(u32x8::load_array_ref(simd, &members.prey));
+            let is_special = is_seen & (distance.simd_le(COINCIDENT) | !species.simd_eq(kind));
+            let is_close = is_present & distance.simd_lt(self.touching as f32);
+            if (is_special | is_close).any_true() {
+                std::hint::cold_path();
+                set_lanes(is_close).for_each(|lane| meet(lane, found.list(lane)[index]));
+                for lane in set_lanes(is_special) {
+                    let peer = (peers.whole)(found.list(lane)[index]);
+                    self.notice(&boids[lane], peer, row.distance[lane] <= COINCIDENT, &mut out[lane]);
                 }
             }
+
+            let is_flockmate = is_seen & species.simd_eq(u32x8::load_array_ref(simd, &members.species));
+            let nearness = inverse.min(1.0 / NEAREST);
+            let nearness = if is_square_law { nearness * nearness } else { powers(nearness, &members.power) };
+            let weight = is_flockmate.select(nearness * ((reach - distance) * fade).min(1.0), zero);
+            // A larger body is given more room.
+            let room = (radius - load(simd, &members.radius)).max(0.0) + load(simd, &members.spacing);
+            let velocity = row.velocity.load(simd);
+            let closing = velocity - members.velocity.load(simd);
+            relative_velocity = relative_velocity + closing * weight;
+            centre = centre + offset * weight;
+            crowding = crowding + offset * is_seen.select((one / room - inverse).min(0.0), zero);
+            agreement += is_flockmate.select(velocity.dot(ahead) * load(simd, &row.inverse_speed), zero);
+            weights += weight;
+            near -= is_near.to_vector();
+            flockmates -= is_flockmate.to_vector();
+
+            let approach = -offset.dot(closing);
+            let rate = closing.dot(closing);
+            let touching = radius + load(simd, &members.radius);
+            let gap = (distance - touching) * (distance + touching);
+            let collides = approach.simd_gt(0.0) & (gap * rate).simd_lt(approach * approach);
+            let seconds = approach / rate;
+            let is_sooner = is_seen & collides & seconds.simd_lt(soonest);
+            soonest = is_sooner.select(seconds, soonest);
+            threats = is_sooner.select(u32x8::splat(simd, index as u32), threats);
         }
-        let total = |lanes: f64x4<S>| lanes.to_array().into_iter().sum::<f64>();
-        let [relative_velocity, centre, crowding] =
-            [relative_velocity, centre, crowding].map(|[x, y, z]| DVec3::new(total(x), total(y), total(z)));
-        let share = if total(weights) > 0.0 { total(weights).recip() } else { 0.0 };
-        let flockmates = total(flockmates);
-        Perception {
-            near: total(near) as u32,
-            flockmates: flockmates as u32,
-            relative_velocity: relative_velocity * share,
-            centre: centre * share,
-            crowding: perception.crowding + crowding,
-            agreement: total(agreement) / flockmates.max(1.0),
-            ..perception
+        let share = weights.simd_gt(0.0).select(one / weights, zero);
+        let mates: f32x8<S> = flockmates.to_float();
+        let agreement = (agreement / mates.max(1.0)).to_array();
+        let relative_velocity = (relative_velocity * share).store();
+        let centre = (centre * share).store();
+        let crowding = crowding.store();
+        for (perception, lane) in out.iter_mut().zip(0..boids.len()) {
+            perception.near = near.to_array()[lane] as u32;
+            perception.flockmates = flockmates.to_array()[lane] as u32;
+            perception.relative_velocity = relative_velocity.get(lane);
+            perception.centre = centre.get(lane);
+            perception.crowding += crowding.get(lane);
+            perception.agreement = agreement[lane].into();
+        }
+        for lane in set_lanes(!threats.simd_eq(u32::MAX)) {
+            let peer = (peers.whole)(found.list(lane)[threats.to_array()[lane] as usize]);
+            out[lane].threat = Some(self.threat(&boids[lane], peer));
         }
     }
 
-    /// Handles the rare cases for a peer in sight: a collision in `seconds`, the same position, or a wish to mate.
-    fn notice(&self, boid: &Boid, peer: &Peer, seconds: f64, perception: &mut Perception) {
+    /// Returns the threat of a peer that a boid is about to hit.
+    fn threat(&self, boid: &Boid, peer: Peer) -> Threat {
         let offset = peer.position - boid.position;
         let closing = peer.velocity - boid.velocity;
-        if seconds < perception.threat.map_or(IMMINENT, |threat| threat.seconds) {
-            let miss = Some(offset + closing * seconds).filter(|miss| miss.length_squared() > 1e-12);
-            let away = miss.map_or_else(|| self.tie_break(boid.id, peer.id).reject_from(closing), |miss| -miss);
-            perception.threat = Some(Threat { seconds, offset, away: away.normalize_or_zero() });
-        }
-        if offset.length() <= COINCIDENT {
+        let seconds = (-offset.dot(closing) / closing.length_squared()).max(0.0);
+        let miss = Some(offset + closing * seconds).filter(|miss| miss.length_squared() > 1e-12);
+        let away = miss.map_or_else(|| self.tie_break(boid.id, peer.id).reject_from(closing), |miss| -miss);
+        Threat { seconds, offset, away: away.normalize_or_zero() }
+    }
+
+    /// Handles the rare cases for a peer in sight: the same position, or a wish to mate.
+    fn notice(&self, boid: &Boid, peer: Peer, is_coincident: bool, perception: &mut Perception) {
+        if is_coincident {
             perception.crowding += self.tie_break(boid.id, peer.id);
         }
-        let is_nearest =
-            perception.nearest_mate.is_none_or(|best| offset.length() < best.position.distance(boid.position));
+        let distance = |other: Peer| other.position.distance(boid.position);
+        let is_nearest = perception.nearest_mate.is_none_or(|best| distance(peer) < distance(best));
         if peer.wants_mate && peer.species == boid.species && is_nearest {
-            perception.nearest_mate = Some(*peer);
+            perception.nearest_mate = Some(peer);
         }
     }
 }
 
+/// Raises each lane to its own power. A lane's result does not depend on the others.
 #[inline(always)]
-fn dot<S: Simd>(a: [f64x4<S>; 3], b: [f64x4<S>; 3]) -> f64x4<S> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+fn powers<S: Simd>(bases: f32x8<S>, powers: &Floats) -> f32x8<S> {
+    let mut values = bases.to_array();
+    for (value, &power) in values.iter_mut().zip(powers) {
+        *value = match power {
+            0.0 => 1.0,
+            2.0 => *value * *value,
+            3.0 => *value * *value * *value,
+            power => libm::powf(*value, power),
+        };
+    }
+    load(bases.simd, &values)
 }

@@ -3,9 +3,11 @@
 use super::avoid::{Avoidance, Environment};
 use super::boid::Boid;
 use super::perception::Perception;
-use glam::DVec3;
+use super::wide::{Triples, Wide3};
+use glam::{DVec3, Vec3};
 use throng_core::input::{Attr, Spec, attributes, choices};
 use throng_core::sim::Slider;
+use throng_core::spatial::lanes::*;
 
 attributes! {
     /// The rules are listed in order of priority.
@@ -97,23 +99,64 @@ impl Strengths {
     }
 }
 
-impl Allocation {
-    /// Returns the acceleration that each request is granted from `budget`.
-    pub fn grant(self, requests: Requests, budget: f64) -> Requests {
-        let mut left = budget;
-        let mut granted = requests;
-        for request in granted.iter_mut().filter(|request| **request != DVec3::ZERO) {
-            match self {
-                Self::Average => *request /= requests.iter().filter(|&&it| it != DVec3::ZERO).count() as f64,
-                // Magnitudes are counted, so two requests that cancel still use the budget up.
-                Self::Priority => {
-                    let length = request.length();
-                    *request *= if length > left { left / length } else { 1.0 };
-                    left = (left - length).max(0.0);
-                }
-            }
+/// The demands are the requests of up to eight boids, with what limits them.
+#[derive(Default)]
+pub(crate) struct Demands {
+    requests: [Triples; 7],
+    /// A boid that is passing an obstacle on this side takes no lesser request against it.
+    side: Triples,
+    budget: Floats,
+}
+
+impl Demands {
+    #[inline]
+    pub fn set(&mut self, lane: usize, requests: &Requests, side: DVec3, budget: f64) {
+        self.requests.iter_mut().zip(requests).for_each(|(lanes, &request)| lanes.set(lane, request));
+        self.side.set(lane, side);
+        self.budget[lane] = budget as f32;
+    }
+
+    pub fn requests(&self, lane: usize) -> Requests {
+        self.requests.each_ref().map(|request| request.get(lane))
+    }
+
+    /// Limits each request to its rule's share of the budget.
+    #[inline(always)]
+    pub fn limit<S: Simd>(&mut self, simd: S, strengths: Strengths) {
+        let side = self.side.load(simd);
+        for (rule, request) in self.requests.iter_mut().enumerate() {
+            let wanted = request.load(simd);
+            let most = load(simd, &self.budget) * strengths.0[rule] as f32;
+            let length = wanted.length();
+            let capped = (wanted * (most / length)).when(length.simd_gt(most), wanted);
+            *request = if rule > SCENERY { capped - side * capped.dot(side).min(0.0) } else { capped }.store();
         }
-        granted
+    }
+
+    /// Reduces each request to what it is granted from the budget, and returns their sum.
+    #[inline(always)]
+    pub fn grant<S: Simd>(&mut self, simd: S, allocation: Allocation) -> Triples {
+        let one = splat(simd, 1.0);
+        let mut lengths = [one; 7];
+        let mut count = splat(simd, 0.0);
+        for (length, request) in lengths.iter_mut().zip(&self.requests) {
+            *length = request.load(simd).length();
+            count = length.simd_gt(0.0).select(count + 1.0, count);
+        }
+        let mut left = load(simd, &self.budget);
+        let mut total = Wide3::splat(simd, Vec3::ZERO);
+        for (&length, request) in lengths.iter().zip(&mut self.requests) {
+            let share = match allocation {
+                Allocation::Average => one / count.max(1.0),
+                Allocation::Priority => length.simd_gt(left).select(left / length, one),
+            };
+            // Magnitudes are counted, so two requests that cancel still use the budget up.
+            left = (left - length).max(0.0);
+            let granted = request.load(simd) * share;
+            *request = granted.store();
+            total = total + granted;
+        }
+        total.store()
     }
 }
 
@@ -132,13 +175,16 @@ impl Routine {
 }
 
 impl Environment<'_> {
-    pub fn requests(
+    /// Enters what each rule of a boid asks for in a lane of `demands`.
+    #[inline]
+    pub fn demand(
         &self,
         boid: &Boid,
         perception: &Perception,
         avoidance: Option<&Avoidance>,
         routine: Routine,
-    ) -> Requests {
+        (demands, lane): (&mut Demands, usize),
+    ) {
         let species = self.plan.species_of(boid);
         let wanted = [
             perception.threat.map_or(DVec3::ZERO, |threat| threat.away * species.max_accel),
@@ -152,13 +198,16 @@ impl Environment<'_> {
         // Avoidance asks for just enough, so what ranks below it must not pull the other way.
         let side =
             boid.dodge.filter(|_| self.plan.allocation == Allocation::Priority).map_or(DVec3::ZERO, |dodge| dodge.side);
-        std::array::from_fn(|rule| {
-            let capped = wanted[rule].clamp_length_max(self.strengths.0[rule] * species.max_accel);
-            if rule > SCENERY { capped - side * capped.dot(side).min(0.0) } else { capped }
-        })
+        demands.set(lane, &wanted, side, species.max_accel);
     }
 
-    pub fn acceleration(&self, boid: &Boid, requests: Requests) -> DVec3 {
-        self.plan.allocation.grant(requests, self.plan.species_of(boid).max_accel).into_iter().sum()
+    /// Returns what the rules of the boid in the first lane may request, and what they are granted.
+    pub fn allocate_one(&self, mut demands: Demands) -> [Requests; 2] {
+        dispatch!(Level::new(), simd => {
+            demands.limit(simd, self.strengths);
+            let requested = demands.requests(0);
+            demands.grant(simd, self.plan.allocation);
+            [requested, demands.requests(0)]
+        })
     }
 }

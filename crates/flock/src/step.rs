@@ -2,23 +2,28 @@
 
 use super::avoid::{Avoidance, Environment, Ray};
 use super::boid::{Boid, gaussian};
-use super::grid::{Grid, RowCache};
+use super::grid::{Grid, Search};
 use super::interactions::Interaction;
 use super::life::Habitat;
 use super::mind::Intention;
-use super::perception::{Peer, Perception};
-use super::rules::Requests;
+use super::peer::{Peer, Peers};
+use super::perception::{Perceiver, Perception};
+use super::rules::Demands;
 use super::{Flock, Plan};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::Arc;
 use throng_core::sim::{Clock, Simulation};
+use throng_core::spatial::lanes::{LANES, Level, dispatch};
+use throng_core::spatial::prefetch_at;
 
 /// A unit of parallel work has this many boids.
-const CHUNK: usize = 256;
+const CHUNK: usize = 512;
 /// A grid cell is this many mean reaches wide.
-/// With a little to spare, nearly every boid needs only the rows next to its own.
-const CELL: f64 = 1.2;
+/// With a little to spare, most boids need only the rows next to its own.
+const CELL: f64 = 1.05;
+/// The mean reach is estimated from at most this many boids.
+const REACH_SAMPLES: usize = 1000;
 /// In one step, a boid's reach moves this share of the way to its best value.
 const REACH_ADAPTATION: f64 = 0.1;
 
@@ -46,16 +51,19 @@ struct PendingInteractions {
 }
 
 impl Habitat<'_> {
-    /// Returns the requests of a boid's rules and any avoidance, and updates what the boid remembers.
+    /// Enters a boid's requests in a lane of the demands, updates what the boid remembers, and returns any avoidance.
+    #[inline]
     pub fn decide(
         &self,
         boid: &mut Boid,
         perception: &Perception,
         rays: Option<&mut Vec<Ray>>,
-    ) -> (Requests, Option<Avoidance>) {
+        place: (&mut Demands, usize),
+    ) -> Option<Avoidance> {
         let avoidance = self.environment.avoid(boid, rays);
         let routine = self.think(boid, perception, avoidance.as_ref());
-        (self.environment.requests(boid, perception, avoidance.as_ref(), routine), avoidance)
+        self.environment.demand(boid, perception, avoidance.as_ref(), routine, place);
+        avoidance
     }
 }
 
@@ -90,33 +98,19 @@ impl Flock {
         let dt = plan.info.time_step;
         let environment = Environment::new(&plan, self.strengths, self.time());
         let later = Clock::seconds(self.steps + 1, dt);
-        // Two boids that are further apart than this cannot touch within the step.
-        let touching = plan.species.iter().map(|it| 2.2 * (it.radius + it.speeds[2] * dt)).fold(0.0, f64::max);
-        let mean_reach =
-            self.boids.iter().map(|boid| plan.reach_of(boid)).sum::<f64>() / self.boids.len().max(1) as f64;
+        let sample = self.boids.iter().step_by(self.boids.len().div_ceil(REACH_SAMPLES).max(1));
+        let mean_reach = sample.clone().map(|boid| plan.reach_of(boid)).sum::<f64>() / sample.len().max(1) as f64;
         // The cell size is quantised so that it seldom changes, and the last order stays nearly right.
-        let cell = libm::exp2((4.0 * libm::log2(CELL * mean_reach.max(touching))).round() / 4.0);
-        grid.rebuild(cell, self.boids.len(), |slot| Peer::of(&self.boids[slot], &plan));
+        let cell = libm::exp2((4.0 * libm::log2(CELL * mean_reach.max(plan.touching))).round() / 4.0);
+        grid.rebuild(cell, &self.boids, &plan);
+        let whole = |rank: u32| Peer::of(&self.boids[grid.slot(rank as usize)], &plan);
+        let peers = Peers { packed: &grid.packed, whole: &whole };
         next.truncate(self.boids.len());
         next.extend_from_slice(&self.boids[next.len()..]);
 
         let habitat = Habitat::new(self, &environment);
         let chunk = |(chunk, boids): (usize, &mut [Boid])| {
-            let mut row_cache = RowCache::default();
-            let mut found = Vec::new();
-            let mut pending = PendingInteractions::default();
-            for (boid, rank) in boids.iter_mut().zip(chunk * CHUNK..) {
-                *boid = self.boids[grid.slot(rank)];
-                grid.near(rank, plan.reach_of(boid).max(touching), &mut row_cache, &mut found);
-                let later_ones = found.iter().rev().take_while(|&&other| other as usize > rank);
-                let could_touch = |&&other: &&u32| {
-                    grid.peers[other as usize].position.distance_squared(boid.position) < touching * touching
-                };
-                pending.pairs.extend(later_ones.filter(could_touch).map(|&other| [rank as u32, other]));
-                let perception = plan.perceive(boid, plan.reach_of(boid), &grid.peers, &found);
-                self.move_one(boid, &perception, &habitat, later, rank as u32, &mut pending);
-            }
-            pending
+            self.advance_chunk(grid, peers, &habitat, later, chunk * CHUNK, boids)
         };
         let all: Vec<PendingInteractions> = next.par_chunks_mut(CHUNK).enumerate().with_max_len(1).map(chunk).collect();
 
@@ -136,36 +130,100 @@ impl Flock {
         self.workspace = workspace;
     }
 
-    fn move_one(
+    /// Writes the next states of the boids whose ranks begin at `first`.
+    fn advance_chunk(
         &self,
-        boid: &mut Boid,
-        perception: &Perception,
+        grid: &Grid,
+        peers: Peers,
         habitat: &Habitat,
         later: f64,
-        rank: u32,
+        first: usize,
+        boids: &mut [Boid],
+    ) -> PendingInteractions {
+        let plan = &*self.plan;
+        let level = Level::new();
+        let mut search = Search::default();
+        let mut pending = PendingInteractions::default();
+        let mut perceiver = Perceiver::default();
+        let mut rest = first..first + boids.len();
+        while !rest.is_empty() {
+            let ranks = grid.group(rest.clone());
+            let members = &mut boids[ranks.start - first..ranks.end - first];
+            let mut reaches = [0.0; LANES];
+            for ((boid, reach), rank) in members.iter_mut().zip(&mut reaches).zip(ranks.clone()) {
+                *boid = self.boids[grid.slot(rank)];
+                *reach = plan.reach_of(boid).max(plan.touching);
+            }
+            for rank in ranks.end..(ranks.end + LANES).min(rest.end) {
+                prefetch_at::<_, 4>(&self.boids, grid.slot(rank));
+            }
+            let meet = |lane: usize, other: u32| {
+                let rank = (ranks.start + lane) as u32;
+                if other > rank {
+                    pending.pairs.push([rank, other]);
+                }
+            };
+            let group = (&*members, &peers.packed[ranks.clone()]);
+            let reach_of = |boid: &Boid| plan.reach_of(boid);
+            dispatch!(level, simd => grid.search(simd, ranks.clone(), &reaches, &mut search));
+            dispatch!(level, simd => plan.perceive_group(simd, group, reach_of, peers, &search.found, meet, &mut perceiver));
+            self.move_group(members, &perceiver.perceptions, habitat, later, ranks.start as u32, &mut pending);
+            rest.start = ranks.end;
+        }
+        pending
+    }
+
+    /// Moves a group in several passes.
+    /// Each pass is a chain of dependent roots and divisions, so the processor overlaps the chains of several boids.
+    fn move_group(
+        &self,
+        boids: &mut [Boid],
+        perceptions: &[Perception; LANES],
+        habitat: &Habitat,
+        later: f64,
+        first_rank: u32,
         pending: &mut PendingInteractions,
     ) {
         let plan = &*self.plan;
         let environment = habitat.environment;
-        let dt = self.plan.info.time_step;
-        let species = plan.species_of(boid);
-        let (requests, _) = habitat.decide(boid, perception, None);
-        pending.interactions.extend(habitat.interaction(boid, perception).map(|interaction| (boid.id, interaction)));
-        plan.adapt_reach(boid, perception);
-        let leader = plan.leaders.iter().find(|leader| leader.id == boid.id && environment.time < leader.track.end());
-        let solved = self.solution.as_ref().and_then(|solution| solution.place(boid.id, self.steps + 1));
-        if let Some(place) = leader.map(|leader| leader.track.at(later).place).or(solved) {
-            boid.turn_to((place - boid.position) / dt, species, dt);
-            boid.position = place;
+        let dt = plan.info.time_step;
+        let level = Level::new();
+        let mut demands = Demands::default();
+        for ((boid, perception), lane) in boids.iter_mut().zip(perceptions).zip(0..LANES) {
+            habitat.decide(boid, perception, None, (&mut demands, lane));
+            pending
+                .interactions
+                .extend(habitat.interaction(boid, perception).map(|interaction| (boid.id, interaction)));
+            plan.adapt_reach(boid, perception);
+        }
+        let accelerations = dispatch!(level, simd => {
+            demands.limit(simd, self.strengths);
+            demands.grant(simd, plan.allocation)
+        });
+        // A leader, or a boid on a solved path, goes to a given place.
+        let mut places = [None; LANES];
+        let mut velocities = [DVec3::ZERO; LANES];
+        for (lane, boid) in boids.iter_mut().enumerate() {
+            let leader =
+                plan.leaders.iter().find(|leader| leader.id == boid.id && environment.time < leader.track.end());
+            let solved = self.solution.as_ref().and_then(|solution| solution.place(boid.id, self.steps + 1));
+            places[lane] = leader.map(|leader| leader.track.at(later).place).or(solved);
             boid.mind.intention = if leader.is_some() { Intention::Lead } else { boid.mind.intention };
-        } else {
-            let wander = self
-                .solution
-                .as_ref()
-                .and_then(|it| it.wander(boid, environment.time, species))
-                .unwrap_or_else(|| plan.wander(boid, self.steps));
-            boid.turn_to(boid.accelerated(species, environment.acceleration(boid, requests) + wander, dt), species, dt);
-            if environment.travel(boid, dt) {
+            velocities[lane] = match places[lane] {
+                Some(place) => (place - boid.position) / dt,
+                None => {
+                    let species = plan.species_of(boid);
+                    let solved = self.solution.as_ref().and_then(|it| it.wander(boid, environment.time, species));
+                    let wander = solved.unwrap_or_else(|| plan.wander(boid, self.steps));
+                    boid.accelerated(species, accelerations.get(lane) + wander, dt)
+                }
+            };
+        }
+        dispatch!(level, simd => plan.turn_group(simd, boids, &velocities));
+        for ((boid, place), rank) in boids.iter_mut().zip(places).zip(first_rank..) {
+            if let Some(place) = place {
+                boid.position = place;
+            } else if environment.travel(boid, dt) {
                 pending.scraped.push(rank);
             }
         }

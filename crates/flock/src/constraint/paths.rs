@@ -7,8 +7,8 @@ use super::{Target, shape};
 use crate::avoid::Environment;
 use crate::boid::Boid;
 use crate::obstacle::{Obstacle, solids_at};
-use crate::perception::Peer;
-use crate::rules::Routine;
+use crate::peer::Peer;
+use crate::rules::{Demands, Routine};
 use crate::track::Pose;
 use crate::{Flock, Plan};
 use glam::DVec3;
@@ -59,10 +59,12 @@ impl<'a> PathStep<'a> {
         let id = boid.id;
         let range = plan.species_of(&boid).range;
         let near = self.peers.iter().filter(|it| it.id != id && it.position.distance_squared(at) < range * range);
-        let perception = plan.perceive(&boid, range, &self.peers, &near.map(|it| it.id).collect::<Vec<_>>());
+        let perception = plan.perceive(&boid, range, &near.copied().collect::<Vec<_>>());
         let avoidance = self.environment.avoid(&mut boid, None);
-        self.environment
-            .acceleration(&boid, self.environment.requests(&boid, &perception, avoidance.as_ref(), Routine::MINDLESS))
+        let mut demands = Demands::default();
+        self.environment.demand(&boid, &perception, avoidance.as_ref(), Routine::MINDLESS, (&mut demands, 0));
+        let [_, granted] = self.environment.allocate_one(demands);
+        granted.into_iter().sum()
     }
 
     /// Returns the depth by which a boid is too near to each other boid or solid, as a fraction of its radius.

@@ -1,16 +1,17 @@
 use super::*;
 use crate::avoid::Environment;
-use crate::grid::{Grid, RowCache};
-use crate::perception::Peer;
+use crate::grid::{Grid, Search};
+use crate::peer::Peer;
+use crate::rules::Demands;
 use glam::{DMat3, DQuat, Vec3Swizzles};
+use throng_core::spatial::lanes::{LANES, Level, dispatch};
 
 #[test]
 fn the_budget_counts_magnitudes_in_order_of_priority() {
     let total = |allocation: Allocation, first: [DVec3; 3]| {
-        allocation
-            .grant(std::array::from_fn(|rule| first.get(rule).copied().unwrap_or_default()), 10.0)
-            .into_iter()
-            .sum::<DVec3>()
+        let mut demands = Demands::default();
+        demands.set(3, &std::array::from_fn(|rule| first.get(rule).copied().unwrap_or_default()), DVec3::ZERO, 10.0);
+        dispatch!(Level::new(), simd => demands.grant(simd, allocation)).get(3)
     };
     let x = DVec3::X;
     let y = DVec3::Y;
@@ -26,8 +27,8 @@ fn near_neighbours_count_more_and_those_behind_not_at_all() {
         let others = "<Boid y='1' vx='10'/><Boid y='-2' vx='10'/><Boid x='-2' vx='10'/><Boid x='9' vx='10'/>";
         let flock = flock(&format!("<Species name='a' power='{power}'/><Boid vx='10'/>{others}"));
         let peers: Vec<_> = flock.boids[1..].iter().map(|it| Peer::of(it, &flock.plan)).collect();
-        let perception = flock.plan.perceive(flock.boid(0), 8.0, &peers, &[0, 1, 2, 3]);
-        assert!(perception.centre.abs_diff_eq(DVec3::Y * left, 1e-12) && perception.flockmates == 2);
+        let perception = flock.plan.perceive(flock.boid(0), 8.0, &peers);
+        assert!(perception.centre.abs_diff_eq(DVec3::Y * left, 1e-6) && perception.flockmates == 2);
     }
 }
 
@@ -36,14 +37,26 @@ fn the_grid_finds_what_a_search_of_all_finds() {
     let flock = flock("<Boids count='300' spacing='2'/><Boids count='20' x='-90000' y='7'/>");
     for (cell, reach) in [(4.0, 4.0), (1.5, 5.0), (30.0, 2.5)] {
         let mut grid = Grid::default();
-        let mut row_cache = RowCache::default();
-        let mut found = Vec::new();
-        grid.rebuild(cell, flock.boids.len(), |slot| Peer::of(&flock.boids[slot], &flock.plan));
-        for (rank, own) in grid.peers.iter().enumerate() {
-            grid.near(rank, reach, &mut row_cache, &mut found);
-            let near =
-                (0..).zip(&grid.peers).filter(|(_, it)| it.id != own.id && it.position.distance(own.position) <= reach);
-            assert_eq!(found, near.map(|(rank, _)| rank).collect::<Vec<u32>>());
+        let mut search = Search::default();
+        let count = flock.boids.len();
+        grid.rebuild(cell, &flock.boids, &flock.plan);
+        let at = |rank: usize| flock.boids[grid.slot(rank)].position;
+        let mut ranks = 0..0;
+        while ranks.end < count {
+            ranks = grid.group(ranks.end..count);
+            let reaches: [f64; LANES] =
+                std::array::from_fn(|lane| reach * (1.0 - 0.1 * ((lane + ranks.start) % 5) as f64));
+            dispatch!(Level::new(), simd => grid.search(simd, ranks.clone(), &reaches, &mut search));
+            for (lane, rank) in ranks.clone().enumerate() {
+                let found = search.found.list(lane);
+                let excess = |&other: &u32| at(other as usize).distance(at(rank)) - reaches[lane];
+                let near = (0..count as u32).filter(|other| *other as usize != rank && excess(other) <= 0.0);
+                assert!(
+                    found.iter().copied().filter(|other| excess(other) <= 0.0).eq(near),
+                    "{rank} in cells of {cell}"
+                );
+                assert!(found.iter().all(|other| excess(other) < 1e-3));
+            }
         }
     }
 }
@@ -83,15 +96,10 @@ fn a_wall_alongside_needs_no_avoiding() {
 #[test]
 fn a_level_turn_banks_inward() {
     let mut flock = flock("<Boid vx='10'/>");
-    let plan = &flock.plan;
-    let boid = &mut flock.boids[0];
-    (1..300).for_each(|step| {
-        boid.turn_to(
-            DQuat::from_rotation_z(0.5 * f64::from(step) / 60.0) * DVec3::X * 10.0,
-            &plan.species[0],
-            1.0 / 60.0,
-        )
-    });
+    for step in 1..300 {
+        let velocities = [DQuat::from_rotation_z(0.5 * f64::from(step) / 60.0) * DVec3::X * 10.0; LANES];
+        dispatch!(Level::new(), simd => flock.plan.turn_group(simd, &mut flock.boids, &velocities));
+    }
     let [_, pitch, roll] = flock.frame().agents[0].flight.unwrap().attitude().map(f32::to_degrees);
     assert!((roll + 27.0).abs() < 0.5 && pitch.abs() < 1e-3, "{roll}");
 }
