@@ -58,6 +58,8 @@ fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_cli
 
     user.click("Edit scene");
     user.click("Select");
+    // The inspector has narrowed the view since the room was framed.
+    user.press(Key::Home);
     user.tap([1.0, 7.0]);
     user.tap([12.0, 7.0]);
     user.fill("Width", "2");
@@ -66,7 +68,8 @@ fn a_newcomer_draws_a_room_studies_it_widens_its_door_saves_it_and_exports_a_cli
     user.type_line(&scene.display().to_string());
     assert!(!user.app().state.has_unsaved_edits() && std::fs::read_to_string(&scene).unwrap() == user.text());
     user.play_to_the_end();
-    assert!(user.session().clock.time < 0.8 * narrow && crossings(&mut user) == 50);
+    assert!(user.session().clock.time < 0.8 * narrow, "{}", user.text());
+    assert_eq!(crossings(&mut user), 50, "{}", user.text());
 
     user.click("Export…");
     user.write(&clip.display().to_string());
