@@ -8,9 +8,10 @@ use throng_core::frame::AgentId;
 use throng_core::input::{Diagnostic, Document, Files, Report, Severity, Source, Splices};
 use throng_core::sim::Focus;
 use throng_core::testing::{MENGE_FOLDER, in_memory};
+use throng_engine::measure::Playback;
 use throng_engine::project::{Opened, Project, Registry, Request};
-use throng_formats::{Drawing, Tracks, TrajectoryReader};
-use throng_formats::{Hints, Purpose, Quantity, Vehicles, read_wkt};
+use throng_formats::{Building, Drawing, Selection, TracksByFrame, TrajectoryReader};
+use throng_formats::{Hints, Quantity, Vehicles, read_wkt};
 
 /// Runs the target of this name.
 pub fn feed(target: &str, bytes: &[u8]) {
@@ -20,8 +21,10 @@ pub fn feed(target: &str, bytes: &[u8]) {
         "mesh" => project_with("floor.nav", bytes, Request::default()),
         "field" => project_with("field.txt", bytes, Request::default()),
         "formation" => project_with("shape.txt", bytes, Request::default()),
-        "table" | "scb" => trajectories(bytes),
+        "table" | "scb" | "sqlite" => trajectories(bytes),
         "dxf" | "wkt" => drawing(bytes),
+        "ifc" => building(bytes),
+        "smoke" => smoke(bytes),
         "vehicles" => vehicles(bytes),
         "arguments" => arguments(&String::from_utf8_lossy(bytes)),
         "editing" => editing(bytes),
@@ -69,9 +72,13 @@ fn trajectories(bytes: &[u8]) {
     let told = Hints { frames_per_second: Some(25.0), metres_per_unit: Quantity::Length.size_of("m"), columns };
     on_disk(bytes, |path| {
         for hints in [Hints::default(), Hints { columns: None, ..told.clone() }, told] {
-            let tracks = checked(|report| Tracks::open(&Files::Disk, path, None, &hints, Purpose::Measure, report));
-            for track in tracks.iter().flat_map(|it| &it.tracks) {
-                assert!(track.iter().all(|(_, place)| place.is_finite()) && track.is_sorted_by(|a, b| a.0 < b.0));
+            if let Some(tracks) = checked(|report| TracksByFrame::open(&Files::Disk, path, &hints, report)) {
+                let samples: Vec<_> = tracks.frames().flat_map(|frame| frame.expect("it was read before")).collect();
+                assert!(samples.is_sorted_by(|a, b| (a.frame, a.person) < (b.frame, b.person)));
+                assert!(samples.iter().flat_map(|sample| sample.position).all(f64::is_finite));
+                assert!(
+                    Playback::new(&tracks, 10.0, &[]).is_ok_and(|playback| playback.people() == tracks.info.ids.len())
+                );
             }
             if let Some(frame_reader) = checked(|report| TrajectoryReader::open(&Files::Disk, path, &hints, report)) {
                 frame_reader.extent.frames.into_iter().flatten().for_each(|frame| _ = frame_reader.read(frame));
@@ -87,6 +94,32 @@ fn drawing(bytes: &[u8]) {
             assert!(figure.corners.len() > 1 && figure.corners.iter().all(|corner| corner.is_finite()));
         }
     });
+}
+
+fn building(bytes: &[u8]) {
+    let files = in_memory(&[("model.ifc", bytes)]);
+    let building = checked(|report| Building::open(&files, "model.ifc".as_ref(), &Selection::default(), None, report));
+    assert!(building.is_none_or(|building| !building.bounds().size().is_nan()));
+}
+
+/// The bytes are a Smokeview file, and then after a NUL the slice file `one.sf`.
+fn smoke(bytes: &[u8]) {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
+    const SCENE: &str = "<Project><Experiment><AgentProfile name='all'/><AgentGroup><ProfileSelector type='const' name='all'/>
+        <StateSelector type='const' name='A'/><Generator type='explicit'><Agent p_x='1' p_y='1'/></Generator></AgentGroup>
+        <Smoke file_name='run.smv'/></Experiment><BFSM><State name='A'><VelComponent type='const_dir' x='0' y='1'/></State></BFSM></Project>";
+    let mut parts = bytes.splitn(2, |&byte| byte == 0);
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    for (name, bytes) in [("scene.xml", Some(SCENE.as_bytes())), ("run.smv", parts.next()), ("one.sf", parts.next())] {
+        std::fs::write(folder.path().join(name), bytes.unwrap_or_default()).expect("it has room");
+    }
+    let request = Request { file: Some(folder.path().join("scene.xml")), ..Request::default() };
+    let Opened { project, diagnostics } = REGISTRY.open(&request);
+    check_refusal(project.is_none(), &diagnostics);
+    if let Some(Project { mut simulation, .. }) = project {
+        (0..12).for_each(|_| simulation.step());
+        assert!(simulation.frame().agents.iter().all(|agent| agent.position.is_finite()));
+    }
 }
 
 fn vehicles(bytes: &[u8]) {

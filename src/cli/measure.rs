@@ -14,7 +14,7 @@ use throng_core::sim::Simulation;
 use throng_engine::measure::{Coverage, MeasurementResults, Overlap, Playback, has_elevations, ignore_heights};
 use throng_engine::project::{Project, Registry, Request};
 use throng_formats::record::commit_all;
-use throng_formats::{Heights, LayerPart, Purpose, Tracks, read_wkt};
+use throng_formats::{Heights, LayerPart, TrackInfo, TracksByFrame, read_wkt};
 
 /// A file is not of an upper or a lower floor if more than this share of its positions lies beside that floor.
 const MOST_BESIDE_FLOOR: f64 = 0.1;
@@ -103,27 +103,26 @@ impl Measure {
         let files = Files::Disk.logged();
         let walkable = self.walkable.as_deref().map(|path| read_walkable(&files, path)).transpose()?;
         let hints = self.hints.hints();
-        let mut tracks =
-            with_report(|report| Tracks::open(&files, &self.trajectories, None, &hints, Purpose::Measure, report))?;
+        let by_frame = with_report(|report| TracksByFrame::open(&files, &self.trajectories, &hints, report))?;
+        let tracks = &by_frame.info;
         let log = files.log();
         let of_scene = project.iter().flat_map(Project::files_on_disk);
         check_inputs_are_kept(log.iter().map(|(_, path)| path.as_path()).chain(of_scene), self.tables.paths())?;
         let scene = project.map(|project| project.simulation);
-        if let Some(scene) = scene.as_ref().filter(|_| tracks.has_states && !tracks.has_status) {
-            tracks.finish_in_states(|state| scene.info().states.get(state).is_some_and(|state| state.is_final));
-        }
-        let playback =
-            self.playback(&tracks, walkable.as_ref().or(tracks.walkable.as_ref().filter(|_| scene.is_none())))?;
+        let states = scene.iter().flat_map(|scene| &scene.info().states);
+        let final_states: Vec<bool> = states.map(|state| state.is_final).collect();
+        let own_walkable = walkable.as_ref().or(tracks.walkable.as_ref().filter(|_| scene.is_none()));
+        let playback = self.playback(&by_frame, &final_states, own_walkable)?;
 
         let mut detectors = scene.as_ref().map_or_else(|| self.own_detectors(), |scene| scene.info().detectors.clone());
-        if let Some(walkable) = walkable.as_ref().or(tracks.walkable.as_ref().filter(|_| scene.is_none())) {
+        if let Some(walkable) = own_walkable {
             detectors.divide_lines(walkable);
         }
         let left_out = match &scene {
-            Some(scene) => self.fit_to_floors(&tracks, &playback, &**scene, &mut detectors)?,
+            Some(scene) => self.fit_to_floors(&playback, &**scene, &mut detectors)?,
             None => Vec::new(),
         };
-        self.check_heights(&tracks, &detectors)?;
+        self.check_heights(&playback, &detectors)?;
         let window = self.window(&playback, &detectors)?;
         let lines = detectors.lines.iter_mut().map(|it| (&mut it.window, self.frames.is_some()));
         for (own, applies) in lines.chain(detectors.areas.iter_mut().map(|it| (&mut it.window, true))) {
@@ -134,31 +133,33 @@ impl Measure {
             let known = walkable.clone().or_else(|| scene.as_ref().map(|scene| scene.walkable(layer)));
             known.or_else(|| tracks.walkable.clone()).unwrap_or_else(|| {
                 remark("warning: without --walkable, Voronoi cells ignore walls and end 1 m outside the trajectories");
-                let Bounds { min, max } = playback.bounds().union(self.area.unwrap_or_default()).grown(1.0);
+                let Bounds { min, max } = playback.bounds.union(self.area.unwrap_or_default()).grown(1.0);
                 Region { pieces: vec![vec![Shape::aligned_box(min, max).outline()]] }
             })
         };
         let mut survey = playback.survey(&detectors, floor);
         let mut tables = self.tables.start(&survey.trace.columns, tracks.ids.clone())?;
-        playback.play(&mut survey).try_for_each(|notes| tables.write(&notes))?;
+        for notes in playback.play(&mut survey) {
+            tables.write(&notes.map_err(|why| self.unreadable(why))?)?;
+        }
         let written = commit_all(tables.close())?;
         let findings = survey.findings();
         let lines = findings.lines.iter().filter(|(_, line)| line.crossings == 0).map(|(name, _)| ("line", name));
         for (kind, name) in
             lines.chain(findings.areas.iter().filter(|(_, it)| it.visitors == 0).map(|(name, _)| ("area", name)))
         {
-            let Bounds { min, max } = playback.bounds();
+            let Bounds { min, max } = playback.bounds;
             let name = format!("{kind} {name}");
             let extent = format!("({:.2}, {:.2}) to ({:.2}, {:.2}) m", min.x, min.y, max.x, max.y);
             remark(&format!("warning: the {} has met nobody; the trajectories span {extent}", name.trim_end()));
         }
 
-        let people = tracks.tracks.len();
-        let [first, last] = window.unwrap_or(playback.frames());
+        let people = playback.people();
+        let [first, last] = window.unwrap_or(playback.frames);
         let rate = tracks.frames_per_second;
         if self.json {
             let mut head = json!({"people": people, "frames": [first, last], "fps": rate});
-            if let Some(floor) = self.floor_name(&tracks) {
+            if let Some(floor) = self.floor_name(tracks) {
                 head["floor"] = floor.into();
                 head["changed_floor"] = tracks.layer.as_ref().map(|_| playback.changers.len()).into();
                 head["not_measured"] = left_out.into();
@@ -167,23 +168,27 @@ impl Measure {
         }
         let rate = rounded(rate.unwrap_or_default(), 1e6);
         let title = format!("{people} people; frames {first} to {last}, at {rate} a second.\n");
-        let notes = self.note_on_ending(&tracks, &playback) + &self.note_on_floor(&tracks, &playback, &left_out);
+        let notes = self.note_on_ending(&playback) + &self.note_on_floor(&playback, &left_out);
         print(&(title + &findings.text() + &notes + &wrote(&written)))
     }
 
+    fn unreadable(&self, why: std::io::Error) -> String {
+        format!("cannot read {}: {why}", self.trajectories.display())
+    }
+
     /// The one floor that the file is of, by its own word or the user's.
-    fn floor_name<'a>(&'a self, tracks: &'a Tracks) -> Option<&'a str> {
+    fn floor_name<'a>(&'a self, tracks: &'a TrackInfo) -> Option<&'a str> {
         tracks.layer.as_ref().map(|part| part.name.as_str()).or(self.floor.as_deref())
     }
 
     /// Keeps each of the scene's lines and areas to its own floor. Returns the names of those that the file cannot measure.
     fn fit_to_floors(
         &self,
-        tracks: &Tracks,
         playback: &Playback,
         scene: &dyn Simulation,
         detectors: &mut Detectors,
     ) -> Result<Vec<String>, String> {
+        let tracks = playback.info();
         let info = scene.info();
         let file = self.trajectories.display();
         let floors = info.storeys.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
@@ -204,7 +209,8 @@ impl Measure {
                 let coverage = Coverage::named(name, info)
                     .ok_or_else(|| format!("there is no floor {name:?}; there are: {floors}"))?;
                 let layer = info.layers.iter().position(|own| own == name).filter(|&layer| layer > 0);
-                let beside = layer.and_then(|layer| playback.outside(&scene.walkable(layer as u8)));
+                let beside = layer.map_or(Ok(None), |layer| playback.outside(&scene.walkable(layer as u8)));
+                let beside = beside.map_err(|why| self.unreadable(why))?;
                 if let Some((share, _)) = beside.filter(|&(share, _)| share > MOST_BESIDE_FLOOR) {
                     return Err(format!(
                         "{:.0}% of the positions in {file} lie beside the floor {name:?}, so it is not of that --floor alone",
@@ -213,7 +219,9 @@ impl Measure {
                 }
                 coverage
             }
-            (None, None) if has_elevations(tracks, info) => return Ok(Vec::new()),
+            (None, None) if has_elevations(playback, info).map_err(|why| self.unreadable(why))? => {
+                return Ok(Vec::new());
+            }
             (None, None) if info.storeys.len() > 1 && !detectors.is_empty() => {
                 let cause =
                     if tracks.heights == Heights::Absent { "it holds no heights" } else { "its z is no elevation" };
@@ -236,12 +244,13 @@ impl Measure {
     }
 
     /// Refuses a line or an area that would add storeys together, and a height for a file that has none.
-    fn check_heights(&self, tracks: &Tracks, detectors: &Detectors) -> Result<(), String> {
+    fn check_heights(&self, playback: &Playback, detectors: &Detectors) -> Result<(), String> {
         let file = self.trajectories.display();
-        if self.height.is_some() && tracks.heights == Heights::Absent {
+        if self.height.is_some() && playback.info().heights == Heights::Absent {
             return Err(format!("{file} holds no heights; give no --height"));
         }
-        let Some(Overlap { place, heights: [low, high] }) = Overlap::find(tracks, detectors) else { return Ok(()) };
+        let overlap = Overlap::find(playback, detectors).map_err(|why| self.unreadable(why))?;
+        let Some(Overlap { place, heights: [low, high] }) = overlap else { return Ok(()) };
         let advice = match self.scene {
             None => "add --height with the z of the floor that you mean, or use the lines and areas of a --scene",
             Some(_) => "measure one floor at a time, with --height and --line or --area in place of --scene",
@@ -253,8 +262,8 @@ impl Measure {
     }
 
     /// Says what a file of one floor leaves out.
-    fn note_on_floor(&self, tracks: &Tracks, playback: &Playback, left_out: &[String]) -> String {
-        let Some(floor) = self.floor_name(tracks) else { return String::new() };
+    fn note_on_floor(&self, playback: &Playback, left_out: &[String]) -> String {
+        let Some(floor) = self.floor_name(playback.info()) else { return String::new() };
         let mut note = format!("The file holds only the floor {floor:?}.\n");
         if !playback.changers.is_empty() {
             note += &format!(
@@ -270,9 +279,10 @@ impl Measure {
     }
 
     /// Says who is left out of the travel times because the file does not tell whether they had finished.
-    fn note_on_ending(&self, tracks: &Tracks, playback: &Playback) -> String {
+    fn note_on_ending(&self, playback: &Playback) -> String {
+        let tracks = playback.info();
         let can_use_states = tracks.has_states && self.scene.is_none();
-        match tracks.last_frame.filter(|_| !tracks.has_status).map_or(0, |last| playback.underway_in(last)) {
+        match if tracks.has_status { 0 } else { playback.underway_at_end } {
             0 => String::new(),
             count => format!(
                 "Still there in the last frame, and so not counted as finished: {count}.{}\n",
@@ -282,10 +292,16 @@ impl Measure {
     }
 
     /// `walkable` is the area that the user or the file has given.
-    fn playback(&self, tracks: &Tracks, walkable: Option<&Region>) -> Result<Playback, String> {
-        let rate = tracks.frames_per_second.ok_or("the frame rate is not known")?;
-        let playback = Playback::new(tracks, tracks.metres_per_unit, rate);
-        if let Some((share, first)) = walkable.and_then(|walkable| playback.outside(walkable)) {
+    fn playback<'a>(
+        &self,
+        tracks: &'a TracksByFrame,
+        final_states: &'a [bool],
+        walkable: Option<&Region>,
+    ) -> Result<Playback<'a>, String> {
+        let rate = tracks.info.frames_per_second.ok_or("the frame rate is not known")?;
+        let playback = Playback::new(tracks, rate, final_states).map_err(|why| self.unreadable(why))?;
+        let outside = walkable.map_or(Ok(None), |walkable| playback.outside(walkable));
+        if let Some((share, first)) = outside.map_err(|why| self.unreadable(why))? {
             let area = self.walkable.as_ref().unwrap_or(&self.trajectories).display();
             remark(&format!(
                 "warning: {:.1}% of the positions lie outside the walkable area in {area}, the first at ({:.2}, {:.2}) m; \
@@ -322,12 +338,12 @@ impl Measure {
 
     /// The frames that were asked for, or else those of steady flow at `--line`.
     fn window(&self, playback: &Playback, detectors: &Detectors) -> Result<Option<[i64; 2]>, String> {
-        let [first, last] = playback.frames();
+        let [first, last] = playback.frames;
         match self.frames {
             Some([from, to]) if from > last || to < first => Err(format!("the file has only frames {first} to {last}")),
             Some([from, to]) => Ok(Some([from.max(first), to.min(last)])),
             None if self.line.is_none() => Ok(None),
-            None => Ok(playback.steady_frames(detectors)),
+            None => playback.steady_frames(detectors).map_err(|why| self.unreadable(why)),
         }
     }
 

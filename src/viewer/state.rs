@@ -160,7 +160,7 @@ impl ViewerState {
             Command::Tool(Tool::Obstacle) => !info.is_recording && info.is_crowd(),
             Command::Drawer(Drawer::Plots) => {
                 session.runs.iter().any(|run| run.snapshot.measured.is_some())
-                    || info.simulation_kind == SimulationKind::Road
+                    || (info.simulation_kind == SimulationKind::Road && !info.is_recording)
             }
             Command::Overlaid | Command::StopComparing => session.runs.len() > 1,
             Command::Storey(_) if self.editing => true,

@@ -11,8 +11,11 @@ fn an_independent_reader_finds_the_csv_s_paths_in_the_gltf() {
     desk.write("pair.xml", PAIR);
     assert_eq!(desk.json("run pair.xml -d 2 -o a.csv -o a.glb -o a.gltf")["agents"], 2);
     let table = desk.text("a.csv");
-    assert!(table.starts_with("frame,time,id,x,y,z,vx,vy,vz,facing,state,class,qw,qx,qy,qz,heading,pitch,roll\n"));
-    let last: Vec<f32> = table.lines().nth_back(1).unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();
+    assert!(table.starts_with(
+        "frame,time,id,x,y,z,vx,vy,vz,facing,state,class,qw,qx,qy,qz,heading,pitch,roll,figure,length,width\n"
+    ));
+    let last: Vec<f32> =
+        table.lines().nth_back(1).unwrap().split(',').take(19).map(|cell| cell.parse().unwrap()).collect();
     let is_near = |values: &[f32], columns: &[usize]| {
         values.iter().zip(columns).all(|(value, &column)| (value - last[column]).abs() < 1e-3)
     };

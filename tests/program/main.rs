@@ -20,6 +20,7 @@ mod mobility;
 mod parties;
 #[cfg(unix)]
 mod plugin;
+mod replay;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod shot;
 mod smoke;

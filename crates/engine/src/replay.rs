@@ -5,18 +5,18 @@ use glam::{DVec3, Vec2};
 use std::sync::Arc;
 use throng_core::draw::building::{Building, Floor, Wall, WallShape};
 use throng_core::draw::{Canvas, Inspection, Overlay};
-use throng_core::frame::{AgentFrame, AgentId, Frame, Section, StateInfo};
+use throng_core::frame::{AgentFrame, AgentId, Figure, Flight, Frame, Section, StateInfo};
 use throng_core::geom::{Bounds, Region, Segment, Shape};
 use throng_core::input::{Diagnostic, Severity};
 use throng_core::sim::{
     AgentCounts, Capabilities, Clock, Drawable, Ending, Fingerprint, Focus, Inspectable, Scenery, Seekable, Simulation,
-    SimulationInfo,
+    SimulationInfo, SimulationKind,
 };
 use throng_formats::{Drawing, Heights, Sample, TrajectoryReader};
 
 /// A velocity is measured from this many seconds before to as many after, which evens out the sway of a head.
 const SMOOTHING: f64 = 0.2;
-/// Files give no body sizes, so everyone has this radius in metres.
+/// Files give no sizes of people, so everyone has this radius in metres.
 const RADIUS: f32 = 0.2;
 const MOST_STATES: usize = 256;
 
@@ -65,9 +65,9 @@ impl Surroundings {
                 }
             }
             Self::Scene(scene) => {
-                let SimulationInfo { states, bounds, walls, detectors, layers, heights, storeys, .. } =
+                let SimulationInfo { states, bounds, walls, detectors, layers, heights, storeys, species, .. } =
                     SimulationInfo::clone(scene.info());
-                SimulationInfo { states, bounds, walls, detectors, layers, heights, storeys, ..own }
+                SimulationInfo { states, bounds, walls, detectors, layers, heights, storeys, species, ..own }
             }
         }
     }
@@ -86,6 +86,14 @@ impl Replay {
         let is_usable = (0.0..1e6).contains(&(first as f64 / frames_per_second));
         let origin = if is_usable { first % extent.stride } else { first };
         let steps = [first, last].map(|frame| ((frame - origin) / extent.stride) as u64);
+        info.simulation_kind = match frame_reader.bodies.first() {
+            None => SimulationKind::Crowd,
+            Some((_, body)) if body.figure == Figure::Car => SimulationKind::Road,
+            Some(_) => SimulationKind::Flock,
+        };
+        if info.simulation_kind == SimulationKind::Road && info.states.is_empty() {
+            info.states = throng_traffic::STATES.map(|name| StateInfo { name: name.into(), is_final: false }).into();
+        }
         let is_elevation = match frame_reader.heights {
             Heights::Elevation => true,
             Heights::Absent | Heights::Body => false,
@@ -116,7 +124,10 @@ impl Replay {
         }
         info.duration = Clock::seconds(steps[1], info.time_step);
         info.bounds = info.bounds.union(Bounds { min: extent.bounds.min * unit, max: extent.bounds.max * unit });
-        info.coloured_by_speed = extent.states < 2;
+        info.coloured_by_speed = match info.simulation_kind {
+            SimulationKind::Crowd => extent.states < 2,
+            kind => kind == SimulationKind::Road,
+        };
         let unnamed = |state| StateInfo { name: format!("State {state}"), is_final: false };
         info.states.truncate(extent.states);
         info.states.extend((info.states.len()..extent.states.min(MOST_STATES)).map(unnamed));
@@ -138,6 +149,12 @@ impl Replay {
         let mut replay = Self { show: Arc::new(show), frame: Arc::default(), problems: Vec::new() };
         replay.seek(replay.show.steps[0]);
         replay
+    }
+
+    /// Returns the height of the plain floor that is drawn under a recording with no scene.
+    fn floor_height(&self) -> f64 {
+        let lowest = self.info().heights[0];
+        if self.info().simulation_kind == SimulationKind::Flock { (lowest - 1.0).min(0.0) } else { lowest }
     }
 
     fn read(&mut self, step: i64) -> Vec<Sample> {
@@ -208,22 +225,17 @@ impl Drawable for Replay {
             Surroundings::Walls(drawing) => drawing,
         };
         let bounds = self.info().bounds;
-        let height = self.info().heights[0];
+        let height = self.floor_height();
         let wall = |figure: &throng_formats::Figure| {
             let corners = figure.corners.iter().skip(figure.is_solid.into());
             let shape = if figure.is_solid { WallShape::Solid } else { WallShape::Open };
             Wall { feet: corners.map(|corner| corner.extend(height)).collect(), shape }
         };
-        let margin = bounds.grown(1.0);
+        let margin = bounds.grown(if self.info().is_crowd() { 1.0 } else { 3.0 });
         let outline = throng_core::geom::Shape::aligned_box(margin.min, margin.max).outline();
-        let floor = self.info().is_crowd().then(|| Floor {
-            outline: outline.clone(),
-            holes: Vec::new(),
-            height,
-            is_enclosed: false,
-        });
+        let floor = Floor { outline: outline.clone(), holes: Vec::new(), height, is_enclosed: false };
         let building = Building {
-            floors: floor.into_iter().collect(),
+            floors: vec![floor],
             walls: drawing.figures.iter().map(wall).collect(),
             visited: outline.iter().map(|corner| corner.extend(height)).collect(),
             ..Building::default()
@@ -248,10 +260,17 @@ impl Inspectable for Replay {
         section.add("Speed", format!("{speed:.2} m/s"), "From the positions about 0.2 s before and after");
         let mut canvas = Canvas::without_depth(at);
         canvas.color(Overlay::Velocity.color()).line_width(2.5).arrow(at, at + agent.velocity());
+        let activity = match agent.flight.map(|flight| flight.figure) {
+            _ if speed < 0.2 => "Waiting",
+            None => "Walking",
+            Some(Figure::Bird) => "Flying",
+            Some(Figure::Fish) => "Swimming",
+            Some(Figure::Car) => "Driving",
+        };
         Some(Inspection {
             id,
             state: agent.state,
-            summary: format!("{}. A recording does not say why.", if speed < 0.2 { "Waiting" } else { "Walking" }),
+            summary: format!("{}. A recording does not say why.", activity),
             sections: vec![section],
             exits: Vec::new(),
             overlays: vec![(Overlay::Velocity, Arc::new(canvas.finish()))],
@@ -296,8 +315,32 @@ impl Seekable for Replay {
             let facing = sample.look.facing().unwrap_or(turned.normalize_or(Vec2::X));
             let state = sample.look.state.into();
             let class = sample.look.class.into();
-            let semi_axes = Vec2::splat(RADIUS);
-            AgentFrame { id, position, velocity, facing, semi_axes, state, class, ..AgentFrame::default() }
+            let body = self.show.recording.as_ref().and_then(|recording| recording.frame_reader.body(sample.person));
+            let semi_axes = body.map_or(Vec2::splat(RADIUS), |body| body.size / 2.0);
+            let [pitch, roll] = sample.look.tilt();
+            let flight = body.map(|body| Flight {
+                figure: body.figure,
+                orientation: Flight::orientation_of([facing.to_angle(), pitch, roll]),
+                altitude: match self.show.surroundings {
+                    Surroundings::Walls(_) => (position.z - self.floor_height()) as f32,
+                    // The height of a scene's terrain is not known here, so no shadow is drawn.
+                    Surroundings::Scene(_) => 0.0,
+                },
+            });
+            // The colour scale ends at the highest preferred speed, and the usual one suits only people.
+            let preferred = body.map_or(Vec2::ZERO, |_| velocity.truncate());
+            AgentFrame {
+                id,
+                position,
+                velocity,
+                preferred,
+                facing,
+                semi_axes,
+                state,
+                class,
+                flight,
+                ..AgentFrame::default()
+            }
         };
         self.frame = Arc::new(Frame {
             step,

@@ -17,7 +17,8 @@ pub use drawing::{Drawing, Figure, Selection};
 pub use fds::read_slices;
 pub use ifc::{Building, Doorway, Flight, Level, Room};
 pub use tracks::{
-    Columns, Heights, Hints, LayerPart, Purpose, Sample, Status, StatusChange, Tracks, TrajectoryReader, read_walks,
+    Body, Columns, Heights, Hints, LayerPart, Presence, Purpose, Sample, Status, StatusChange, TrackInfo, Tracks,
+    TracksByFrame, TrajectoryReader, read_walks,
 };
 pub use units::Quantity;
 pub use vehicles::{Passage, Unplaced, Vehicle, Vehicles};

@@ -13,7 +13,7 @@ mod trip;
 
 pub use planner::{Outcome, Plan, Planner};
 pub use road::{Ramp, Road, TICK};
-pub use scene::{TAGS, load};
+pub use scene::{STATES, TAGS, load};
 
 #[cfg(test)]
 mod tests;

@@ -60,7 +60,8 @@ pub const TAGS: [&Spec; 3] = [&TRAFFIC, &ON_RAMP, &OFF_RAMP];
 /// A car counts as speeding up or braking beyond this many metres per second squared.
 const NOTICEABLE: f64 = 0.5;
 
-pub(crate) const STATES: [&str; 5] = ["Cruising", "Speeding up", throng_core::sim::BRAKING, "Changing lane", "Left"];
+/// A vehicle is in one of these states, which trajectory files number from 0.
+pub const STATES: [&str; 5] = ["Cruising", "Speeding up", throng_core::sim::BRAKING, "Changing lane", "Left"];
 /// Records that begin within this many seconds after 0 keep their own clock.
 const OWN_CLOCK: f64 = 60.0;
 

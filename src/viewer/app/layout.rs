@@ -127,7 +127,8 @@ impl App {
     fn show_drawer(&mut self, ui: &mut Ui) {
         let Some(session) = &self.state.session else { return };
         let drawer = self.state.settings.drawer;
-        let is_road = session.active().info.simulation_kind == SimulationKind::Road;
+        let info = &session.active().info;
+        let is_road = info.simulation_kind == SimulationKind::Road && !info.is_recording;
         if drawer == Drawer::Shut || !(is_road || self.state.allows(Command::Drawer(drawer))) {
             return;
         }

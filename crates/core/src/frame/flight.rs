@@ -1,12 +1,21 @@
 //! Describes the shape and the orientation of a body that is not a person: a bird, a fish or a car.
 
-use glam::{Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {
     Bird,
     Fish,
     Car,
+}
+
+impl Figure {
+    pub const ALL: [Self; 3] = [Self::Bird, Self::Fish, Self::Car];
+
+    /// Returns the name that files use.
+    pub fn name(self) -> &'static str {
+        ["bird", "fish", "car"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +33,11 @@ impl Flight {
         let [forward, left, up] = Vec3::AXES.map(|axis| Quat::from_array(self.orientation) * axis);
         [(forward.y, forward.x), (forward.z, forward.truncate().length()), (left.z, up.z)]
             .map(|(y, x)| libm::atan2f(y, x))
+    }
+
+    /// Returns the orientation that has this [attitude](Self::attitude).
+    pub fn orientation_of([heading, pitch, roll]: [f32; 3]) -> [f32; 4] {
+        Quat::from_euler(EulerRot::ZYX, heading, -pitch, roll).to_array()
     }
 
     pub(super) fn towards(self, later: Self, share: f32) -> Self {

@@ -19,7 +19,7 @@ type Track<'a> = &'a [(i64, DVec3)];
 impl Trajectories {
     /// Returns each track without the samples at its ends that lie outside the walkable area.
     fn usable_tracks(&self) -> Vec<Track<'_>> {
-        let walkable = self.tracks.walkable.as_ref();
+        let walkable = self.tracks.info.walkable.as_ref();
         let is_inside = |(_, at): &(i64, DVec3)| walkable.is_none_or(|region| region.piece_at(at.truncate()).is_some());
         let tracks = self.tracks.tracks.iter();
         let inside = tracks

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use throng_core::frame::{Detector, Detectors, STOREY, Scale, Zone};
 use throng_core::geom::{Bounds, Region, Segment, Shape, WORLD_LIMIT, polygon};
 use throng_core::input::{Diagnostic, Files, Report, Source, limits};
-use throng_formats::{Drawing, Heights, Hints, Purpose, Selection, Tracks, read_wkt};
+use throng_formats::{Drawing, Heights, Hints, Purpose, Selection, TrackInfo, Tracks, TracksByFrame, read_wkt};
 
 /// The tracks of a run are refused beyond this many samples, which take about 5 GB.
 const MOST_SAMPLES: usize = 100_000_000;
@@ -74,17 +74,17 @@ impl Trajectories {
 
     fn read_with(path: &Path, hints: &Hints, walls: Option<PathBuf>, report: &mut Report) -> Option<Self> {
         let mut tracks = Tracks::open(&Files::Disk, path, None, hints, Purpose::Measure, report)?;
-        let unit = std::mem::replace(&mut tracks.metres_per_unit, 1.0);
+        let unit = std::mem::replace(&mut tracks.info.metres_per_unit, 1.0);
         tracks.tracks.iter_mut().flatten().for_each(|(_, position)| *position *= unit);
-        let walls = match walls.or_else(|| walls_beside(path).filter(|_| tracks.walkable.is_none())) {
-            None => tracks.walkable.as_ref().map(Drawing::around).unwrap_or_default(),
+        let walls = match walls.or_else(|| walls_beside(path).filter(|_| tracks.info.walkable.is_none())) {
+            None => tracks.info.walkable.as_ref().map(Drawing::around).unwrap_or_default(),
             Some(walls) if ends_in(&walls, &["dxf"]) => {
-                tracks.walkable = None;
+                tracks.info.walkable = None;
                 Drawing::open_in_metres(&Files::Disk, &walls, &Selection::default(), None, report)?
             }
             Some(walls) => {
                 let drawing = Drawing::open(&Files::Disk, &walls, report)?;
-                tracks.walkable = read_wkt(&Source::open(&Files::Disk, &walls, None, report)?.text).ok();
+                tracks.info.walkable = read_wkt(&Source::open(&Files::Disk, &walls, None, report)?.text).ok();
                 drawing
             }
         };
@@ -101,10 +101,13 @@ impl Trajectories {
         Self {
             walls: walkable.as_ref().map(Drawing::around).unwrap_or_default(),
             tracks: Tracks {
-                heights: Heights::Elevation,
-                frames_per_second: Some(1.0 / (simulation.time_step() * every as f64)),
-                metres_per_unit: 1.0,
-                walkable,
+                info: TrackInfo {
+                    heights: Heights::Elevation,
+                    frames_per_second: Some(1.0 / (simulation.time_step() * every as f64)),
+                    metres_per_unit: 1.0,
+                    walkable,
+                    ..TrackInfo::default()
+                },
                 ..Tracks::default()
             },
             simulated: Vec::new(),
@@ -117,7 +120,7 @@ impl Trajectories {
     /// Adds the present step of a run, if it is one that these trajectories take.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), Error> {
         let number = (simulation.steps() / self.every) as i64;
-        if !simulation.steps().is_multiple_of(self.every) || self.tracks.last_frame >= Some(number) {
+        if !simulation.steps().is_multiple_of(self.every) || self.tracks.info.last_frame >= Some(number) {
             return Ok(());
         }
         let frame = simulation.inner.frame();
@@ -127,25 +130,25 @@ impl Trajectories {
             return Err(Error::Option(format!("this run has more than {MOST_SAMPLES} positions; {advice}")));
         }
         let people = frame.agents.last().map_or(0, |last| last.id.0 as usize + 1).max(self.simulated.len());
-        self.tracks.ids.extend((self.simulated.len()..people).map(|id| id.to_string()));
+        self.tracks.info.ids.extend((self.simulated.len()..people).map(|id| id.to_string()));
         self.tracks.tracks.resize(people, Vec::new());
         self.simulated.resize(people, Vec::new());
         for agent in &frame.agents {
             self.tracks.tracks[agent.id.0 as usize].push((number, agent.position));
             self.simulated[agent.id.0 as usize].push((agent.velocity.truncate(), agent.state, agent.layer));
         }
-        self.tracks.last_frame = Some(number);
+        self.tracks.info.last_frame = Some(number);
         Ok(())
     }
 
     /// The frames per second.
     pub fn frame_rate(&self) -> f64 {
-        self.tracks.frames_per_second.unwrap_or(f64::NAN)
+        self.tracks.info.frames_per_second.unwrap_or(f64::NAN)
     }
 
     /// The id of each person, as the file spells it.
     pub fn ids(&self) -> &[String] {
-        &self.tracks.ids
+        &self.tracks.info.ids
     }
 
     /// All samples, in order of person and then of frame.
@@ -167,7 +170,7 @@ impl Trajectories {
 
     /// The pieces of the walkable area on the ground, each as an outline followed by its holes. There are none if it is not known.
     pub fn walkable(&self) -> &[Vec<Vec<DVec2>>] {
-        self.tracks.walkable.as_ref().map_or(&[], |region| &region.pieces)
+        self.tracks.info.walkable.as_ref().map_or(&[], |region| &region.pieces)
     }
 
     /// The warnings from reading the file.
@@ -178,7 +181,7 @@ impl Trajectories {
     /// Whether people's floors differ in height by more than a storey, so that a view from above would mix them.
     pub fn spans_floors(&self) -> bool {
         let heights = Bounds::of(self.samples().map(|sample| DVec2::splat(sample.position.z)));
-        let is_elevation = match self.tracks.heights {
+        let is_elevation = match self.tracks.info.heights {
             Heights::Elevation => true,
             Heights::Unspecified => self.samples().any(|sample| !STATURES.contains(&sample.position.z)),
             Heights::Absent | Heights::Body => false,
@@ -207,26 +210,31 @@ impl Trajectories {
         } else if area.is_some_and(|outline| outline.len() < 3 || polygon::signed_area(outline).abs() < 1e-6) {
             return Err(Error::Option("the area has no size".into()));
         }
-        let playback = Playback::new(&self.tracks, 1.0, self.frame_rate());
+        self.survey(line, area).map_err(|error| Error::Option(error.to_string()))
+    }
+
+    fn survey(&self, line: Option<[DVec2; 2]>, area: Option<&[DVec2]>) -> std::io::Result<MeasurementResults> {
+        let tracks = TracksByFrame::of(&self.tracks)?;
+        let playback = Playback::new(&tracks, self.frame_rate(), &[])?;
         let lines = line.map(|[from, to]| Detector::new(Segment::new(from, to))).into_iter().collect();
         let mut detectors = Detectors { lines, areas: Vec::new() };
-        if let Some(walkable) = &self.tracks.walkable {
+        if let Some(walkable) = &self.tracks.info.walkable {
             detectors.divide_lines(walkable);
         }
         if let Some(outline) = area {
             let mut outline = outline.to_vec();
             polygon::make_anticlockwise(&mut outline);
             let window =
-                playback.steady_frames(&detectors).map(|frames| frames.map(|it| it as f64 * playback.time_step));
+                playback.steady_frames(&detectors)?.map(|frames| frames.map(|it| it as f64 * playback.time_step));
             detectors
                 .areas
                 .push(Detector { window, ..Detector::new(Zone { outline, scale: Scale::Walkway, cutoff: None }) });
         }
         let Bounds { min, max } =
-            playback.bounds().union(Bounds::of(area.unwrap_or_default().iter().copied())).grown(1.0);
+            playback.bounds.union(Bounds::of(area.unwrap_or_default().iter().copied())).grown(1.0);
         let around = || Region { pieces: vec![vec![Shape::aligned_box(min, max).outline()]] };
-        let mut survey = playback.survey(&detectors, |_| self.tracks.walkable.clone().unwrap_or_else(around));
-        playback.play(&mut survey).for_each(drop);
+        let mut survey = playback.survey(&detectors, |_| self.tracks.info.walkable.clone().unwrap_or_else(around));
+        playback.play_through(&mut survey)?;
         Ok(survey.findings())
     }
 }

@@ -1,12 +1,14 @@
 //! Keeps the floors of a recording apart, so that no figure adds storeys together.
 
+use super::Playback;
 use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 use throng_core::frame::{Detector, Detectors, STOREY, Storey, Zone};
 use throng_core::geom::{Bounds, Segment, polygon};
 use throng_core::sim::SimulationInfo;
-use throng_formats::{Heights, LayerPart, Tracks};
+use throng_formats::{Heights, LayerPart};
 
 /// A mean z in this range, in metres, is the height of heads and not of the ground.
 pub(crate) const STATURES: Range<f64> = 0.8..2.3;
@@ -97,23 +99,20 @@ pub fn ignore_heights(detectors: &mut Detectors) {
     detectors.areas.iter_mut().for_each(|area| area.heights = None);
 }
 
-fn positions(tracks: &Tracks) -> impl Iterator<Item = DVec3> {
-    tracks.tracks.iter().flatten().map(|&(_, position)| position * tracks.metres_per_unit)
-}
-
 /// Returns whether z tells which floor of the scene a person is on.
 /// Another program's z does if most of its values lie on the scene's floors.
-pub fn has_elevations(tracks: &Tracks, scene: &SimulationInfo) -> bool {
-    match tracks.heights {
+pub fn has_elevations(playback: &Playback, scene: &SimulationInfo) -> io::Result<bool> {
+    Ok(match playback.info().heights {
         Heights::Elevation => true,
         Heights::Absent | Heights::Body => false,
         Heights::Unspecified => {
             let is_on_floor = |z: f64| scene.storeys.iter().any(|(_, floor)| (z - floor).abs() <= ON_FLOOR);
+            let mut on_floors = 0;
+            playback.visit(|_, at| on_floors += usize::from(is_on_floor(at.z)))?;
             // Heads pass the height of a floor on the stairs, and may all be level with a half landing.
-            let on_floors = positions(tracks).filter(|at| is_on_floor(at.z)).count();
-            2 * on_floors > positions(tracks).count() && !positions(tracks).all(|at| STATURES.contains(&at.z))
+            2 * on_floors > playback.samples && !playback.heights.iter().all(|z| STATURES.contains(z))
         }
-    }
+    })
 }
 
 /// An overlap is a place where people use a line or an area above one another.
@@ -126,52 +125,67 @@ pub struct Overlap {
 
 impl Overlap {
     /// Finds an overlap among the lines and areas that count people at any height.
-    pub fn find(tracks: &Tracks, detectors: &Detectors) -> Option<Self> {
-        let is_flat = match tracks.heights {
+    pub fn find(playback: &Playback, detectors: &Detectors) -> io::Result<Option<Self>> {
+        let [lowest, highest] = playback.heights;
+        let is_flat = match playback.info().heights {
             Heights::Absent => true,
-            Heights::Body => positions(tracks).all(|at| at.z < STATURES.end),
-            Heights::Elevation | Heights::Unspecified => false,
+            Heights::Body if highest < STATURES.end => true,
+            _ => highest - lowest <= STOREY,
         };
-        if is_flat {
-            return None;
+        let lines = detectors.lines.iter().filter(|line| line.heights.is_none());
+        let mut lines: Vec<_> = lines.map(|line| (line.place, HeightCells::default())).collect();
+        let areas = detectors.areas.iter().filter(|area| area.heights.is_none());
+        let mut areas: Vec<_> = areas.map(|area| (&area.place.outline, HeightCells::default())).collect();
+        if is_flat || (lines.is_empty() && areas.is_empty()) {
+            return Ok(None);
         }
-        let mut lines = detectors.lines.iter().filter(|line| line.heights.is_none());
-        let mut areas = detectors.areas.iter().filter(|area| area.heights.is_none());
-        lines.find_map(|line| Self::among(crossings(tracks, line.place))).or_else(|| {
-            areas.find_map(|area| {
-                Self::among(positions(tracks).filter(|at| polygon::contains(&area.place.outline, at.truncate())))
-            })
-        })
+        let mut latest = vec![None; playback.people()];
+        playback.visit(|person, at| {
+            let before = latest[person].replace(at);
+            for (line, cells) in &mut lines {
+                if let Some(point) = before.and_then(|before| crossing(before, at, *line)) {
+                    cells.add(point);
+                }
+            }
+            for (_, cells) in areas.iter_mut().filter(|(outline, _)| polygon::contains(outline, at.truncate())) {
+                cells.add(at);
+            }
+        })?;
+        Ok(lines.iter().map(|it| &it.1).chain(areas.iter().map(|it| &it.1)).find_map(HeightCells::overlap))
+    }
+}
+
+/// Each cell of the ground holds the lowest and the highest point that has been seen in it.
+#[derive(Default)]
+struct HeightCells(BTreeMap<[i64; 2], [DVec3; 2]>);
+
+impl HeightCells {
+    fn add(&mut self, point: DVec3) {
+        let cell = [point.x, point.y].map(|value| (value / CELL).floor() as i64);
+        let [lowest, highest] = self.0.entry(cell).or_insert([point; 2]);
+        if point.z < lowest.z {
+            *lowest = point;
+        } else if point.z > highest.z {
+            *highest = point;
+        }
     }
 
     /// Finds two points whose heights differ by a storey more than a stair between them could explain.
-    fn among(points: impl Iterator<Item = DVec3>) -> Option<Self> {
-        let mut cells: BTreeMap<[i64; 2], [DVec3; 2]> = BTreeMap::new();
-        for point in points {
-            let cell = [point.x, point.y].map(|value| (value / CELL).floor() as i64);
-            let [lowest, highest] = cells.entry(cell).or_insert([point; 2]);
-            if point.z < lowest.z {
-                *lowest = point;
-            } else if point.z > highest.z {
-                *highest = point;
-            }
-        }
+    fn overlap(&self) -> Option<Overlap> {
+        let cells = &self.0;
         cells.iter().find_map(|(&[column, row], &[low, _])| {
             let near =
                 (column - REACH..=column + REACH).flat_map(|at| cells.range([at, row - REACH]..=[at, row + REACH]));
             let is_above = |high: &DVec3| high.z - low.z > STOREY + STEEPEST * (*high - low).truncate().length();
             let high = near.map(|(_, &[_, high])| high).find(is_above)?;
-            Some(Self { place: low.truncate(), heights: [low.z, high.z] })
+            Some(Overlap { place: low.truncate(), heights: [low.z, high.z] })
         })
     }
 }
 
-/// Returns the points at which tracks meet a line.
-fn crossings(tracks: &Tracks, line: Segment) -> impl Iterator<Item = DVec3> {
-    tracks.tracks.iter().flat_map(|track| track.windows(2)).filter_map(move |pair| {
-        let [from, to] = [pair[0].1, pair[1].1].map(|position| position * tracks.metres_per_unit);
-        let stride = Segment::new(from.truncate(), to.truncate());
-        let share = stride.meets_line_at(line).filter(|share| (0.0..=1.0).contains(share))?;
-        Some(from.lerp(to, share)).filter(|point| line.distance(point.truncate()) < 1e-3)
-    })
+/// Returns the point at which a step meets a line.
+fn crossing(from: DVec3, to: DVec3, line: Segment) -> Option<DVec3> {
+    let stride = Segment::new(from.truncate(), to.truncate());
+    let share = stride.meets_line_at(line).filter(|share| (0.0..=1.0).contains(share))?;
+    Some(from.lerp(to, share)).filter(|point| line.distance(point.truncate()) < 1e-3)
 }

@@ -2,7 +2,7 @@ use super::*;
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use throng_core::frame::{AgentFrame, AgentId, Detector, Detectors, Frame, Scale, Storey, Zone};
 use throng_core::geom::{Region, Segment, Shape};
-use throng_formats::Tracks;
+use throng_formats::{TrackInfo, Tracks, TracksByFrame};
 
 fn detector<Place>(place: Place) -> Detector<Place> {
     Detector { name: "g".into(), ..Detector::new(place) }
@@ -18,12 +18,18 @@ fn detectors() -> Detectors {
     Detectors { lines: vec![detector(Segment::new(dvec2(0., -1.), dvec2(0., 1.)))], areas: vec![detector(zone)] }
 }
 
+fn by_frame(tracks: Vec<Vec<(i64, DVec3)>>) -> TracksByFrame {
+    let info = TrackInfo { metres_per_unit: 1.0, ..TrackInfo::default() };
+    TracksByFrame::of(&Tracks { tracks, looks: Vec::new(), info }).unwrap()
+}
+
 /// At ten frames a second, in a room from (-4, -1) to (4, 1) with these holes.
 fn measured(tracks: Vec<Vec<(i64, DVec3)>>, detectors: &Detectors, holes: &[Vec<DVec2>]) -> MeasurementResults {
-    let playback = Playback::new(&Tracks { tracks, ..Tracks::default() }, 1.0, 10.0);
+    let tracks = by_frame(tracks);
+    let playback = Playback::new(&tracks, 10.0, &[]).unwrap();
     let room = Region { pieces: vec![[&[square((-4., -1.), (4., 1.))], holes].concat()] };
     let mut survey = playback.survey(detectors, |_| room.clone());
-    playback.play(&mut survey).for_each(drop);
+    playback.play_through(&mut survey).unwrap();
     survey.findings()
 }
 
@@ -183,9 +189,10 @@ fn stay(from: f64, to: f64, y: f64, rate: f64) -> Vec<(i64, DVec3)> {
 }
 
 fn measured_at(rate: f64, tracks: Vec<Vec<(i64, DVec3)>>) -> MeasurementResults {
-    let playback = Playback::new(&Tracks { tracks, ..Tracks::default() }, 1.0, rate);
+    let tracks = by_frame(tracks);
+    let playback = Playback::new(&tracks, rate, &[]).unwrap();
     let mut survey = playback.survey(&detectors(), |_| Region { pieces: vec![vec![square((-4., -1.), (4., 1.))]] });
-    playback.play(&mut survey).for_each(drop);
+    playback.play_through(&mut survey).unwrap();
     survey.findings()
 }
 

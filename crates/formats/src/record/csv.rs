@@ -17,7 +17,7 @@ pub(super) struct CsvFile {
 
 impl CsvFile {
     pub fn new(mut file: AtomicFile, is_crowd: bool) -> io::Result<Self> {
-        let further = if is_crowd { "status" } else { "qw,qx,qy,qz,heading,pitch,roll" };
+        let further = if is_crowd { "status" } else { "qw,qx,qy,qz,heading,pitch,roll,figure,length,width" };
         writeln!(file, "{},{further}", Tracks::OWN_COLUMNS)?;
         Ok(Self { file, is_crowd, held: Vec::new(), underway: Vec::new() })
     }
@@ -69,6 +69,11 @@ fn cells(agent: &AgentFrame, bytes: &mut Vec<u8>) -> io::Result<()> {
         for value in [w, x, y, z].into_iter().chain(flight.attitude()) {
             bytes.push(b',');
             decimal(value.into(), bytes);
+        }
+        write!(bytes, ",{}", flight.figure.name())?;
+        for size in (2.0 * agent.semi_axes).to_array() {
+            bytes.push(b',');
+            decimal(size.into(), bytes);
         }
     }
     Ok(())

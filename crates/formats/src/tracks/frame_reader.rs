@@ -2,8 +2,8 @@
 
 use super::plausibility::Probe;
 use super::scan::{Facts, Scan, Sink};
-use super::spool::{Spool, read_at};
-use super::{Heights, Hints, LayerPart, Purpose, Sample, scb};
+use super::spool::{Spool, read_at, sort_by_person};
+use super::{Body, Heights, Hints, LayerPart, Purpose, Sample, scb};
 use std::error::Error;
 use std::fs::File;
 use std::io;
@@ -64,6 +64,8 @@ pub struct TrajectoryReader {
     /// These are the file's ids, indexed by the number that stands for each.
     /// The list is empty if they are plain numbers.
     pub ids: Vec<String>,
+    /// Each body comes with the number that stands for its id, in order. There are none in a file of people.
+    pub bodies: Vec<(u32, Body)>,
     pub heights: Heights,
     pub layer: Option<LayerPart>,
     pub walkable: Option<Region>,
@@ -79,12 +81,14 @@ struct SampleCollector {
 
 impl SampleCollector {
     fn new() -> Self {
-        Self { spool: Spool::new(BATCH_BYTES), extent: Extent::default() }
+        Self { spool: Spool::new(Some(BATCH_BYTES)), extent: Extent::default() }
     }
 }
 
 impl Sink for SampleCollector {
-    const HOLDS_ALL: bool = false;
+    fn holds_all(&self) -> bool {
+        false
+    }
 
     fn add(&mut self, sample: Sample) -> io::Result<()> {
         self.extent.add(&sample);
@@ -126,8 +130,18 @@ impl TrajectoryReader {
             let (mut facts, scale) = scan.run(&mut all, report)?;
             let (numbers, ids) = numbered(std::mem::take(&mut facts.ids));
             let people = numbers.len();
+            let mut bodies: Vec<_> = numbers.iter().copied().zip(facts.bodies.drain(..)).collect();
+            bodies.sort_unstable_by_key(|&(number, _)| number);
             all.spool.sort();
-            (Self { ids, extent: all.extent, ..Self::new(Store::Sorted(all.spool, numbers), people, &facts) }, scale)
+            (
+                Self {
+                    ids,
+                    bodies,
+                    extent: all.extent,
+                    ..Self::new(Store::Sorted(all.spool, numbers), people, &facts)
+                },
+                scale,
+            )
         };
         frame_reader.frames_per_second = scale.frames_per_second?;
         frame_reader.metres_per_unit = scale.metres_per_unit;
@@ -149,6 +163,7 @@ impl TrajectoryReader {
             extent: Extent::default(),
             people,
             ids: Vec::new(),
+            bodies: Vec::new(),
             heights: facts.heights,
             layer: facts.layer.clone(),
             walkable: facts.walkable.clone(),
@@ -179,6 +194,11 @@ impl TrajectoryReader {
         Ok((frame_reader, facts))
     }
 
+    /// Returns the body of the agent with this number, unless it is a person.
+    pub fn body(&self, number: u32) -> Option<Body> {
+        Some(self.bodies[self.bodies.binary_search_by_key(&number, |&(number, _)| number).ok()?].1)
+    }
+
     /// Returns the samples of one frame in order of id. Each sample's `person` then holds that id.
     pub fn read(&self, frame: i64) -> Result<Vec<Sample>, Box<dyn Error>> {
         match &self.store {
@@ -191,12 +211,9 @@ impl TrajectoryReader {
             Store::Sorted(spool, ids) => {
                 let mut samples = spool.read(frame)?;
                 samples.iter_mut().for_each(|sample| sample.person = ids[sample.person as usize]);
-                samples.sort_unstable_by_key(|sample| sample.person);
-                samples.dedup_by(|a, b| (a.person, &a.position[..2]) == (b.person, &b.position[..2]));
-                match samples.windows(2).find(|pair| pair[0].person == pair[1].person) {
-                    Some(pair) => Err(format!("person {} is in two places in frame {frame}", pair[0].person).into()),
-                    None => Ok(samples),
-                }
+                sort_by_person(&mut samples)
+                    .map_err(|sample| format!("person {} is in two places in frame {frame}", sample.person))?;
+                Ok(samples)
             }
         }
     }

@@ -49,6 +49,8 @@ const VISWALK: Names = Names {
 /// Each row of Vadere's `.traj` file is a footstep, from a start to an end.
 const FOOTSTEPS: Names =
     Names { id: &["pedestrianid"], frame: &[], time: &["simtime"], place: [&["startx"], &["starty"], &[]] };
+const PATHS: Names = Names { place: [&["s"], &["d"], &[]], ..USUAL };
+const PATH_COLUMNS: [&str; 6] = ["id", "time", "s", "d", "speed", "lane"];
 const FOOTSTEP_END: [&str; 3] = ["endtime", "endx", "endy"];
 
 /// This is the user's list of a table's columns, such as `frame,id,x,_,y`.
@@ -178,6 +180,8 @@ impl Found {
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
     Throng,
+    /// This is the output of `throng traffic`.
+    VehiclePaths,
     Viswalk,
     Vadere,
     VadereFootsteps,
@@ -194,6 +198,9 @@ impl Dialect {
                 Self::Vadere
             }
             _ if Tracks::OWN_COLUMNS.split(',').all(|name| header.has(&[name])) => Self::Throng,
+            _ if PATH_COLUMNS.iter().all(|&name| header.has(&[name])) && !header.has(USUAL.place[0]) => {
+                Self::VehiclePaths
+            }
             _ => Self::Other,
         }
     }
@@ -202,6 +209,7 @@ impl Dialect {
         match self {
             Self::Viswalk => &VISWALK,
             Self::VadereFootsteps => &FOOTSTEPS,
+            Self::VehiclePaths => &PATHS,
             _ => &USUAL,
         }
     }
@@ -231,6 +239,12 @@ pub(super) struct Layout {
     /// These are the columns of the facing, the state and the class.
     pub look: [Option<usize>; 3],
     pub status: Option<usize>,
+    /// These are the columns of the pitch and the roll, in a file of a flock or of traffic.
+    pub tilt: Option<[usize; 2]>,
+    /// These are the columns of the figure, the length and the width.
+    pub body: [Option<usize>; 3],
+    /// This is false for a file of birds, fish or cars.
+    pub is_of_people: bool,
     /// These are the columns of the time, x and y at which a footstep ends.
     pub footstep_end: Option<[usize; 3]>,
     pub is_own: bool,
@@ -256,6 +270,9 @@ impl Layout {
             height: None,
             look: [None; 3],
             status: None,
+            tilt: None,
+            body: [None; 3],
+            is_of_people: true,
             footstep_end: None,
             is_own: false,
             unit: Unit::Missing,
@@ -272,7 +289,15 @@ impl Layout {
         layout.look = ["facing", "state", "class"].map(index);
         layout.is_own = dialect == Dialect::Throng;
         layout.status = index("status").filter(|_| layout.is_own);
-        if dialect == Dialect::VadereFootsteps {
+        if let (true, Some(pitch), Some(roll)) = (layout.is_own, index("pitch"), index("roll")) {
+            layout.tilt = Some([pitch, roll]);
+            layout.body = ["figure", "length", "width"].map(index);
+            layout.is_of_people = false;
+        } else if dialect == Dialect::VehiclePaths {
+            // The road runs along x, and `d` counts to the right of it.
+            layout.stretch.y *= -1.0;
+            layout.is_of_people = false;
+        } else if dialect == Dialect::VadereFootsteps {
             let [Some(time), Some(x), Some(y)] = FOOTSTEP_END.map(index) else {
                 return Err((
                     "Vadere's footsteps need the columns endTime, endX and endY".into(),

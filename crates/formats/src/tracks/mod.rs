@@ -4,6 +4,8 @@
 //! user's [`Hints`], but for two conventions: CSV columns with no unit are metres and seconds, and text with no header is
 //! `id frame x y`.
 
+mod appearance;
+mod by_frame;
 mod floors;
 mod frame_reader;
 mod hints;
@@ -18,6 +20,8 @@ mod status;
 mod text;
 mod timing;
 
+pub use appearance::{Appearance, Body};
+pub use by_frame::{Presence, TracksByFrame};
 pub use floors::{Heights, LayerPart};
 pub use frame_reader::TrajectoryReader;
 pub use hints::{Hints, Purpose};
@@ -25,9 +29,8 @@ pub use layout::Columns;
 pub use scan::Sample;
 pub use status::{Status, StatusChange};
 
-use glam::{DVec3, Vec2};
-use scan::{Facts, Scan, Sink};
-use std::io;
+use glam::DVec3;
+use scan::Scan;
 use std::path::Path;
 use throng_core::geom::Region;
 use throng_core::input::{FileName, Files, Located, Place, Report};
@@ -35,41 +38,20 @@ use throng_core::input::{FileName, Files, Located, Place, Report};
 /// A track holds one person's frames and positions, in order of frame.
 pub type Track = Vec<(i64, DVec3)>;
 
-/// The appearance is what some files say about a person besides the position.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Appearance {
-    /// The angle is in radians, and is valid only if `has_angle` is 1.
-    angle: f32,
-    has_angle: u16,
-    status: u16,
-    pub state: u16,
-    pub class: u16,
-}
-
-impl Appearance {
-    fn new(angle: Option<f32>, state: u16, class: u16) -> Self {
-        let angle = angle.filter(|angle| angle.is_finite());
-        Self { angle: angle.unwrap_or(0.0), has_angle: angle.is_some().into(), status: 0, state, class }
-    }
-
-    pub fn facing(self) -> Option<Vec2> {
-        (self.has_angle == 1).then(|| Vec2::from_angle(self.angle))
-    }
-
-    pub fn status(self) -> Status {
-        Status::from_code(self.status).unwrap_or_default()
-    }
-}
-
-/// This struct holds a whole recording, by person.
+/// This struct holds a whole recording in memory, by person.
 #[derive(Debug, Default, PartialEq)]
 pub struct Tracks {
     /// The tracks are in order of id, and in the file's own unit.
     pub tracks: Vec<Track>,
     /// This list parallels `tracks` if the file has states or statuses, and is otherwise empty.
     pub looks: Vec<Vec<Appearance>>,
-    /// The ids are spelt as in the file.
+    pub info: TrackInfo,
+}
+
+/// This is what a recording says besides its positions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TrackInfo {
+    /// The ids are spelt as in the file, and sorted.
     pub ids: Vec<String>,
     pub heights: Heights,
     /// The layer is given if the file holds one layer of several.
@@ -86,25 +68,6 @@ pub struct Tracks {
     pub metres_per_unit: f64,
 }
 
-/// This sink keeps a list of samples for each person.
-#[derive(Default)]
-struct ByPerson(Vec<Vec<Sample>>);
-
-impl Sink for ByPerson {
-    const HOLDS_ALL: bool = true;
-
-    fn add(&mut self, sample: Sample) -> io::Result<()> {
-        let person = sample.person as usize;
-        self.0.resize_with(self.0.len().max(person + 1), Vec::new);
-        self.0[person].push(sample);
-        Ok(())
-    }
-
-    fn clear(&mut self) {
-        self.0.clear();
-    }
-}
-
 impl Tracks {
     /// The header of throng's own CSV begins with these columns.
     pub const OWN_COLUMNS: &str = "frame,time,id,x,y,z,vx,vy,vz,facing,state,class";
@@ -119,41 +82,22 @@ impl Tracks {
         report: &mut Report,
     ) -> Option<Self> {
         let scan = Scan { files, path, named_at, hints, purpose };
-        let mut people = ByPerson::default();
-        let (facts, scale) = scan.run(&mut people, report)?;
-        let tracks = Self::assemble(people, facts).map_err(|why| report.push(*scan.refusal(why))).ok()?;
-        Some(Self { frames_per_second: scale.frames_per_second, metres_per_unit: scale.metres_per_unit, ..tracks })
-    }
-
-    fn assemble(people: ByPerson, mut facts: Facts) -> Result<Self, String> {
-        let Facts { heights, layer, walkable, has_states, has_status, .. } = facts;
-        let mut tracks = Self { heights, layer, walkable, has_states, has_status, ..Self::default() };
-        let mut people: Vec<_> = facts.ids.into_iter().zip(people.0).filter(|(_, own)| !own.is_empty()).collect();
-        people.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-        facts.status_changes.sort_by_key(|change| (change.id, change.frame));
-        for (id, mut samples) in people {
-            samples.sort_by_key(|sample| sample.frame);
-            samples.dedup_by(|a, b| (a.frame, &a.position[..2]) == (b.frame, &b.position[..2]));
-            if let Some(pair) = samples.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
-                return Err(format!("person {id} is in two places in frame {}", pair[0].frame));
-            }
-            status::apply(&facts.status_changes, &id, &mut samples);
-            let end = samples.last().map(|last| last.frame + i64::from(last.look.status() == Status::Leaving));
-            tracks.last_frame = tracks.last_frame.max(end).max(facts.last_frame);
-            tracks.ids.push(id);
-            tracks.tracks.push(samples.iter().map(|sample| (sample.frame, sample.position.into())).collect());
-            if has_states || has_status {
-                tracks.looks.push(samples.iter().map(|it| it.look).collect());
+        let by_frame = TracksByFrame::scan(&scan, None, report)?;
+        let people = by_frame.presences.len();
+        let has_looks = by_frame.info.has_states || by_frame.info.has_status;
+        let mut tracks = vec![Track::new(); people];
+        let mut looks = vec![Vec::new(); if has_looks { people } else { 0 }];
+        for samples in by_frame.frames() {
+            for Sample { frame, position, person, look } in
+                samples.map_err(|why| report.push(*scan.refusal(why))).ok()?
+            {
+                tracks[person as usize].push((frame, position.into()));
+                if let Some(looks) = looks.get_mut(person as usize) {
+                    looks.push(look);
+                }
             }
         }
-        Ok(tracks)
-    }
-
-    /// Marks everyone in a final state of the behaviour as finished, for a file with states but no statuses.
-    pub fn finish_in_states(&mut self, is_final: impl Fn(usize) -> bool) {
-        for look in self.looks.iter_mut().flatten().filter(|look| is_final(look.state.into())) {
-            look.status = Status::Finished as u16;
-        }
+        Some(Self { tracks, looks, info: by_frame.info })
     }
 }
 
@@ -176,7 +120,7 @@ pub fn read_walks(
     let files = &file_name.place.source.files;
     let named_at = Some(file_name.place);
     let tracks = Tracks::open(files, &file_name.path(), named_at, &hints, Purpose::Guidance, report)?;
-    let unit = tracks.metres_per_unit;
+    let unit = tracks.info.metres_per_unit;
     Some(tracks.tracks.iter().map(|track| track.iter().map(|&(_, point)| point.truncate() * unit).collect()).collect())
 }
 

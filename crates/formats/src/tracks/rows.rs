@@ -3,10 +3,11 @@
 use super::hints::SuggestedFlag;
 use super::layout::{self, Layout};
 use super::scan::{Facts, Fault, IdNumbering, Scan, Unit};
-use super::{Appearance, Heights, LayerPart, Purpose, Status, StatusChange};
+use super::{Appearance, Body, Heights, LayerPart, Purpose, Status, StatusChange};
 use crate::Quantity;
 use crate::table::{Line, Recognition, Separator, Table, is_remark};
-use glam::DVec3;
+use glam::{DVec3, Vec2};
+use throng_core::frame::Figure;
 use throng_core::geom::WORLD_LIMIT;
 use throng_core::input::number::{self, Unreadable};
 use throng_core::input::{Diagnostic, Report, Severity};
@@ -44,6 +45,9 @@ pub(super) struct Rows<'a> {
     first_height: Option<f64>,
     numbering: IdNumbering,
     seen: Vec<Seen>,
+    /// A body is `None` if the file does not name its figure. It is then a bird if anyone `leaves_ground`, or else a car.
+    bodies: Vec<Option<Body>>,
+    leaves_ground: bool,
     /// These become errors unless later rows clear them: a number such as `1,250`, and people whose ids are words.
     ambiguous: Option<Diagnostic>,
     odd_ids: Vec<(u32, Diagnostic)>,
@@ -126,6 +130,8 @@ impl<'a> Rows<'a> {
             first_height: None,
             numbering: IdNumbering::default(),
             seen: Vec::new(),
+            bodies: Vec::new(),
+            leaves_ground: false,
             ambiguous: None,
             odd_ids: Vec::new(),
         })
@@ -186,6 +192,9 @@ impl<'a> Rows<'a> {
         let row =
             Row { person, frame, time: time.map(|time| time * seconds_per_unit), position, look: self.look()?, end };
         self.note(&row)?;
+        if !self.layout.is_of_people {
+            self.note_body(&row);
+        }
         self.note_spare_columns(position.z);
         Ok(Some(row))
     }
@@ -294,11 +303,31 @@ impl<'a> Rows<'a> {
         let [facing, state, class] = self.layout.look.map(|column| self.optional(column?));
         let look =
             Appearance::new(facing.map(|it| it as f32), state.unwrap_or(0.0) as u16, class.unwrap_or(0.0) as u16);
+        let angle = |column| self.optional(column).unwrap_or(0.0) as f32;
+        let look = self.layout.tilt.map_or(look, |columns| look.tilted(columns.map(angle)));
         let Some(column) = self.layout.status else { return Ok(look) };
         let code = self.optional(column).filter(|code| code.fract() == 0.0 && *code >= 0.0);
         let status = code.and_then(|code| Status::from_code(code as u16));
         let wrong = || self.fault(Some(column), "status must be 0, 1, 2 or 3".into(), "mend the row, or delete it");
-        Ok(Appearance { status: status.ok_or_else(wrong)? as u16, ..look })
+        Ok(look.with_status(status.ok_or_else(wrong)?))
+    }
+
+    /// Notes the body of a bird, a fish or a car from its first row.
+    fn note_body(&mut self, row: &Row) {
+        self.leaves_ground |= row.position.z != 0.0 || row.look.tilt() != [0.0; 2];
+        if row.person as usize == self.bodies.len() {
+            let [figure, length, width] = self.layout.body;
+            let is_named =
+                |own: &Figure| figure.is_some_and(|column| self.table.cell(column).eq_ignore_ascii_case(own.name()));
+            let size = |column: Option<usize>| Some(self.optional(column?).filter(|&size| size > 0.0)? as f32);
+            let body = |figure| {
+                size(length)
+                    .zip(size(width))
+                    .map_or(Body::usual(figure), |size| Body { figure, size: Vec2::from(size) })
+            };
+            let body = Figure::ALL.into_iter().find(is_named).map(body);
+            self.bodies.push(body);
+        }
     }
 
     /// Notes whether a spare column could be a coordinate.
@@ -340,6 +369,8 @@ impl<'a> Rows<'a> {
         if let Some(error) = self.ambiguous.filter(|_| !self.table.has_decimal_commas) {
             return Err(error.into());
         }
+        let usual = Body::usual(if self.leaves_ground { Figure::Bird } else { Figure::Car });
+        self.facts.bodies = self.bodies.iter().map(|body| body.unwrap_or(usual)).collect();
         let has_numbers = self.odd_ids.len() <= MOST_ODD_IDS && self.odd_ids.len() < self.seen.len();
         // An id with a single row is a note or a total.
         // An id with a `#` is a row that was commented out, or a spreadsheet's error.

@@ -2,7 +2,7 @@
 
 use super::hints::{Scale, SuggestedFlag};
 use super::plausibility::Probe;
-use super::{Appearance, Heights, Hints, LayerPart, Purpose, StatusChange, scb, sqlite};
+use super::{Appearance, Body, Heights, Hints, LayerPart, Purpose, StatusChange, scb, sqlite};
 use rustc_hash::FxHashMap;
 use std::io::{self, Read};
 use std::path::Path;
@@ -22,7 +22,7 @@ pub struct Sample {
 /// A sink keeps samples, which come in any order.
 pub(super) trait Sink {
     /// A sink that holds all samples in memory needs a limit on the size of the file.
-    const HOLDS_ALL: bool;
+    fn holds_all(&self) -> bool;
 
     fn add(&mut self, sample: Sample) -> io::Result<()>;
 
@@ -37,7 +37,9 @@ pub(super) struct Probed<'a, S> {
 }
 
 impl<S: Sink> Sink for Probed<'_, S> {
-    const HOLDS_ALL: bool = S::HOLDS_ALL;
+    fn holds_all(&self) -> bool {
+        self.sink.holds_all()
+    }
 
     fn add(&mut self, sample: Sample) -> io::Result<()> {
         // Differences between frames must not overflow.
@@ -78,7 +80,7 @@ pub(super) struct Facts {
     pub has_spare_columns: bool,
     /// If the user's list of columns was ignored, this says how the header contradicts it.
     pub overruled_columns: Option<String>,
-    /// The fields from here to `walkable` mean the same as in [`Tracks`](super::Tracks).
+    /// The fields from here to `walkable` mean the same as in [`TrackInfo`](super::TrackInfo).
     pub heights: Heights,
     pub layer: Option<LayerPart>,
     pub has_states: bool,
@@ -86,6 +88,8 @@ pub(super) struct Facts {
     pub last_frame: Option<i64>,
     pub walkable: Option<Region>,
     pub status_changes: Vec<StatusChange>,
+    /// The bodies parallel the ids. There are none in a file of people.
+    pub bodies: Vec<Body>,
 }
 
 /// This table numbers people in order of first appearance.
@@ -147,11 +151,11 @@ impl Scan<'_> {
     fn read<S: Sink>(&self, start: &[u8], length: u64, sink: &mut S, report: &mut Report) -> Result<Facts, Fault> {
         if start == sqlite::MAGIC && self.files.is_on_disk(self.path) {
             sqlite::read(self.path, sink, report).map_err(|why| self.refusal(why))
-        } else if S::HOLDS_ALL && length > limits::FILE_BYTES {
+        } else if sink.holds_all() && length > limits::FILE_BYTES {
             Err(self.refusal(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)))
         } else if scb::begins(start) {
-            let bytes = self.files.read(self.path).map_err(|why| self.refusal(why))?;
-            scb::read(&bytes, sink).map_err(|why| self.refusal(why))
+            let (input, _) = self.open().map_err(|why| self.refusal(why))?;
+            scb::read(start, length, io::BufReader::new(input), sink).map_err(|why| self.refusal(why))
         } else {
             self.read_text(sink, report)
         }

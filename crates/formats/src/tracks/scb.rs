@@ -3,6 +3,8 @@
 use super::scan::{Facts, Sink, Unit};
 use super::{Appearance, Heights, Sample};
 use glam::{DVec3, Vec2};
+use std::error::Error;
+use std::io::Read;
 use throng_core::geom::WORLD_LIMIT;
 use throng_core::input::limits;
 
@@ -86,13 +88,20 @@ impl Layout {
     }
 }
 
-pub(super) fn read(bytes: &[u8], sink: &mut impl Sink) -> Result<Facts, String> {
-    let layout = Layout::of(bytes, bytes.len() as u64)?;
-    let (header, frames) = bytes.split_at(layout.header);
-    for (frame, number) in frames.chunks_exact(layout.frame_size).zip(0..) {
-        for sample in layout.samples(header, frame, number)? {
-            sink.add(sample).map_err(|error| error.to_string())?;
-        }
+/// Reads a whole file of this `length`, which begins with `start`, one frame at a time.
+pub(super) fn read(
+    start: &[u8],
+    length: u64,
+    mut input: impl Read,
+    sink: &mut impl Sink,
+) -> Result<Facts, Box<dyn Error>> {
+    let layout = Layout::of(start, length)?;
+    let mut header = vec![0; layout.header];
+    let mut frame = vec![0; layout.frame_size];
+    input.read_exact(&mut header)?;
+    for number in 0..layout.frames as i64 {
+        input.read_exact(&mut frame)?;
+        layout.samples(&header, &frame, number)?.into_iter().try_for_each(|sample| sink.add(sample))?;
     }
-    Ok(Facts { ids: (0..layout.count).map(|id| id.to_string()).collect(), ..layout.facts(header) })
+    Ok(Facts { ids: (0..layout.count).map(|id| id.to_string()).collect(), ..layout.facts(&header) })
 }

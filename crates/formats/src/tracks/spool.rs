@@ -3,8 +3,12 @@
 
 use super::Sample;
 use bytemuck::Zeroable;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 /// The index has one entry for each page of this many samples.
@@ -25,9 +29,18 @@ pub(super) fn read_at(file: &Mutex<File>, offset: u64, bytes: &mut [u8]) -> io::
 }
 
 impl Spool {
-    pub fn new(batch_bytes: usize) -> Self {
-        let batch_size = (batch_bytes / size_of::<Sample>()).next_multiple_of(PAGE);
+    /// Without `batch_bytes`, all samples stay in memory.
+    pub fn new(batch_bytes: Option<usize>) -> Self {
+        let batch_size = batch_bytes.map_or(usize::MAX, |bytes| (bytes / size_of::<Sample>()).next_multiple_of(PAGE));
         Self { batch_size, latest: Vec::new(), file: None, pages: Vec::new() }
+    }
+
+    pub fn stays_in_memory(&self) -> bool {
+        self.batch_size == usize::MAX
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { batch_size: self.batch_size, ..Self::new(None) };
     }
 
     pub fn push(&mut self, sample: Sample) -> io::Result<()> {
@@ -57,22 +70,86 @@ impl Spool {
 
     /// Sorts the last batch. Call this after the last push.
     pub fn sort(&mut self) {
-        self.latest.sort_unstable_by_key(|sample| sample.frame);
+        self.latest.sort_by_key(|sample| sample.frame);
     }
 
     pub fn read(&self, frame: i64) -> io::Result<Vec<Sample>> {
         let of_frame =
             |all: &[Sample]| all.partition_point(|it| it.frame < frame)..all.partition_point(|it| it.frame <= frame);
         let mut samples = self.latest[of_frame(&self.latest)].to_vec();
-        for (file, (batch, pages)) in self.file.iter().cycle().zip(self.pages.iter().enumerate()) {
+        for (batch, pages) in self.pages.iter().enumerate() {
             let wanted = pages.partition_point(|page| page[1] < frame)..pages.partition_point(|page| page[0] <= frame);
-            if !wanted.is_empty() {
-                let mut read = vec![Sample::zeroed(); wanted.len() * PAGE];
-                let offset = (batch * self.batch_size + wanted.start * PAGE) * size_of::<Sample>();
-                read_at(file, offset as u64, bytemuck::cast_slice_mut(&mut read))?;
-                samples.extend(&read[of_frame(&read)]);
-            }
+            let read = self.read_pages(batch, wanted)?;
+            samples.extend(&read[of_frame(&read)]);
         }
         Ok(samples)
     }
+
+    fn read_pages(&self, batch: usize, pages: Range<usize>) -> io::Result<Vec<Sample>> {
+        let mut samples = vec![Sample::zeroed(); pages.len() * PAGE];
+        if let Some(file) = self.file.as_ref().filter(|_| !pages.is_empty()) {
+            let offset = (batch * self.batch_size + pages.start * PAGE) * size_of::<Sample>();
+            read_at(file, offset as u64, bytemuck::cast_slice_mut(&mut samples))?;
+        }
+        Ok(samples)
+    }
+
+    /// Returns the samples of each frame that has any, in order of frame. It merges the batches, a page of each at a time.
+    pub fn frames(&self) -> impl Iterator<Item = io::Result<Vec<Sample>>> {
+        let mut cursors: Vec<Cursor> = self.pages.iter().map(|_| Cursor::default()).collect();
+        cursors.push(Cursor { samples: Cow::Borrowed(&self.latest), ..Cursor::default() });
+        let firsts = self.pages.iter().map(|pages| pages[0][0]).chain(self.latest.first().map(|sample| sample.frame));
+        let mut next_frames: BinaryHeap<_> = firsts.zip(0..).map(Reverse).collect();
+        std::iter::from_fn(move || {
+            let &Reverse((frame, _)) = next_frames.peek()?;
+            let mut samples = Vec::new();
+            while let Some(&Reverse((_, batch))) = next_frames.peek().filter(|Reverse((next, _))| *next == frame) {
+                next_frames.pop();
+                match self.take_frame(batch, &mut cursors[batch], frame, &mut samples) {
+                    Ok(next) => next_frames.extend(next.map(|next| Reverse((next, batch)))),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            Some(Ok(samples))
+        })
+    }
+
+    /// Adds the samples of a frame that are on a batch's present page to `out`, and returns the batch's next frame.
+    fn take_frame(
+        &self,
+        batch: usize,
+        cursor: &mut Cursor,
+        frame: i64,
+        out: &mut Vec<Sample>,
+    ) -> io::Result<Option<i64>> {
+        if cursor.taken == cursor.samples.len() {
+            cursor.samples = self.read_pages(batch, cursor.next_page..cursor.next_page + 1)?.into();
+            cursor.taken = 0;
+            cursor.next_page += 1;
+        }
+        let rest = &cursor.samples[cursor.taken..];
+        let (own, later) = rest.split_at(rest.iter().take_while(|sample| sample.frame == frame).count());
+        out.extend(own);
+        cursor.taken += own.len();
+        if let Some(next) = later.first() {
+            return Ok(Some(next.frame));
+        }
+        *cursor = Cursor { next_page: cursor.next_page, ..Cursor::default() };
+        Ok(self.pages.get(batch).and_then(|pages| pages.get(cursor.next_page)).map(|page| page[0]))
+    }
+}
+
+/// A cursor is a place in one batch.
+#[derive(Default)]
+struct Cursor<'a> {
+    samples: Cow<'a, [Sample]>,
+    taken: usize,
+    next_page: usize,
+}
+
+/// Sorts the samples of one frame, and drops repeated rows. The error is a sample of someone who is in two places.
+pub(super) fn sort_by_person(samples: &mut Vec<Sample>) -> Result<(), Sample> {
+    samples.sort_by_key(|sample| sample.person);
+    samples.dedup_by(|a, b| (a.person, &a.position[..2]) == (b.person, &b.position[..2]));
+    samples.windows(2).find(|pair| pair[0].person == pair[1].person).map_or(Ok(()), |pair| Err(pair[0]))
 }

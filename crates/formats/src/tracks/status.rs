@@ -1,6 +1,7 @@
 //! Defines a person's progress on their journey. throng's own files record it, so that they measure as the run did.
 
 use super::Sample;
+use std::ops::Range;
 
 /// A status is stored in files as its number.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,13 +46,30 @@ impl StatusChange {
     }
 }
 
-/// Sets the statuses of one person's `samples`. `changes` must be in order of id and frame.
-pub(super) fn apply(changes: &[StatusChange], id: &str, samples: &mut [Sample]) {
-    let Ok(id) = id.parse::<u32>() else { return };
-    let own = &changes[changes.partition_point(|it| it.id < id)..changes.partition_point(|it| it.id <= id)];
-    for sample in samples {
+/// A status log holds the changes of status that a file lists apart from its samples.
+#[derive(Default)]
+pub(super) struct StatusLog {
+    /// The changes are in order of id and frame.
+    changes: Vec<StatusChange>,
+    /// Each person has this range of the changes. The list is empty if there are none.
+    by_person: Vec<Range<usize>>,
+}
+
+impl StatusLog {
+    pub fn new(mut changes: Vec<StatusChange>, ids: &[String]) -> Self {
+        changes.sort_by_key(|change| (change.id, change.frame));
+        let own = |id: u32| changes.partition_point(|it| it.id < id)..changes.partition_point(|it| it.id <= id);
+        let ids = if changes.is_empty() { &[] } else { ids };
+        let by_person = ids.iter().map(|id| id.parse().map_or(0..0, own)).collect();
+        Self { changes, by_person }
+    }
+
+    /// Sets the status of a sample, whose person is an index among the ids.
+    pub fn apply(&self, sample: &mut Sample) {
+        let Some(own) = self.by_person.get(sample.person as usize) else { return };
+        let own = &self.changes[own.clone()];
         if let Some(change) = own[..own.partition_point(|it| it.frame <= sample.frame)].last() {
-            sample.look.status = change.status as u16;
+            sample.look = sample.look.with_status(change.status);
         }
     }
 }

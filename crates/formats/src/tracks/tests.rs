@@ -30,7 +30,7 @@ fn refusal(bytes: impl Into<Vec<u8>>, hints: &Hints) -> String {
 }
 
 fn in_metres(tracks: &Tracks) -> Vec<Track> {
-    let scaled = |&(frame, place): &(i64, DVec3)| (frame, (place * tracks.metres_per_unit * 1e9).round() / 1e9);
+    let scaled = |&(frame, place): &(i64, DVec3)| (frame, (place * tracks.info.metres_per_unit * 1e9).round() / 1e9);
     tracks.tracks.iter().map(|track| track.iter().map(scaled).collect()).collect()
 }
 
@@ -67,8 +67,12 @@ fn tables_read_alike_however_they_were_saved() {
     ] {
         let (tracks, said) = open(text, &Hints::default());
         let tracks = tracks.unwrap_or_else(|| panic!("{text}\n{said}"));
-        assert_eq!((in_metres(&tracks), tracks.frames_per_second, said), (expected(), Some(4.0), "".into()), "{text}");
-        assert_eq!(tracks.ids, ["2", "10"]);
+        assert_eq!(
+            (in_metres(&tracks), tracks.info.frames_per_second, said),
+            (expected(), Some(4.0), "".into()),
+            "{text}"
+        );
+        assert_eq!(tracks.info.ids, ["2", "10"]);
     }
 }
 
@@ -128,7 +132,7 @@ fn one_error_names_every_flag_that_could_help() {
         assert_eq!((named.join(" "), said.matches("error").count()), (flags.into(), 1), "{said}\n{text:.60}");
     }
     assert_eq!(read(bare, &told(Some(10.0), Some(1.0), "")).tracks.len(), 4);
-    assert_eq!(read(table("id,time,x,y", 0.1, 6.0), &told(None, Some(1.0), "")).metres_per_unit, 1.0);
+    assert_eq!(read(table("id,time,x,y", 0.1, 6.0), &told(None, Some(1.0), "")).info.metres_per_unit, 1.0);
     assert!(refusal(table("id,time,x_m,y_m", 0.1, 1.0), &told(None, Some(0.01), "")).contains("its unit is 1 m"));
 }
 
@@ -247,7 +251,7 @@ fn times_that_jitter_or_are_rounded_keep_their_rate() {
     let rounded = |index: u32| format!("{},{:.2},0,0\n", index % 3, f64::from(index / 3) / 30.0);
     for (row, rate) in [(&jittering as &dyn Fn(u32) -> String, 10.0), (&rounded, 30.0)] {
         let tracks = read(format!("id,time,x,y\n{}", (0..300).map(row).collect::<String>()), &Hints::default());
-        assert!((tracks.frames_per_second.unwrap() / rate - 1.0).abs() < 1e-3);
+        assert!((tracks.info.frames_per_second.unwrap() / rate - 1.0).abs() < 1e-3);
         assert!(tracks.tracks.iter().all(|track| track.len() == 100 && track[99].0 == 99));
     }
 }
@@ -264,7 +268,7 @@ fn uneven_times_are_interpolated_and_keep_the_speed() {
                 rows.map(|(id, (time, row))| format!("{id},{time},{},{id},{row}\n", 1.25 * time)).collect();
             let (tracks, said) = open(format!("{header}\n{rows}"), &Hints::default());
             let tracks = tracks.unwrap();
-            assert!(said.contains("not evenly spaced") && tracks.frames_per_second == Some(1.0), "{said}\n{rows}");
+            assert!(said.contains("not evenly spaced") && tracks.info.frames_per_second == Some(1.0), "{said}\n{rows}");
             assert!(tracks.tracks.iter().all(|track| track.len() >= 11));
             assert!(in_metres(&tracks).concat().iter().all(|&(frame, place)| place.x == 1.25 * frame as f64));
 
@@ -280,7 +284,7 @@ fn an_scb_file_drops_the_absent_and_an_unfinished_frame() {
     let header = [*b"2.1\0", 2u32.to_le_bytes(), 0.1f32.to_le_bytes(), [0; 4], [0; 4]];
     let words = header.into_iter().chain(frames.into_iter().flatten().map(f32::to_le_bytes));
     let tracks = read(words.flatten().collect::<Vec<u8>>(), &Hints::default());
-    assert_eq!((tracks.tracks, tracks.frames_per_second), (expected(), Some(10.0)));
+    assert_eq!((tracks.tracks, tracks.info.frames_per_second), (expected(), Some(10.0)));
 }
 
 /// Every sample of a file that is read by frame, and its frame rate.
@@ -329,5 +333,30 @@ fn ids_that_are_no_numbers_are_numbered_in_order() {
 #[test]
 fn rare_units_are_not_taken_for_metres_and_seconds() {
     let tracks = read("id,time [h],x [ft],y [ft]\n1,0,0,0\n1,0.5,1,0\n", &Hints::default());
-    assert_eq!((tracks.metres_per_unit, tracks.frames_per_second), (0.3048, Some(0.000555556)));
+    assert_eq!((tracks.info.metres_per_unit, tracks.info.frames_per_second), (0.3048, Some(0.000555556)));
+}
+
+#[test]
+fn a_file_of_several_batches_is_played_in_order_of_frame_whatever_the_order_of_its_rows() {
+    let mut rows: Vec<(i64, i64)> =
+        (0..9).flat_map(|id| (40 * id..600).step_by(2).map(move |frame| (frame, id))).collect();
+    let mut wanted = rows.clone();
+    wanted.sort_unstable();
+    let mut shuffled = rows.clone();
+    shuffled.sort_by_key(|&(frame, id)| (frame * 7919 + id * 104_729) % 1013);
+    // A repeated row lies in another batch than the first.
+    rows.push(rows[0]);
+    for rows in [rows, shuffled, wanted.clone()] {
+        let text: String = rows.iter().map(|(frame, id)| format!("{id},{frame},{id}.5,{frame}\n")).collect();
+        let files = in_memory(&[("t", format!("id,frame,x,y\n{text}").as_bytes())]);
+        let hints = told(Some(30.0), Some(0.01), "");
+        let tracks = TracksByFrame::open(&files, Path::new("t"), &hints, &mut Report::default()).unwrap();
+        let frames: Vec<_> = tracks.frames().map(Result::unwrap).collect();
+        let samples = frames.concat();
+        assert_eq!(frames.len(), 300);
+        assert!(samples.iter().map(|it| (it.frame, i64::from(it.person))).eq(wanted.iter().copied()));
+        assert!(samples.iter().all(|it| it.position == [f64::from(it.person) + 0.5, it.frame as f64, 0.0]));
+        let Presence { first, last, frames } = tracks.presences[8];
+        assert_eq!((first, last, frames), (320, 598, 140));
+    }
 }

@@ -8,6 +8,8 @@ use throng_core::geom::rounded;
 
 /// The usual gap is estimated from the gaps between the rows of this many people.
 const SAMPLED_PEOPLE: usize = 256;
+/// Fewer people are sampled once they have this many rows in all, so that memory does not grow with a long file.
+const SAMPLED_ROWS: usize = 250_000;
 /// Rounding and jitter may move a time by this share of the usual gap.
 const JITTER: f64 = 0.25;
 /// A time within this fraction of a frame from the grid lies on it.
@@ -68,6 +70,9 @@ pub(super) struct Timetable {
     /// This set holds the bits of each time, with its frame if the table numbers them.
     instants: FxHashSet<(u64, Option<i64>)>,
     by_person: Vec<Vec<f64>>,
+    /// This many rows have been sampled. Once they are too many, nobody new is.
+    rows: usize,
+    is_full: bool,
 }
 
 fn gaps_in(sorted_times: &[f64]) -> impl Iterator<Item = f64> {
@@ -79,9 +84,14 @@ impl Timetable {
         let Some(time) = row.time else { return };
         self.instants.insert((time.to_bits(), row.frame));
         let person = row.person as usize;
-        if person < SAMPLED_PEOPLE {
+        if person < if self.is_full { self.by_person.len() } else { SAMPLED_PEOPLE } {
             self.by_person.resize_with(self.by_person.len().max(person + 1), Vec::new);
             self.by_person[person].push(time);
+            self.rows += 1;
+        }
+        if self.rows > SAMPLED_ROWS && self.by_person.len() > 1 {
+            self.is_full = true;
+            self.rows -= self.by_person.pop().map_or(0, |times| times.len());
         }
     }
 
