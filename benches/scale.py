@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure throng at the ends of its range: a million agents, 25 agents, far-flung groups, writing and drawing.
+"""Measure throng at the ends of its range: millions of agents, 25 agents, far-flung groups, writing and drawing.
 
     benches/scale.py [--rounds N] [MEASURE...]
 
@@ -78,6 +78,13 @@ class Bench:
         row("One thread: a tenth of that step, against 100,000 agents", one / 10, tenth)
         print(f"| Peak memory at 1,000,000, loading included | | | {max(peaks) / 1e6:.0f} bytes each |")
 
+    def ten_million(self) -> None:
+        large, small = self.crossflow(10_000_000), self.crossflow(1_000_000)
+        costs = [(self.run(large, 2), self.run(small, 2)) for _ in range(self.rounds)]
+        ten, one = (min(cost.step_ms for cost in side) for side in zip(*costs))
+        row("Two threads: a tenth of a step of 10,000,000 agents, against 1,000,000", ten / 10, one)
+        print(f"| Peak memory at 10,000,000, loading included | | | {costs[0][0].peak_bytes / 1e7:.0f} bytes each |")
+
     def loading(self) -> None:
         for agents in (100_000, 1_000_000):
             scene = self.scene("blocks", partial(Workload.named, "blocks", agents))
@@ -129,7 +136,7 @@ def row(title: str, first: float, second: float, *, unit: str = "ms") -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    measures = ["million", "loading", "few", "apart", "writing", "drawing"]
+    measures = ["million", "ten_million", "loading", "few", "apart", "writing", "drawing"]
     parser.add_argument("measures", nargs="*", default=measures, help=", ".join(measures))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--throng", type=Path, help="a binary to time, in place of a fresh release build")
