@@ -256,7 +256,9 @@ impl Inspectable for Replay {
         }
         let frame = self.show.origin + self.frame.step as i64 * recording.frame_reader.extent.stride;
         section.add("Frame", frame.to_string(), "As the file numbers it");
-        section.add("Position", format!("({:.2}, {:.2}) m", at.x, at.y), "As in the file");
+        let is_flock = self.info().simulation_kind == SimulationKind::Flock;
+        let height = if is_flock { format!(", {:.2}", at.z) } else { String::new() };
+        section.add("Position", format!("({:.2}, {:.2}{height}) m", at.x, at.y), "As in the file");
         section.add("Speed", format!("{speed:.2} m/s"), "From the positions about 0.2 s before and after");
         let mut canvas = Canvas::without_depth(at);
         canvas.color(Overlay::Velocity.color()).line_width(2.5).arrow(at, at + agent.velocity());

@@ -45,7 +45,7 @@ pub(super) fn facts(session: &Session, ui: &mut Ui, actions: &mut Actions) {
     }
     let run = session.main();
     let mut playback = session.request.playback.clone();
-    reading(ui, "People", &run.snapshot.agent_counts.agents.to_string());
+    reading(ui, if run.info.is_crowd() { "People" } else { "Agents" }, &run.snapshot.agent_counts.agents.to_string());
     let changed = playback_fields(ui, &mut playback, run.info.recorded_rate);
     let name = playback
         .walls

@@ -5,6 +5,9 @@ use super::{Agent, Router, Trip};
 
 /// A smaller rise in the cost of a route is no jam, in metres.
 const LEAST_JAM: f64 = 2.0;
+/// After a switch of route, an agent notices no jam for this many seconds. Those who switch together make a jam of their own
+/// on the new route, and would otherwise turn back at every census.
+const COMMITMENT: f64 = 5.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct JamWatch {
@@ -14,6 +17,14 @@ pub(super) struct JamWatch {
     expected: f32,
     /// This is true from a jam's appearance until the agent has replanned.
     pub has_noticed: bool,
+    /// The agent notices no jam before this time, in seconds.
+    committed_until: f64,
+}
+
+impl JamWatch {
+    pub fn note_switch(&mut self, now: f64) {
+        self.committed_until = now + COMMITMENT;
+    }
 }
 
 impl Router {
@@ -29,14 +40,16 @@ impl Router {
     /// Records the crowds that an agent has taken into account, when it has just planned.
     pub(super) fn accept_crowds(&self, trip: &mut Trip, agent: Agent) {
         let expected = self.crowds_ahead(trip, agent).unwrap_or(0.0);
-        trip.watch = JamWatch { censuses: agent.world.routing().censuses, expected, has_noticed: false };
+        trip.watch = JamWatch { censuses: agent.world.routing().censuses, expected, has_noticed: false, ..trip.watch };
     }
 
     /// Returns whether a new census has raised the cost of a trip so much that another route might be worth a switch.
     #[inline]
     pub(super) fn notices_jam(&self, trip: &mut Trip, agent: Agent) -> bool {
         let censuses = agent.world.routing().censuses;
-        if std::mem::replace(&mut trip.watch.censuses, censuses) == censuses {
+        if std::mem::replace(&mut trip.watch.censuses, censuses) == censuses
+            || agent.world.clock.now() < trip.watch.committed_until
+        {
             return false;
         }
         let Some(present) = self.with_slider_values(agent).crowds_ahead(trip, agent) else { return false };

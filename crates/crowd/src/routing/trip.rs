@@ -374,6 +374,7 @@ impl Router {
         let switches = new.cost < WORTH_SWITCHING * cost;
         if switches {
             trip.path = new;
+            trip.watch.note_switch(agent.world.clock.now());
         } else {
             trip.path.seen = trip.path.at + seen;
         }

@@ -204,7 +204,8 @@ fn on_two_hundred_random_plans_all_who_have_a_way_arrive_and_the_others_are_repo
 
 /// The share of a crowd that takes the far one of two doors in a hall, and the seconds until all are through.
 fn two_doors(component: &str, model: &'static str) -> (f64, f64) {
-    let lab = passage([4., -1., 6., 1.], component).model(model).agents(&block((-16.0, -6.0), [15, 16], 0.8));
+    // The goal is large, because under ORCA the stream of those who have passed a small one can carry off someone who missed it.
+    let lab = passage([4., -2., 30., 2.], component).model(model).agents(&block((-16.0, -6.0), [15, 16], 0.8));
     let lab = lab
         .fence(&[(0., -0.5), (0., -15.), (-20., -15.), (-20., 15.), (0., 15.), (0., 12.)])
         .fence(&[(0., 0.5), (0., 10.)]);
@@ -221,6 +222,22 @@ fn a_jam_at_a_door_in_an_open_hall_sends_people_to_another() {
         assert!(blind.0 < 0.05 && aware.0 > 0.2 && aware.1 < 0.85 * blind.1, "{model}: {blind:?} against {aware:?}");
     }
     assert!(two_doors("type='route' view_distance='0'", "orca").0 < 0.05);
+}
+
+#[test]
+fn a_crowd_between_two_doors_does_not_turn_back_and_forth() {
+    let lab = passage([26., 8., 30., 12.], ROUTE).model("walker").filled(300, (1.0, 1.0), (16.0, 14.0));
+    let lab = lab
+        .fence(&[(20., 3.6), (20., 0.), (0., 0.), (0., 20.), (20., 20.), (20., 16.4)])
+        .fence(&[(20., 4.4), (20., 15.6)]);
+    let reversals = |walk: &Vec<DVec2>| {
+        let places: Vec<DVec2> = walk.iter().copied().step_by(10).collect();
+        let strides: Vec<DVec2> = places.array_windows().map(|&[from, to]| to - from).collect();
+        let reverses = |&&[a, b]: &&[DVec2; 2]| a.length().min(b.length()) > 0.6 && a.angle_to(b).abs() > 2.0;
+        strides.array_windows().filter(reverses).count()
+    };
+    let most = walks(&lab, 300.0).iter().map(reversals).max().unwrap();
+    assert!(most <= 5, "{most}");
 }
 
 /// A crowd far from the route is teleported into its corridor after 2 s. Returns the walker's y after 3 s more.
