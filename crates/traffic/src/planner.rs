@@ -367,16 +367,25 @@ impl Planner {
         })
     }
 
-    /// Smooths a path so that it meets its records exactly, or else the lattice's rounding of them.
+    /// Smooths a path so that it meets its records exactly, or else as nearly as the other cars allow.
     fn smoothed(&self, trip: &Trip, rough: Vec<Sample>, start: Option<Sample>) -> Option<Vec<Sample>> {
         let (ticks, [first, last]) = self.exact_ends(trip, start);
-        let corridor = self.corridor(trip, &rough, ticks);
+        let mut corridor = self.corridor(trip, &rough, ticks);
         let rounded = [rough[0], rough[rough.len() - 1]];
         let top_speed = self.top_speed(trip, (last.s - first.s) / (ticks.max(1) as f64 * TICK));
+        if let Some(exact) = corridor.smooth([first, last], ticks, top_speed) {
+            return Some(exact);
+        }
+        // The records count for more than a comfortable gap, so the car closes up before it is early or late.
+        corridor.tighten();
         let smooth = |ends, ticks| corridor.smooth(ends, ticks, top_speed);
-        let best = smooth([first, last], ticks).or_else(|| smooth([first, rounded[1]], rough.len() - 1));
+        let planned = rough.len() - 1;
+        let mut durations =
+            (0..=ticks.abs_diff(planned)).map(|off| if planned > ticks { ticks + off } else { ticks - off });
+        let best =
+            durations.find_map(|ticks| smooth([first, last], ticks)).or_else(|| smooth([first, rounded[1]], planned));
         // A later section cannot begin anywhere but at the end of the one before.
-        if start.is_some() { best } else { best.or_else(|| smooth(rounded, rough.len() - 1)).or(Some(rough)) }
+        if start.is_some() { best } else { best.or_else(|| smooth(rounded, planned)).or(Some(rough)) }
     }
 
     fn attempt(&self, vehicle: &Vehicle, start: Option<Sample>, steps: u32, reserves: bool) -> Result<Plan, Failure> {

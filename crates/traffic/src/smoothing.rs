@@ -16,6 +16,8 @@ const FOLLOWING_WEIGHT: f64 = 0.1;
 /// The car keeps at least this share of the gap that the lattice's path has, up to this many metres.
 const KEPT_GAP: f64 = 0.5;
 const ENOUGH_GAP: f64 = 5.0;
+/// To meet its records, the car may close up to this many metres.
+const TIGHT_GAP: f64 = 0.2;
 /// While it changes lane, the car keeps at least this share of the lattice's speed, so that it never slides sideways.
 const KEPT_SPEED: f64 = 0.5;
 
@@ -26,6 +28,8 @@ pub(crate) struct Corridor<'a> {
     first_tick: i64,
     /// The car's centre must stay between these positions.
     limits: Vec<[f64; 2]>,
+    /// These wider limits keep only a tight gap.
+    tight_limits: Vec<[f64; 2]>,
     /// This is the nearest car in front, with the gap to it.
     leaders: Vec<Option<(f64, &'a Plan)>>,
 }
@@ -46,7 +50,8 @@ impl<'a> Corridor<'a> {
             }
         }
         let count = rough.len();
-        Self { rough, first_tick, limits: vec![[f64::NEG_INFINITY, f64::INFINITY]; count], leaders: vec![None; count] }
+        let limits = vec![[f64::NEG_INFINITY, f64::INFINITY]; count];
+        Self { rough, first_tick, tight_limits: limits.clone(), limits, leaders: vec![None; count] }
     }
 
     pub fn ticks(&self) -> RangeInclusive<i64> {
@@ -61,17 +66,26 @@ impl<'a> Corridor<'a> {
     pub fn avoid(&mut self, tick: i64, [rear, front]: [f64; 2], plan: Option<&'a Plan>) {
         let index = (tick - self.first_tick) as usize;
         let own = self.rough[index].s;
-        let margin = |gap: f64| (KEPT_GAP * gap).clamp(1e-3, ENOUGH_GAP);
-        let [low, high] = &mut self.limits[index];
-        if own < rear.midpoint(front) {
-            *high = high.min(rear - margin(rear - own));
+        let is_behind = own < rear.midpoint(front);
+        for (limits, enough) in [(&mut self.limits, ENOUGH_GAP), (&mut self.tight_limits, TIGHT_GAP)] {
+            let margin = |gap: f64| (KEPT_GAP * gap).clamp(1e-3, enough);
+            let [low, high] = &mut limits[index];
+            match is_behind {
+                true => *high = high.min(rear - margin(rear - own)),
+                false => *low = low.max(front + margin(own - front)),
+            }
+        }
+        if is_behind {
             let nearest = self.leaders[index].map_or(FOLLOWING_RANGE, |(gap, _)| gap);
             if let Some(plan) = plan.filter(|_| rear - own < nearest) {
                 self.leaders[index] = Some((rear - own, plan));
             }
-        } else {
-            *low = low.max(front + margin(own - front));
         }
+    }
+
+    /// Lets the car close up on the others.
+    pub fn tighten(&mut self) {
+        self.limits.clone_from(&self.tight_limits);
     }
 
     /// Returns the speeds that following suggests, by tick. Only a leader's changes count, so a steady one disturbs nobody.

@@ -215,6 +215,13 @@ fn a_chain_of_sensors_gives_one_path_through_all_of_them() {
     assert!(plans.len() == 1 && failed[0].reason.contains("on line 4"));
 }
 
+#[test]
+fn on_an_empty_road_a_car_changes_lane_in_the_middle_of_its_trip() {
+    let (plans, _) = plan_all(road(2, 400.0), "a,4.5,1.8,0,1,20,20,2,20\n");
+    // By 40% of the 200 ticks the change has not ended, and just after 60% it has begun.
+    assert!(plans[0].samples[75].d < 5.5 && plans[0].samples[130].d > 1.86, "{:?}", plans[0].samples);
+}
+
 /// The clips are not part of the project. `THRONG_US101` names their table.
 #[test]
 #[ignore = "needs the US-101 clips"]
@@ -241,7 +248,8 @@ fn real_traffic_is_reconstructed_whole_and_closely() {
                 .join(",")
                 + "\n"
         };
-        let (plans, _) = plan_all(road(5, 300.0), &(0..cars.len()).map(record).collect::<String>());
+        let (plans, _) =
+            plan_all(Road { lane_width: 3.4, ..road(5, 300.0) }, &(0..cars.len()).map(record).collect::<String>());
         counts = [counts[0] + plans.len(), counts[1] + cars.len()];
         for plan in plans {
             squares.extend(
@@ -253,7 +261,8 @@ fn real_traffic_is_reconstructed_whole_and_closely() {
         }
     }
     let error = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
-    assert!(counts == [174; 2] && error < 1.26, "{counts:?}, {error} m");
+    // Cubic Hermite interpolation has an error of 1.1646 m.
+    assert!(counts == [174; 2] && error < 1.16, "{counts:?}, {error} m");
     println!("{error} m");
 }
 

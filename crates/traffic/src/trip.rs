@@ -15,6 +15,10 @@ pub(crate) const SAFE_GAP: f64 = 10.0;
 /// Each second at 1 m from the smoothest path between the records costs this much, on a trip of 10 s. The cost falls
 /// with the cube of a trip's duration, as does what is known about the middle of the trip.
 const DEVIATION: f64 = 1.0;
+/// A car that must change lane most likely does so in the middle of its trip. Each second that it drives straight in another
+/// lane than its entry's before the first of these shares of the trip, or than its exit's after the second, has a small cost.
+const MIDDLE: [f64; 2] = [0.4, 0.6];
+const UNLIKELY_LANE: f64 = 0.1;
 /// Two vehicles count as at least this many metres long together.
 /// Shorter ones could pass through each other between ticks.
 const SHORTEST: f64 = 3.5;
@@ -181,6 +185,14 @@ impl<'a> Trip<'a> {
         self.deviation * off * off
     }
 
+    fn lane_cost(&self, state: State) -> f64 {
+        let share = f64::from(state.step) / f64::from(self.goal.step);
+        let is_early = share < MIDDLE[0] && state.lane != self.start.lane;
+        let is_late = share > MIDDLE[1] && state.lane != self.goal.lane;
+        let must_change = self.start.lane != self.goal.lane;
+        if must_change && state.curve.is_none() && (is_early || is_late) { UNLIKELY_LANE * DT } else { 0.0 }
+    }
+
     /// Returns the cost of a step, which is infinite if the car overlaps another at any tick.
     pub fn cost(&self, from: State, to: State) -> f64 {
         let mut gap = SAFE_GAP;
@@ -195,6 +207,7 @@ impl<'a> Trip<'a> {
         change
             + Self::speed_cost(to.speed - from.speed)
             + Self::proximity_cost(gap)
+            + self.lane_cost(to)
             + self.deviation_cost(to.step, to.place)
     }
 }
