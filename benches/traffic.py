@@ -148,7 +148,7 @@ def us101(throng: Path, folder: Path) -> None:
     print(f"{done} of {sum(map(len, clips.values()))} cars, {touching} overlaps, {changes} lane changes")
     print(f"In the right lane {same_lane / len(errors['throng']):.1%} of the time")
     for name, squares in errors.items():
-        print(f"| {name} | {math.sqrt(sum(squares) / len(squares)):.2f} m |")
+        print(f"| {name} | {math.sqrt(sum(squares) / len(squares)):.3f} m |")
 
 
 def main() -> None:

@@ -205,7 +205,7 @@ fn on_two_hundred_random_plans_all_who_have_a_way_arrive_and_the_others_are_repo
 /// The share of a crowd that takes the far one of two doors in a hall, and the seconds until all are through.
 fn two_doors(component: &str, model: &'static str) -> (f64, f64) {
     // The goal is large, because under ORCA the stream of those who have passed a small one can carry off someone who missed it.
-    let lab = passage([4., -2., 30., 2.], component).model(model).agents(&block((-16.0, -6.0), [15, 16], 0.8));
+    let lab = passage([4., -3., 30., 1.], component).model(model).agents(&block((-16.0, -6.0), [15, 16], 0.8));
     let lab = lab
         .fence(&[(0., -0.5), (0., -15.), (-20., -15.), (-20., 15.), (0., 15.), (0., 12.)])
         .fence(&[(0., 0.5), (0., 10.)]);
