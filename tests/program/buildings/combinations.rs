@@ -105,6 +105,7 @@ fn everyone_gets_out_or_is_named_with_a_true_cause_and_no_capacity_is_exceeded()
                 "it is trapped in a lift that has failed" => {
                     mixture.lift_fails && group.count as f64 <= figure("lifts", "A", "trapped")
                 }
+                "it cannot reach its goal" => mixture.lift_fails && group.state == "Going to a refuge with room",
                 "the last train has left without it" => group.state == "Going to T",
                 _ => mixture.lift_fails && group.state.starts_with("At refuge") && !group.stuck,
             };

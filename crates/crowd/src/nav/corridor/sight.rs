@@ -108,16 +108,22 @@ impl Wedge {
 
 impl CorridorMap {
     /// Looks along a leg. It returns the lines of sight that leave it, and the share of the leg within `distance`.
-    #[inline]
-    fn look_along(&self, wedge: Wedge, leg: Leg, distance: f64) -> Option<(Wedge, f32)> {
-        let entrance = self.graph.gates[leg.reversed().index()].reversed();
-        let exit = self.graph.gates[leg.index()];
-        let entering = wedge.through(entrance)?;
+    /// A leg that follows no junction begins at the gate that the wedge has just passed.
+    #[inline(always)]
+    fn look_along(
+        &self,
+        wedge: Wedge,
+        (leg, exit): (Leg, Segment),
+        follows_junction: bool,
+        distance: f64,
+    ) -> Option<(Wedge, f32)> {
+        let entrance = || self.graph.gates[leg.reversed().index()].reversed();
+        let entering = if follows_junction { wedge.through(entrance())? } else { wedge };
         let leaving = entering.through(exit)?;
         if exit.start.distance_squared(wedge.eye) < distance * distance {
             return Some((leaving, 1.0));
         }
-        let near = entering.distance_to(entrance);
+        let near = entering.distance_to(entrance());
         let far = leaving.distance_to(exit);
         (near < distance).then(|| (leaving, ((distance - near) / (far - near).max(1e-9)).min(1.0) as f32))
     }
@@ -141,18 +147,33 @@ impl CorridorMap {
                 view.jams.legs.extend(priced.filter(|(_, cost)| cost.by_crowds() >= JAM));
             }
         };
-        let mut open = [0, 1].map(|end| (Leg::towards(stretch, end), Wedge { eye, bounds: None })).to_vec();
+        // Each wedge has passed a leg, and has yet to be followed from the node at its end.
+        let mut open = Vec::with_capacity(64);
+        for leg in [0, 1].map(|end| Leg::towards(stretch, end)) {
+            let exit = self.graph.gates[leg.index()];
+            if let Some((wedge, share)) = self.look_along(Wedge { eye, bounds: None }, (leg, exit), true, distance) {
+                see(&mut view, stretch, share);
+                open.extend((share == 1.0).then_some((leg, self.graph.heads[leg.index()], wedge)));
+            }
+        }
         for _ in 0..MOST_WEDGES {
-            let Some((leg, wedge)) = open.pop() else { break };
-            let Some((wedge, share)) = self.look_along(wedge, leg, distance) else { continue };
-            see(&mut view, leg.stretch(), share);
-            let onward = if share < 1.0 { &[] } else { self.graph.hops(self.graph.heads[leg.index()]) };
-            for hop in onward.iter().filter(|hop| hop.leg != leg.reversed() && hop.clearance > 1e-3) {
-                match self.role_between_layers(hop.leg) {
-                    None => open.push((hop.leg, wedge)),
+            let Some((leg, node, wedge)) = open.pop() else { break };
+            let hops = self.graph.hops(node);
+            for hop in hops.iter().filter(|hop| hop.leg != leg.reversed() && hop.clearance > 1e-3) {
+                let seen = match self.role_between_layers(hop.leg) {
+                    None => self.look_along(wedge, (hop.leg, hop.gate), hops.len() > 2, distance),
                     // The wait for a lift shows at its landing.
-                    Some(Role::Ride(_)) => see(&mut view, hop.leg.stretch(), 1.0),
-                    Some(_) => {}
+                    Some(Role::Ride(_)) => {
+                        see(&mut view, hop.leg.stretch(), 1.0);
+                        None
+                    }
+                    Some(_) => None,
+                };
+                if let Some((wedge, share)) = seen {
+                    see(&mut view, hop.leg.stretch(), share);
+                    if share == 1.0 {
+                        open.push((hop.leg, hop.node, wedge));
+                    }
                 }
             }
         }
@@ -184,7 +205,7 @@ impl CorridorMap {
         let seen = legs.iter().take_while(|&&leg| self.role_between_layers(leg).is_none());
         let seen = seen.scan(Wedge { eye, bounds: None }, |wedge, leg| {
             let share;
-            (*wedge, share) = self.look_along(*wedge, *leg, distance)?;
+            (*wedge, share) = self.look_along(*wedge, (*leg, self.graph.gates[leg.index()]), true, distance)?;
             Some(share * cost(leg))
         });
         seen.sum()
