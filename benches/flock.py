@@ -7,11 +7,10 @@ It builds RVO2 as benches/speed.py does. Runs alternate, and the best of each co
 """
 
 import argparse
-import subprocess
 import tempfile
 from pathlib import Path
 
-from speed import ROOT, time_peer, time_throng
+from speed import build_release, time_peer, time_throng
 
 SMALL, LARGE = 10_000, 100_000
 SECONDS = 5
@@ -28,9 +27,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--throng", type=Path, help="a binary to time, in place of a fresh release build")
     arguments = parser.parse_args()
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    throng = arguments.throng or ROOT / "target" / "release" / "throng"
+    throng = arguments.throng or build_release()
     print("| Threads | 10,000 boids | 100,000 boids | Cost per boid | RVO2, 100,000 | Ratio |")
     print("|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:

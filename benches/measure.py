@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from speed import ROOT
+from speed import build_release
 
 # A steady stream fills a corridor of 40 m by 6 m, and the area is its middle 10 m.
 SCENE = """<Project model="walker"><Experiment>
@@ -54,9 +54,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--throng", type=Path, help="a binary to time, in place of a fresh release build")
     arguments = parser.parse_args()
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    throng = arguments.throng or ROOT / "target" / "release" / "throng"
+    throng = arguments.throng or build_release()
     print("| File | throng | Peak memory | Density | PedPy | PedPy's density | PedPy / throng |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         scene, tracks, walls = (Path(folder) / f"run.{ending}" for ending in ("xml", "txt", "wkt"))

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 import grid_city
-from speed import ROOT, STEP_S, time_peer, time_throng
+from speed import ROOT, STEP_S, build_release, time_peer, time_throng
 
 SEEDS = range(1, 6)
 # In two-routes: the long way runs north of this y, the fork starts at this x, and this is the last state.
@@ -103,10 +103,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--throng", type=Path, help="a binary to use, in place of a fresh release build")
     arguments = parser.parse_args()
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    throng = arguments.throng or build_release()
     for name in arguments.tables:
-        tables[name](arguments.throng or ROOT / "target" / "release" / "throng", arguments.rounds)
+        tables[name](throng, arguments.rounds)
         print()
 
 

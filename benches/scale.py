@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from speed import ROOT, STEPS, Workload, time_peer
+from speed import STEPS, Workload, build_release, time_peer
 
 
 @dataclass
@@ -141,10 +141,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--throng", type=Path, help="a binary to time, in place of a fresh release build")
     arguments = parser.parse_args()
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    throng = arguments.throng or build_release()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments.throng or ROOT / "target" / "release" / "throng", Path(folder), arguments.rounds)
+        bench = Bench(throng, Path(folder), arguments.rounds)
         for measure in arguments.measures:
             getattr(bench, measure)()
 

@@ -148,6 +148,12 @@ def compare(throng: Path, name: str, agents: int, rounds: int) -> None:
     )
 
 
+def build_release() -> Path:
+    """Builds the release binary and returns its path."""
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    return ROOT / "target" / "release" / "throng"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("workloads", nargs="*", default=list(SPACING))
@@ -159,12 +165,11 @@ def main() -> None:
     if arguments.as_peer:
         print(json.dumps(run_peer(Workload.named(arguments.workloads[0], arguments.agents))))
         return
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    throng = arguments.throng or build_release()
     print("| Workload | RVO2 | throng | Ratio | Two threads | Progress, RVO2 | Progress, throng |")
     print("|---" * 7 + "|")
     for name in arguments.workloads:
-        compare(arguments.throng or ROOT / "target" / "release" / "throng", name, arguments.agents, arguments.rounds)
+        compare(throng, name, arguments.agents, arguments.rounds)
 
 
 if __name__ == "__main__":

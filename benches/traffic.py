@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from speed import ROOT
+from speed import build_release
 
 HEADER = "id,length,width,entry_time,entry_lane,entry_speed,exit_time,exit_lane,exit_speed"
 LANES, STEP_S, CHANGE_S = 4, 0.1, 4.0
@@ -161,9 +161,7 @@ def main() -> None:
     if arguments.what == "records":
         print(synthetic(400, 120), end="")
         return
-    if not arguments.throng:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    throng = arguments.throng or ROOT / "target" / "release" / "throng"
+    throng = arguments.throng or build_release()
     if arguments.what == "speed":
         speed(throng, arguments.seconds)
     else:
