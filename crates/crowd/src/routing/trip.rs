@@ -75,6 +75,13 @@ pub(crate) fn is_clear(agent: Agent, to: DVec2) -> bool {
     })
 }
 
+/// Returns whether an agent may head for the next aim. One that is pressed against a jamb can be near the aim at its
+/// corner while the wall still hides the next, and would then walk into the wall.
+fn has_rounded_corner(agent: Agent, next: DVec2) -> bool {
+    let position = agent.position();
+    !agent.is_walled_off(Segment::new(position, position.move_towards(next, 2.0 * (PASSED + agent.radius()))))
+}
+
 /// Returns whether the straight line to a point crosses an opening that limits the flow. An agent that sees its goal
 /// through such a door is still part of its queue, and must go on comparing it with other doors.
 fn passes_limited_door(agent: Agent, to: DVec2) -> bool {
@@ -186,7 +193,7 @@ impl Router {
         let position = agent.position();
         let speed = agent.params().pref_speed;
         let is_near = |aim: DVec2| aim.distance_squared(position) < PASSED.max(f64::from(speed) * clock.dt).powi(2);
-        while is_near(trip.line.end) && trip.corners[0] != trip.line.end {
+        while is_near(trip.line.end) && trip.corners[0] != trip.line.end && has_rounded_corner(agent, trip.corners[0]) {
             trip.line = Segment::new(position, trip.corners[0]);
             trip.corners = [trip.corners[1], trip.corners[2], trip.corners[2]];
         }

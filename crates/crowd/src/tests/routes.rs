@@ -429,3 +429,21 @@ fn strokes_sketches_and_recordings_lead_the_long_way_round() {
     sketched.apply(&Command::Sketch(vec![way.map(DVec2::from).to_vec()])).unwrap();
     assert!(goes_north(&mut sketched));
 }
+
+#[test]
+fn someone_beside_a_jamb_is_never_sent_into_it() {
+    let jamb = Segment::new(dvec2(0.0, -3.0), DVec2::ZERO);
+    for start in [0.02, 0.05, 0.1, 0.15, 0.2, 0.3] {
+        let mut crowd = lone_trip(6.0, 0.7, ROUTE)
+            .model("walker")
+            .agents(&[(-0.19, -start)])
+            .wall(&[(0.0, -3.0), (0.0, 0.0), (5.0, 0.0)])
+            .wall(&[(0.0, 4.0), (0.0, 1.4), (5.0, 1.4)])
+            .load();
+        let arrived = crowd.finishes_within(8.0, |crowd| {
+            let ahead = Segment::new(crowd.at(0), crowd.at(0) + crowd.preferred(0).normalize_or_zero());
+            assert!(!ahead.crosses(jamb), "from {start} m beside the corner: {ahead:?}");
+        });
+        assert!(arrived, "from {start} m beside the corner");
+    }
+}
