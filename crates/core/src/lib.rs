@@ -2,6 +2,7 @@
 //!
 //! This crate is internal. Programs should depend on `throng` or `throng-engine`.
 
+pub mod bit_set;
 pub mod draw;
 pub mod frame;
 pub mod geom;

@@ -50,6 +50,13 @@ pub(crate) struct Destination {
     pub shared: Option<u32>,
 }
 
+/// A rival is an earlier path to the same place, on the same map. A new one is of use only if it costs less than `ceiling`.
+#[derive(Clone, Copy)]
+pub(super) struct Rival<'a> {
+    pub path: &'a Path,
+    pub ceiling: f64,
+}
+
 impl Destination {
     pub fn listed(agent: Agent, goal: u32, is_popular: bool) -> Self {
         let goals = &agent.world.goals;
@@ -272,7 +279,7 @@ impl Router {
         self.search_with(agent, radius, to, None, self.view(agent, &Jams::default()).as_ref())
     }
 
-    /// Works like [`Self::search`], given the agent's view. `old` is an earlier path to the same place, on the same map.
+    /// Works like [`Self::search`], given the agent's view.
     ///
     /// What only this agent knows is taken into account once a path meets it, so that most searches can still be shared.
     pub(super) fn search_with(
@@ -280,7 +287,7 @@ impl Router {
         agent: Agent,
         radius: f64,
         mut to: Destination,
-        old: Option<&Path>,
+        old: Option<Rival>,
         view: Option<&View>,
     ) -> Option<Path> {
         let map = &agent.world.routing().map_set(agent).static_maps.map;
@@ -309,7 +316,7 @@ impl Router {
         agent: Agent,
         radius: f64,
         to: Destination,
-        old: Option<&Path>,
+        old: Option<Rival>,
         view: Option<&View>,
         avoided: &[MarkId],
     ) -> Option<Path> {
@@ -321,11 +328,18 @@ impl Router {
         let prices = self.prices(&congestion_costs, view, avoided);
         let (tree, guide) = match to.shared {
             Some(goal) if self.weight == 0.0 || self.sight.is_finite() => {
-                let guide = if self.weight == 0.0 { Guide::Priced } else { Guide::Empty };
+                let guide = if self.weight == 0.0 {
+                    Guide::Priced
+                } else {
+                    Guide::Empty(old.map_or(f64::INFINITY, |old| old.ceiling))
+                };
                 (empty_tree(agent, map, radius, (goal, to), prices), guide)
             }
             Some(goal) => (self.live_tree(agent, radius, goal, to, prices), Guide::Priced),
-            None => (Arc::new(Tree::new(map, &to.spots(routing.area), radius, prices, false)), Guide::Local(old)),
+            None => (
+                Arc::new(Tree::new(map, &to.spots(routing.area), radius, prices, false)),
+                Guide::Local(old.map(|old| old.path)),
+            ),
         };
         map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
     }

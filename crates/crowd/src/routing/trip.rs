@@ -1,7 +1,7 @@
 //! A trip is one agent on its route. It follows its corridor, and replans when that is due or the route is barred.
 
 use super::jam_watch::JamWatch;
-use super::router::{avoided_by, place_on_map, shortest, through_shut_doors};
+use super::router::{Rival, avoided_by, place_on_map, shortest, through_shut_doors};
 use super::{Agent, Destination, RouteMap, Router, arrive, bypass};
 use crate::agents::{Hindrance, Intent};
 use crate::nav::{Heading, Jams, Leg, Path, Ride, View, WallClearance, WallKind};
@@ -300,7 +300,7 @@ impl Router {
         let goal_at = to.shape.centroid();
         let has_moved = goal_at.distance(trip.goal_at) > (0.1 * goal_at.distance(agent.position())).max(0.3);
         let has_other_walls = trip.classes != map_set.classes;
-        let is_outdated = !trip.is_detour && !Arc::ptr_eq(map, &trip.map);
+        let is_outdated = !trip.is_detour && !trip.is_on_present_map(agent);
         if has_moved || has_other_walls || (is_outdated && !map.keeps(&trip.map, trip.path.ahead())) {
             return self.restart(trip, agent, to);
         }
@@ -366,11 +366,6 @@ impl Router {
     }
 
     fn switch_if_better(&self, trip: &mut Trip, agent: Agent, to: Destination, view: Option<&View>) -> bool {
-        let Some(new) = self.search_with(agent, trip.radius(agent), to, Some(&trip.path), view) else { return false };
-        if new.legs == trip.path.ahead() {
-            trip.path.seen = trip.path.at + new.seen;
-            return false;
-        }
         let congestion_costs = agent.world.routing().map_set(agent).congestion_costs(agent, self.cost(agent));
         let (cost, seen) = trip.map.price(
             agent.position(),
@@ -378,14 +373,17 @@ impl Router {
             trip.path.end,
             self.prices(&congestion_costs, view, &avoided_by(agent)),
         );
-        let switches = new.cost < WORTH_SWITCHING * cost;
-        if switches {
-            trip.path = new;
-            trip.watch.note_switch(agent.world.clock.now());
-        } else {
-            trip.path.seen = trip.path.at + seen;
+        let ceiling = WORTH_SWITCHING * cost;
+        match self.search_with(agent, trip.radius(agent), to, Some(Rival { path: &trip.path, ceiling }), view) {
+            Some(new) if new.legs == trip.path.ahead() => trip.path.seen = trip.path.at + new.seen,
+            Some(new) if new.cost < ceiling => {
+                trip.path = new;
+                trip.watch.note_switch(agent.world.clock.now());
+                return true;
+            }
+            _ => trip.path.seen = trip.path.at + seen,
         }
-        switches
+        false
     }
 }
 

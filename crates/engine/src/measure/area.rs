@@ -2,9 +2,10 @@
 
 use super::AreaResults;
 use super::busiest::Busiest;
-use super::observation::{IdSet, Movement, TrackPoint};
+use super::observation::{Movement, TrackPoint};
 use super::voronoi::Claim;
 use glam::DVec2;
+use throng_core::bit_set::BitSet;
 use throng_core::frame::{Detector, Zone};
 use throng_core::geom::{Bounds, polygon};
 
@@ -22,7 +23,7 @@ pub(super) struct AreaMonitor {
     bounds: Bounds,
     size: f64,
     seconds_per_frame: f64,
-    visitors: IdSet,
+    visitors: BitSet,
     busiest: Busiest,
     sums: Sums,
 }
@@ -51,7 +52,7 @@ impl AreaMonitor {
             size: polygon::signed_area(outline).abs(),
             detector,
             seconds_per_frame,
-            visitors: IdSet::default(),
+            visitors: BitSet::default(),
             busiest: Busiest::new(seconds_per_frame),
             sums: Sums::default(),
         }

@@ -1,9 +1,10 @@
 //! Counts people at a line.
 
 use super::LineResults;
-use super::observation::{IdSet, Movement, TrackPoint};
+use super::observation::{Movement, TrackPoint};
 use super::passes::Passes;
 use std::ops::RangeInclusive;
+use throng_core::bit_set::BitSet;
 use throng_core::frame::{Detector, Span};
 use throng_core::geom::Segment;
 
@@ -17,7 +18,7 @@ const NEAR_AN_OPENING: f64 = 0.3;
 #[derive(Clone)]
 pub(super) struct Counter {
     pub detector: Detector<Segment>,
-    counted: IdSet,
+    counted: BitSet,
     /// Each entry is the frame of a person's first crossing, and whether it was rightwards.
     crossings: Vec<(i64, bool)>,
     passes: Passes,
@@ -28,7 +29,7 @@ pub(super) struct Counter {
 impl Counter {
     pub fn new(detector: Detector<Segment>) -> Self {
         let used = vec![false; detector.spans.len()];
-        Self { detector, counted: IdSet::default(), crossings: Vec::new(), passes: Passes::default(), used }
+        Self { detector, counted: BitSet::default(), crossings: Vec::new(), passes: Passes::default(), used }
     }
 
     pub fn see(&mut self, track_point: &TrackPoint) {

@@ -156,19 +156,3 @@ fn speed_between(own: &Movement, sides: [Option<&Movement>; 2]) -> Option<f64> {
     let way = (to.now.position - from.now.position).truncate();
     (to.seen_at > from.seen_at).then(|| way.length() / (to.seen_at - from.seen_at))
 }
-
-/// This set of ids uses one bit for each.
-#[derive(Clone, Default)]
-pub(super) struct IdSet(Vec<u64>);
-
-impl IdSet {
-    /// Inserts an id, and returns whether it is new.
-    pub fn insert(&mut self, id: u32) -> bool {
-        let word = id as usize / 64;
-        let bit = 1 << (id % 64);
-        self.0.resize(self.0.len().max(word + 1), 0);
-        let old = self.0[word];
-        self.0[word] |= bit;
-        old & bit == 0
-    }
-}

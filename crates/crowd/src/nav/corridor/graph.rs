@@ -2,6 +2,7 @@
 
 use super::{Entry, Role};
 use throng_core::geom::Segment;
+use throng_core::spatial::prefetch_at;
 
 /// A region ends once it is this many metres long, or at a junction.
 const REGION_LENGTH: f64 = 4.0;
@@ -60,6 +61,8 @@ pub(super) struct Graph {
     /// Each node's hops start at this index in `hops`.
     starts: Vec<u32>,
     hops: Vec<Hop>,
+    /// Each hop begins at this gate.
+    entrances: Vec<Segment>,
     /// Each leg leads to this node.
     pub heads: Vec<u32>,
     /// Each leg ends at this gate.
@@ -87,10 +90,11 @@ impl Graph {
             ordered[next[tail(leg)] as usize] = leg;
             next[tail(leg)] += 1;
         }
-        let hops = ordered.into_iter().map(|leg| Hop::along(leg, entries)).collect();
-        let gates =
+        let hops = ordered.iter().map(|&leg| Hop::along(leg, entries)).collect();
+        let gates: Vec<Segment> =
             entries.iter().flat_map(|entry| [entry.stretch.gates[0].reversed(), entry.stretch.gates[1]]).collect();
-        let mut graph = Self { starts, hops, heads, gates, ..Self::default() };
+        let entrances = ordered.iter().map(|leg| gates[leg.reversed().index()].reversed()).collect();
+        let mut graph = Self { starts, hops, entrances, heads, gates, ..Self::default() };
         graph.survey_nodes(entries);
         graph.divide(entries);
         graph
@@ -106,6 +110,16 @@ impl Graph {
             Some(&[start, end]) => &self.hops[start as usize..end as usize],
             _ => &[],
         }
+    }
+
+    /// Returns a node's hops and the gates at which they begin, and starts loading both into the cache.
+    #[inline]
+    pub fn prefetch_hops(&self, node: u32) -> (&[Hop], &[Segment]) {
+        let hops = self.hops(node);
+        let first = self.starts.get(node as usize).map_or(0, |&first| first as usize);
+        prefetch_at::<_, 4>(&self.hops, first);
+        prefetch_at::<_, 4>(&self.entrances, first);
+        (hops, &self.entrances[first..first + hops.len()])
     }
 
     fn survey_nodes(&mut self, entries: &[Entry]) {

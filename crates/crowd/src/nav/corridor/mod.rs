@@ -4,7 +4,6 @@
 //! Layers are mapped one by one. A flight of stairs is part of both of its layers, whose axes are joined where they
 //! cross its middle. A lift joins the middles of its car on each pair of the layers that it serves.
 
-mod bit_set;
 mod density;
 mod graph;
 mod marks;

@@ -41,6 +41,7 @@ impl Prices<'_> {
     /// Returns whether the agent expects a crowd to delay it on a leg.
     #[inline]
     pub(super) fn expects_delay(&self, leg: Leg) -> bool {
+        // The first test spares most legs a read of their cost.
         self.view.is_none_or(|view| view.knows(leg)) && self.known_part(leg).by_crowds() > 0.0
     }
 }

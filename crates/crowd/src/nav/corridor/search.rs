@@ -3,13 +3,13 @@
 //! Costs are in metres: the length of a string pulled through the corridor, plus the congestion costs of its
 //! legs. The search from the goal can cover the whole map, and then serves everyone who is going there.
 
-use super::bit_set::BitSet;
 use super::graph::Hop;
 use super::{CorridorMap, Leg, Path, Prices, Spot};
 use crate::nav::taut::Taut;
 use glam::DVec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use throng_core::bit_set::BitSet;
 use throng_core::geom::{Bounds, Segment};
 
 /// At most this many nodes round one end are expanded, to find where the search from the other end is best met.
@@ -20,6 +20,8 @@ const LAST_LEGS: usize = 16;
 /// stays near the straight line, where an exact search would cover an area, and its route is at most that much longer.
 const EXACT_RANGE: f64 = 30.0;
 const HASTE: f64 = 0.05;
+/// A search gives up at a ceiling only if that is at least this many metres.
+const LEAST_CEILING: f64 = 40.0;
 const NONE: u32 = u32::MAX;
 
 /// A label records one way of reaching a node.
@@ -266,7 +268,8 @@ pub(crate) enum Guide<'a> {
     /// The tree covers the whole map at the query's prices, so only the start's surroundings are searched.
     Priced,
     /// The tree covers the whole map as if it were empty. It takes over where its way meets no known crowd.
-    Empty,
+    /// The search may give up once every path costs more than this.
+    Empty(f64),
     /// The tree covers only the goal's surroundings.
     /// If an earlier path is given, the search stops on meeting a part of it that is out of sight both then and now.
     Local(Option<&'a Path>),
@@ -287,7 +290,7 @@ impl Query<'_> {
     fn estimate(&self, label: &Label) -> f64 {
         match self.guide {
             Guide::Priced => so_far(label),
-            Guide::Empty => self.tree.cost_via(label).unwrap_or(f64::INFINITY),
+            Guide::Empty(_) => self.tree.cost_via(label).unwrap_or(f64::INFINITY),
             Guide::Local(_) => self.tree.least_via(label),
         }
     }
@@ -347,8 +350,14 @@ impl CorridorMap {
         frontier.plant(start, |label| query.estimate(label));
         let direct = query.within_cell(self, start);
         let mut least = direct.as_ref().map_or(f64::INFINITY, |path| path.cost);
+        // The tree overrates a short path to a wide goal by too much for a ceiling.
+        if let Guide::Empty(ceiling) = query.guide
+            && ceiling > LEAST_CEILING + 2.0 * tree.bounds.size().length()
+        {
+            least = least.min(ceiling);
+        }
         let mut meeting = None;
-        let mut crowded = matches!(query.guide, Guide::Empty).then(|| BitSet::new(self.node_count()));
+        let mut crowded = matches!(query.guide, Guide::Empty(_)).then(|| BitSet::new(self.node_count()));
         let unseen = match query.guide {
             Guide::Local(Some(old)) => old.unseen_nodes(self),
             _ => Vec::new(),
@@ -376,7 +385,7 @@ impl CorridorMap {
                     tree.branch(label.hop.node).is_some() || label.reach < query.radius
                 }
                 Guide::Priced => is_near_start(&label) && frontier.expanded < SURROUNDINGS,
-                Guide::Empty => cost.is_none() || (is_near_start(&label) && frontier.expanded < SURROUNDINGS),
+                Guide::Empty(_) => cost.is_none() || (is_near_start(&label) && frontier.expanded < SURROUNDINGS),
                 Guide::Local(_) => true,
             };
             if goes_on {

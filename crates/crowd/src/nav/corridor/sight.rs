@@ -3,10 +3,13 @@
 //! The gates of the medial axis cut the free space into convex pieces. So the lines of sight from a point are a wedge
 //! that each gate narrows, and a leg is in sight if some of the wedge passes its far gate.
 
-use super::bit_set::BitSet;
 use super::{CongestionCost, CorridorMap, Leg, Role};
 use glam::DVec2;
+use std::collections::VecDeque;
+use std::hint::select_unpredictable;
+use throng_core::bit_set::BitSet;
 use throng_core::geom::Segment;
+use throng_core::spatial::prefetch_at;
 
 /// A crowd is remembered if it adds at least this many metres to a leg.
 const JAM: f32 = 1.0;
@@ -49,6 +52,17 @@ pub(crate) struct View {
 impl View {
     pub fn into_jams(self) -> Jams {
         self.jams
+    }
+
+    /// Records that a share of a leg's stretch is in sight. Its cost is loaded meanwhile, to be read later.
+    #[inline(always)]
+    fn see(&mut self, leg: Leg, share: f32, costs: &[CongestionCost]) {
+        if share < 1.0 {
+            self.partial.push((leg.stretch(), share));
+        } else {
+            self.whole.insert(leg.stretch());
+            prefetch_at::<_, 1>(costs, leg.index());
+        }
     }
 
     /// Returns the share of a leg that is in sight.
@@ -96,36 +110,34 @@ impl Wedge {
         let Some([old_right, old_left]) = self.bounds else {
             return Some(Self { bounds: is_ahead.then_some([right, left]), ..self });
         };
-        let right = if old_right.perp_dot(right) > 0.0 { right } else { old_right };
-        let left = if old_left.perp_dot(left) < 0.0 { left } else { old_left };
-        (is_ahead && right.perp_dot(left) > 1e-9).then_some(Self { bounds: Some([right, left]), ..self })
+        let right = select_unpredictable(old_right.perp_dot(right) > 0.0, right, old_right);
+        let left = select_unpredictable(old_left.perp_dot(left) < 0.0, left, old_left);
+        (is_ahead & (right.perp_dot(left) > 1e-9)).then_some(Self { bounds: Some([right, left]), ..self })
     }
 
     fn distance_to(self, gate: Segment) -> f64 {
         if self.bounds.is_some() { gate.distance(self.eye) } else { 0.0 }
     }
+
+    /// Looks along a leg between two gates. It returns the lines of sight that leave it, and the share of the leg within
+    /// `distance`.
+    #[inline(always)]
+    fn along(self, [entrance, exit]: [Segment; 2], distance: f64) -> Option<(Self, f32)> {
+        let entering = self.through(entrance)?;
+        let leaving = entering.through(exit)?;
+        if exit.start.distance_squared(self.eye) < distance * distance {
+            return Some((leaving, 1.0));
+        }
+        let near = entering.distance_to(entrance);
+        let far = leaving.distance_to(exit);
+        (near < distance).then(|| (leaving, ((distance - near) / (far - near).max(1e-9)).min(1.0) as f32))
+    }
 }
 
 impl CorridorMap {
-    /// Looks along a leg. It returns the lines of sight that leave it, and the share of the leg within `distance`.
-    /// A leg that follows no junction begins at the gate that the wedge has just passed.
-    #[inline(always)]
-    fn look_along(
-        &self,
-        wedge: Wedge,
-        (leg, exit): (Leg, Segment),
-        follows_junction: bool,
-        distance: f64,
-    ) -> Option<(Wedge, f32)> {
-        let entrance = || self.graph.gates[leg.reversed().index()].reversed();
-        let entering = if follows_junction { wedge.through(entrance())? } else { wedge };
-        let leaving = entering.through(exit)?;
-        if exit.start.distance_squared(wedge.eye) < distance * distance {
-            return Some((leaving, 1.0));
-        }
-        let near = entering.distance_to(entrance());
-        let far = leaving.distance_to(exit);
-        (near < distance).then(|| (leaving, ((distance - near) / (far - near).max(1e-9)).min(1.0) as f32))
+    #[inline]
+    fn gates_of(&self, leg: Leg) -> [Segment; 2] {
+        [self.graph.gates[leg.reversed().index()].reversed(), self.graph.gates[leg.index()]]
     }
 
     /// Returns the view from a point in the cell of `stretch`. Walls hide what is behind them, and so do other layers.
@@ -134,49 +146,52 @@ impl CorridorMap {
             distance,
             whole: BitSet::new(self.entries.len()),
             partial: Vec::new(),
-            known: BitSet::new(self.entries.len()),
+            known: BitSet::default(),
             jams: Jams { edition: self.edition, legs: Vec::new() },
         };
-        let see = |view: &mut View, stretch: u32, share: f32| {
-            view.known.insert(stretch);
-            if share < 1.0 {
-                view.partial.push((stretch, share));
-            } else if view.whole.insert(stretch) {
-                let legs = [0, 1].map(|end| Leg::towards(stretch, end));
-                let priced = legs.into_iter().filter_map(|leg| Some((leg, *costs.get(leg.index())?)));
-                view.jams.legs.extend(priced.filter(|(_, cost)| cost.by_crowds() >= JAM));
-            }
-        };
-        // Each wedge has passed a leg, and has yet to be followed from the node at its end.
-        let mut open = Vec::with_capacity(64);
+        // Each wedge has passed a leg, and has yet to be followed from the node at its end. They wait in a queue, so that
+        // the hops of each have time to arrive from memory.
+        let mut open = VecDeque::with_capacity(64);
         for leg in [0, 1].map(|end| Leg::towards(stretch, end)) {
-            let exit = self.graph.gates[leg.index()];
-            if let Some((wedge, share)) = self.look_along(Wedge { eye, bounds: None }, (leg, exit), true, distance) {
-                see(&mut view, stretch, share);
-                open.extend((share == 1.0).then_some((leg, self.graph.heads[leg.index()], wedge)));
+            if let Some((wedge, share)) = (Wedge { eye, bounds: None }).along(self.gates_of(leg), distance) {
+                view.see(leg, share, costs);
+                open.extend(
+                    (share == 1.0).then(|| (leg, self.graph.prefetch_hops(self.graph.heads[leg.index()]), wedge)),
+                );
             }
         }
         for _ in 0..MOST_WEDGES {
-            let Some((leg, node, wedge)) = open.pop() else { break };
-            let hops = self.graph.hops(node);
-            for hop in hops.iter().filter(|hop| hop.leg != leg.reversed() && hop.clearance > 1e-3) {
-                let seen = match self.role_between_layers(hop.leg) {
-                    None => self.look_along(wedge, (hop.leg, hop.gate), hops.len() > 2, distance),
+            let Some((leg, (hops, entrances), wedge)) = open.pop_front() else { break };
+            for (hop, &entrance) in hops.iter().zip(entrances) {
+                if hop.leg == leg.reversed() || hop.clearance <= 1e-3 {
+                    continue;
+                }
+                match self.role_between_layers(hop.leg) {
+                    None => {}
                     // The wait for a lift shows at its landing.
                     Some(Role::Ride(_)) => {
-                        see(&mut view, hop.leg.stretch(), 1.0);
-                        None
+                        view.see(hop.leg, 1.0, costs);
+                        continue;
                     }
-                    Some(_) => None,
-                };
-                if let Some((wedge, share)) = seen {
-                    see(&mut view, hop.leg.stretch(), share);
+                    Some(_) => continue,
+                }
+                if let Some((wedge, share)) = wedge.along([entrance, hop.gate], distance) {
+                    view.see(hop.leg, share, costs);
                     if share == 1.0 {
-                        open.push((hop.leg, hop.node, wedge));
+                        open.push_back((hop.leg, self.graph.prefetch_hops(hop.node), wedge));
                     }
                 }
             }
         }
+        view.known = view.whole.clone();
+        view.partial.iter().for_each(|&(stretch, _)| _ = view.known.insert(stretch));
+        view.whole.iter().for_each(|stretch| {
+            for leg in [0, 1].map(|end| Leg::towards(stretch, end)) {
+                if let Some(&cost) = costs.get(leg.index()).filter(|cost| cost.by_crowds() >= JAM) {
+                    view.jams.legs.push((leg, cost));
+                }
+            }
+        });
         view.partial.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         view.partial.dedup_by_key(|&mut (stretch, _)| stretch);
         let is_kept = |leg: Leg| earlier.edition == self.edition && leg.index() < self.leg_count();
@@ -185,7 +200,8 @@ impl CorridorMap {
             view.known.insert(leg.stretch());
             view.jams.legs.push((leg, cost));
         }
-        view.jams.legs.sort_unstable_by_key(|(leg, _)| leg.index());
+        // The stable sort merges the two sorted runs.
+        view.jams.legs.sort_by_key(|(leg, _)| leg.index());
         view
     }
 
@@ -205,7 +221,7 @@ impl CorridorMap {
         let seen = legs.iter().take_while(|&&leg| self.role_between_layers(leg).is_none());
         let seen = seen.scan(Wedge { eye, bounds: None }, |wedge, leg| {
             let share;
-            (*wedge, share) = self.look_along(*wedge, (*leg, self.graph.gates[leg.index()]), true, distance)?;
+            (*wedge, share) = wedge.along(self.gates_of(*leg), distance)?;
             Some(share * cost(leg))
         });
         seen.sum()

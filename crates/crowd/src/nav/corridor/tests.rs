@@ -26,7 +26,7 @@ fn length(from: DVec2, line: &[DVec2]) -> f64 {
 
 impl CorridorMap {
     fn plan(&self, [from, to]: [Spot; 2], radius: f64, prices: Prices, guide: Guide) -> Option<Path> {
-        let known = if matches!(guide, Guide::Empty) { Prices::NONE } else { prices };
+        let known = if matches!(guide, Guide::Empty(_)) { Prices::NONE } else { prices };
         let tree = &Tree::new(self, &[to], radius, known, !matches!(guide, Guide::Local(_)));
         self.search(Query { start: from.point, stretch: self.locate(from)?, radius, prices, tree, guide })
     }
@@ -119,7 +119,7 @@ fn lines_keep_their_clearance_and_every_guide_finds_much_the_same() {
                 continue;
             }
             let wall_clearance = WallClearance { radius, preferred: radius, side: 0.0, keep_lane: 0.0 };
-            let lines = [Guide::Priced, Guide::Empty, Guide::Local(None)].map(|guide| {
+            let lines = [Guide::Priced, Guide::Empty(f64::INFINITY), Guide::Local(None)].map(|guide| {
                 Some(map.plan(ends, radius, Prices::NONE, guide)?.line(&map, ends[0].point, wall_clearance))
             });
             assert!(lines.iter().all(|line| line.is_some() == lines[0].is_some()), "case {case}");
@@ -142,7 +142,9 @@ fn lines_keep_their_clearance_and_every_guide_finds_much_the_same() {
 fn in_a_wide_hall_the_nearer_door_is_taken() {
     let wall = [[-20., -8.], [-7., 7.], [8., 20.]].map(|[from, to]| block([0., from], [0.3, to]));
     let map = build(&room(20.0, wall.to_vec()));
-    for (y, guide) in [(-3.0, Guide::Priced), (3.0, Guide::Priced), (-3.0, Guide::Local(None)), (3.0, Guide::Empty)] {
+    for (y, guide) in
+        [(-3.0, Guide::Priced), (3.0, Guide::Priced), (-3.0, Guide::Local(None)), (3.0, Guide::Empty(f64::INFINITY))]
+    {
         let path = map.plan([ground(-2.0, y), ground(10.0, 0.0)], 0.2, Prices::NONE, guide).unwrap();
         let line =
             path.line(&map, dvec2(-2.0, y), WallClearance { radius: 0.2, preferred: 0.2, side: 0.0, keep_lane: 0.0 });
@@ -250,7 +252,7 @@ fn a_half_full_way_loses_to_one_half_as_long_again_from_a_weight_of_a_half() {
     let (map, ends) = two_ways(50.0);
     let loads = Loads::default().after(&map, 1.0, crowd_on_straight(&map, 0.5, Vec2::X).into_iter());
     let congestion_costs = &loads.congestion_costs(&map, Cost::Time(SpeedLaw::Linear));
-    for guide in [Guide::Priced, Guide::Empty, Guide::Local(None)] {
+    for guide in [Guide::Priced, Guide::Empty(f64::INFINITY), Guide::Local(None)] {
         let prices = |weight| Prices { congestion_costs, weight, ..Prices::NONE };
         assert!(goes_straight(&map, ends, prices(0.48), guide));
         assert!(!goes_straight(&map, ends, prices(0.52), guide));
@@ -302,7 +304,7 @@ fn a_jam_round_a_corner_is_unknown_until_it_has_been_seen() {
     let look = |eye: Spot, costs: &[CongestionCost], earlier: View| {
         map.view(eye.point, map.locate(eye).unwrap(), 500.0, costs, &earlier.into_jams())
     };
-    for guide in [Guide::Empty, Guide::Local(None)] {
+    for guide in [Guide::Empty(f64::INFINITY), Guide::Local(None)] {
         let takes_the_straight = |view: &View| {
             let prices = Prices { congestion_costs, weight: 1.0, view: Some(view), avoided: &[] };
             let path = map.plan([round_the_corner, ends[1]], 0.2, prices, guide).unwrap();
