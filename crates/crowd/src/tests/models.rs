@@ -58,20 +58,18 @@ fn nobody_circles_a_point_on_which_another_has_finished() {
 }
 
 #[test]
-fn least_effort_costs_less_than_orca_where_streams_cross() {
-    let behavior = format!(
-        "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>{ARRIVE}"
-    );
-    let ring: Vec<_> =
-        (0..60).map(|place| (throng_core::geom::unit_at(f64::from(place) * 0.1047) * 9.0).into()).collect();
-    let effort = |model| {
-        let mut crowd = lab(&behavior).model(model).agents_in("A", "", &ring).load();
+fn least_effort_costs_less_than_orca_where_paths_cross() {
+    let effort = |model, seed| {
+        let mut crowd = swap_sides().model(model).filled(100, (-10., -10.), (10., 10.)).seed(seed).load();
         let mut effort = 0.0;
         assert!(crowd.finishes_within(120.0, |crowd| {
-            let under_way = (0..ring.len()).filter(|&id| crowd.states().as_bytes()[id] == b'A');
+            let states = crowd.states();
+            let under_way = (0..states.len()).filter(|&id| states.as_bytes()[id] == b'A');
             effort += under_way.map(|id| throng_core::frame::walking_power(crowd.velocity(id).length())).sum::<f64>();
         }));
         effort
     };
-    assert!(effort("ple") < effort("orca"));
+    // The ratio of one pair of runs varies by about 5%.
+    let [least, plain] = ["ple", "orca"].map(|model| (1..=6).map(|seed| effort(model, seed)).sum::<f64>());
+    assert!(least < 0.98 * plain, "{least} against {plain}");
 }
