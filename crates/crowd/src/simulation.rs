@@ -1,6 +1,6 @@
 //! This module presents a crowd to the engine and the viewer, through the traits that every kind of simulation has.
 
-use crate::agents::{AgentParams, BehaviorState, CirclingDetector, Intent, Memory, Motion};
+use crate::agents::{BehaviorState, CirclingDetector, Intent, Memory};
 use crate::behavior::{Agent, InState};
 use crate::inspect::explain;
 use crate::step::{Crowd, Status};
@@ -28,10 +28,8 @@ impl Poses for Crowd {
     fn write_poses(&self, first: usize, with_heights: bool, block: &mut PoseBlock) {
         let agents = &self.world.agents;
         let PoseBlock { position: [x, y, z], facing, state } = block;
-        for ((motion, behavior_state), index) in
-            agents.motion[first..].iter().zip(&agents.behavior_states[first..]).zip(0..PoseBlock::LEN)
-        {
-            prefetch_at::<_, 1>(&agents.motion, first + index + 48);
+        for (behavior_state, index) in agents.behavior_states[first..].iter().zip(0..PoseBlock::LEN) {
+            let motion = &agents.motion[first + index];
             prefetch_at::<_, 1>(&agents.behavior_states, first + index + 48);
             x[index] = motion.position.x as f32;
             y[index] = motion.position.y as f32;
@@ -132,14 +130,16 @@ impl Simulation for Crowd {
     }
 
     fn footprint(&self) -> usize {
-        // Each agent takes this many bytes in the columns and the spatial index.
-        const AGENT: usize = size_of::<(Motion, AgentParams, BehaviorState, CirclingDetector, Intent, Memory)>() + 56;
+        // Each agent takes this many bytes in the plain columns and the spatial index.
+        const AGENT: usize = size_of::<(BehaviorState, CirclingDetector, Intent, Memory)>() + 56;
         let agents = &self.world.agents;
         let routing = self.world.routing.as_ref();
         let columns = AGENT + 8 * (agents.polygons.len() + agents.variables.len());
         let own = |memory: &Memory| memory.footprint() + routing.map_or(0, |routing| routing.trip_footprint(memory));
         size_of::<Self>()
             + agents.len() * columns
+            + agents.motion.footprint()
+            + agents.params.footprint()
             + self.steering.memories.iter().map(own).sum::<usize>()
             + self.world.memory.footprint()
             + routing.map_or(0, routing::Routing::footprint)

@@ -90,8 +90,8 @@ impl Node<'_> {
 
     /// Warns of each attribute that none of the lists declares.
     pub fn check_names(self, declared: &[&'static [Attr]], typed: bool, report: &mut Report) {
-        for raw in self.raw_attrs() {
-            let name = self.document.text(raw.name);
+        for &raw in self.raw_attrs() {
+            let name = self.document.name(raw);
             let known = declared.iter().any(|attrs| Attr::find(attrs, &|attr| attr.covers(name)).is_some())
                 || (typed && name.eq_ignore_ascii_case("type"))
                 || name.starts_with("xmlns")
@@ -104,7 +104,7 @@ impl Node<'_> {
                     Attr::each(attrs, &mut |attr| names.extend(attr.spellings()));
                 }
                 let message = format!("<{}> has no attribute {name}, so it is ignored", self.tag());
-                let problem = report.warning(self.place_at(raw.name), message);
+                let problem = report.warning(self.place_at(self.document.name_span(raw)), message);
                 match names[..] {
                     [] => problem.hint("remove it"),
                     _ => problem.choose_from(name, names.iter().map(String::as_str)),
@@ -168,7 +168,7 @@ impl<'a> Attrs<'a> {
             }
             return;
         };
-        let name = node.document.text(raw.name);
+        let name = node.document.name(raw);
         let text = node.document.text(raw.value).trim();
         let place = node.place_at(raw.value);
         match attr.kind {

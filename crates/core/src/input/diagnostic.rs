@@ -42,17 +42,17 @@ struct Excerpt {
 impl Excerpt {
     fn of(Place { source, span }: Place) -> Self {
         let text = &source.text;
-        let start = text.floor_char_boundary(span.start as usize);
-        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |end| start + end);
-        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end).min(start + EXCERPT_MARGIN));
+        let [start, end] = [span.start, span.end].map(|offset| (offset as usize).saturating_sub(source.bytes_before));
+        let start = text.floor_char_boundary(start);
+        let Range { start: line_start, end: line_end } = source.line_at(start);
+        let end = text.floor_char_boundary(end.clamp(start, line_end).min(start + EXCERPT_MARGIN));
         let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_MARGIN)).max(line_start);
         let to = text.floor_char_boundary(end + EXCERPT_MARGIN).min(line_end);
         Self {
             path: source.path.display().to_string(),
             line: 1 + source.lines_before + line_breaks(&text[..start]),
             column: 1 + text[line_start..start].chars().count(),
-            offset: start,
+            offset: source.bytes_before + start,
             text: text[from..to].to_owned(),
             marked: start - from..end - from,
             cut_on_left: from > line_start,

@@ -3,6 +3,7 @@
 //! Patches append to a second string, so the original text and every place in it survive.
 
 use super::{Place, Source, Span};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 pub type NodeId = u32;
@@ -10,18 +11,16 @@ const NONE: NodeId = NodeId::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RawAttr {
-    pub name: Span,
+    /// The name starts at this offset, and ends before the next `=`. A file may hold millions, so its end is not stored.
+    pub name_start: u32,
     pub value: Span,
 }
 
 #[derive(Clone, Debug)]
 struct RawNode {
     tag: Span,
-    /// Diagnostics point at this span of the original text, even after a patch.
-    at: Span,
     attrs: Span,
     first_child: NodeId,
-    last_child: NodeId,
     next_sibling: NodeId,
 }
 
@@ -41,19 +40,43 @@ pub(super) struct Tree {
     nodes: Vec<RawNode>,
     pub attrs: Vec<RawAttr>,
     added: String,
+    last_children: FxHashMap<NodeId, NodeId>,
+    /// The added nodes come last. Diagnostics about them point at these spans of the original text.
+    origins: Vec<Span>,
+}
+
+impl RawAttr {
+    /// Returns whether `text`, which begins where an attribute does, gives it this name.
+    #[inline]
+    pub fn is_named(text: &str, name: &str) -> bool {
+        let Some((own, [next, ..])) = text.as_bytes().split_at_checked(name.len()) else { return false };
+        own.eq_ignore_ascii_case(name.as_bytes()) && (*next == b'=' || text[name.len()..].trim_start().starts_with('='))
+    }
 }
 
 impl Tree {
-    pub fn push(&mut self, parent: Option<NodeId>, tag: Span, at: Span, attrs: Span) -> NodeId {
+    pub fn push(&mut self, parent: Option<NodeId>, tag: Span, attrs: Span) -> NodeId {
         let id = self.nodes.len() as NodeId;
-        self.nodes.push(RawNode { tag, at, attrs, first_child: NONE, last_child: NONE, next_sibling: NONE });
+        self.nodes.push(RawNode { tag, attrs, first_child: NONE, next_sibling: NONE });
         if let Some(parent) = parent {
-            match std::mem::replace(&mut self.nodes[parent as usize].last_child, id) {
-                NONE => self.nodes[parent as usize].first_child = id,
-                last => self.nodes[last as usize].next_sibling = id,
+            match self.last_children.insert(parent, id) {
+                None => self.nodes[parent as usize].first_child = id,
+                Some(last) => self.nodes[last as usize].next_sibling = id,
             }
         }
         id
+    }
+
+    /// Returns the span of the original text at which diagnostics about a node point.
+    fn origin(&self, id: NodeId) -> Span {
+        let parsed = self.nodes.len() - self.origins.len();
+        (id as usize).checked_sub(parsed).map_or(self.nodes[id as usize].tag, |added| self.origins[added])
+    }
+
+    fn add_attr(&mut self, source: &Source, name: &str, value: Span) -> RawAttr {
+        let name_start = self.add_text(source, name).start;
+        self.added.push('=');
+        RawAttr { name_start, value }
     }
 
     pub fn add_text(&mut self, source: &Source, text: &str) -> Span {
@@ -89,11 +112,30 @@ impl Document {
         }
     }
 
+    /// Returns the text from the start of an attribute on.
+    #[inline]
+    fn text_from(&self, attr: RawAttr) -> &str {
+        match (attr.name_start as usize).checked_sub(self.source.text.len() + 1) {
+            None => &self.source.text[attr.name_start as usize..],
+            Some(start) => &self.tree.added[start..],
+        }
+    }
+
+    pub(super) fn name(&self, attr: RawAttr) -> &str {
+        let text = self.text_from(attr);
+        text[..text.bytes().take_while(|&byte| byte != b'=').count()].trim_end()
+    }
+
+    pub(super) fn name_span(&self, attr: RawAttr) -> Span {
+        Span { start: attr.name_start, end: attr.name_start + self.name(attr).len() as u32 }
+    }
+
     /// Adds an element whose problems are reported at `origin`.
     pub fn add(&mut self, parent: Option<NodeId>, tag: &str, origin: NodeId, attrs: &[(&str, &str)]) -> NodeId {
         let tag = self.tree.add_text(&self.source, tag);
-        let at = self.tree.nodes[origin as usize].at;
-        let id = self.tree.push(parent, tag, at, Span::default());
+        let origin = self.tree.origin(origin);
+        let id = self.tree.push(parent, tag, Span::default());
+        self.tree.origins.push(origin);
         for (name, value) in attrs {
             self.set(id, name, value);
         }
@@ -103,11 +145,13 @@ impl Document {
     /// Adds a copy of an element under a new tag. The two share their children.
     pub fn copy(&mut self, parent: NodeId, tag: &str, original: NodeId) -> NodeId {
         let id = self.add(Some(parent), tag, original, &[]);
-        let RawNode { attrs, first_child, last_child, .. } = self.tree.nodes[original as usize];
+        let RawNode { attrs, first_child, .. } = self.tree.nodes[original as usize];
         let copy = &mut self.tree.nodes[id as usize];
         copy.attrs = attrs;
         copy.first_child = first_child;
-        copy.last_child = last_child;
+        if let Some(&last) = self.tree.last_children.get(&original) {
+            self.tree.last_children.insert(id, last);
+        }
         id
     }
 
@@ -120,14 +164,13 @@ impl Document {
 
     /// Keeps the attributes whose names, in lower case, are `wanted`.
     pub fn retain(&mut self, id: NodeId, wanted: impl Fn(&str) -> bool) {
-        let names: Vec<String> =
-            self.node(id).raw_attrs().iter().map(|attr| self.text(attr.name).to_lowercase()).collect();
+        let names: Vec<String> = self.node(id).raw_attrs().iter().map(|&attr| self.name(attr).to_lowercase()).collect();
         names.iter().filter(|name| !wanted(name)).for_each(|name| self.remove(id, name));
     }
 
     pub fn set(&mut self, id: NodeId, name: &str, value: &str) -> Span {
-        let attr =
-            RawAttr { name: self.tree.add_text(&self.source, name), value: self.tree.add_text(&self.source, value) };
+        let value = self.tree.add_text(&self.source, value);
+        let attr = self.tree.add_attr(&self.source, name, value);
         self.rewrite(id, name, Some(attr));
         attr.value
     }
@@ -146,13 +189,13 @@ impl Document {
     /// Renames an attribute. Its value keeps its place in the file.
     pub fn rename(&mut self, id: NodeId, old: &str, new: &str) {
         if let Some(RawAttr { value, .. }) = self.node(id).raw_attr(old) {
-            let name = self.tree.add_text(&self.source, new);
-            self.rewrite(id, old, Some(RawAttr { name, value }));
+            let attr = self.tree.add_attr(&self.source, new, value);
+            self.rewrite(id, old, Some(attr));
         }
     }
 
     fn rewrite(&mut self, id: NodeId, without: &str, with: Option<RawAttr>) {
-        let kept = self.node(id).raw_attrs().iter().filter(|attr| !self.text(attr.name).eq_ignore_ascii_case(without));
+        let kept = self.node(id).raw_attrs().iter().filter(|&&attr| !RawAttr::is_named(self.text_from(attr), without));
         let attrs: Vec<RawAttr> = kept.copied().chain(with).collect();
         let start = self.tree.attrs.len();
         self.tree.attrs.extend(attrs);
@@ -203,7 +246,7 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn raw_attr(self, name: &str) -> Option<RawAttr> {
-        self.raw_attrs().iter().find(|attr| self.document.text(attr.name).eq_ignore_ascii_case(name)).copied()
+        self.raw_attrs().iter().copied().find(|&attr| RawAttr::is_named(self.document.text_from(attr), name))
     }
 
     /// Returns an attribute's value as written, without surrounding spaces.
@@ -223,7 +266,7 @@ impl<'a> Node<'a> {
 
     /// Returns the names and values of the attributes, as written.
     pub fn attrs(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.raw_attrs().iter().map(|attr| (self.document.text(attr.name), self.document.text(attr.value).trim()))
+        self.raw_attrs().iter().map(|&attr| (self.document.name(attr), self.document.text(attr.value).trim()))
     }
 
     pub fn parent(self) -> Option<Node<'a>> {
@@ -233,7 +276,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn place(self) -> Place<'a> {
-        self.document.source.at(self.raw().at)
+        self.document.source.at(self.document.tree.origin(self.id))
     }
 
     /// Returns the place of an attribute's value, or of the element if the file has no such value.

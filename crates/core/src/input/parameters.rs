@@ -49,11 +49,8 @@ pub fn substitute(documents: &mut [Document], report: &mut Report) -> Option<()>
     for document in documents.iter_mut().filter(|_| !declared.is_empty()) {
         let mut changes = Vec::new();
         for node in document.nodes().filter(|node| !node.is(PARAMETER.tag)) {
-            for name in node
-                .raw_attrs()
-                .iter()
-                .filter(|it| document.text(it.value).contains('{'))
-                .map(|it| document.text(it.name))
+            for name in
+                node.raw_attrs().iter().filter(|it| document.text(it.value).contains('{')).map(|&it| document.name(it))
             {
                 changes.extend(parameters.expand(node, name, report).map(|value| (node.id, name.to_owned(), value)));
             }

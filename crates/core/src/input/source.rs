@@ -38,6 +38,8 @@ pub struct Source {
     pub encoding: FileEncoding,
     /// If the text is only a piece of its file, this many lines are left out before its end.
     pub lines_before: usize,
+    /// Spans count this many bytes that are left out before the text.
+    pub(super) bytes_before: usize,
     decimal_commas: OnceLock<bool>,
 }
 
@@ -49,7 +51,35 @@ impl Source {
 
     /// Creates a source from text that is already decoded, so its XML declaration no longer applies.
     pub fn of_text(path: PathBuf, text: String, files: Files) -> Self {
-        Self { path, text, files, encoding: FileEncoding::default(), lines_before: 0, decimal_commas: OnceLock::new() }
+        Self {
+            path,
+            text,
+            files,
+            encoding: FileEncoding::default(),
+            lines_before: 0,
+            bytes_before: 0,
+            decimal_commas: OnceLock::new(),
+        }
+    }
+
+    /// Returns a copy of only the lines from the first of these spans to the last. Diagnostics about them are unchanged.
+    pub fn lines_around(&self, spans: impl Iterator<Item = Span> + Clone) -> Self {
+        let first = spans.clone().map(|span| span.start).min().unwrap_or(0) as usize;
+        let last = spans.map(|span| span.start).max().unwrap_or(0) as usize;
+        let start = self.line_at(first).start;
+        let text = self.text[start..self.line_at(last).end].to_owned();
+        Self {
+            lines_before: line_breaks(&self.text[..start]),
+            bytes_before: start,
+            ..Self::of_text(self.path.clone(), text, self.files.clone())
+        }
+    }
+
+    /// Returns the range of the line that holds an offset into the text, without its line break.
+    pub(super) fn line_at(&self, offset: usize) -> Range<usize> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        start..before.len() + after.find(['\n', '\r']).unwrap_or(after.len())
     }
 
     /// Reads and decodes a file. `named_at` is the place where another file refers to it.

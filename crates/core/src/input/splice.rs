@@ -141,7 +141,7 @@ impl<'a> Node<'a> {
 
     /// Returns the range of a whole attribute, and the range of its value with any quotes.
     fn attr_extent(self, name: &str) -> Option<[Range<usize>; 2]> {
-        let name = self.raw_attr(name)?.name.range();
+        let name = self.document.name_span(self.raw_attr(name)?).range();
         let text = &self.file_text()[..self.extent().head_end];
         let value = text[name.end..].trim_start().strip_prefix('=')?.trim_start();
         let start = text.len() - value.len();

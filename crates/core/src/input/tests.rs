@@ -184,3 +184,28 @@ fn parameters_are_put_into_attributes() {
         );
     }
 }
+
+#[test]
+fn the_lines_around_some_places_give_the_same_diagnostics_as_the_whole_file() {
+    for line_break in ["\n", "\r\n", "\r", ""] {
+        let text = ["<Root>", "<É/>", "  <First/><Second/>", "<Between/>", "\t<Last/>", "</Root>"].join(line_break);
+        let document = parse(&text).unwrap();
+        let spans = ["Second", "First", "Last"].map(|tag| document.root().first(tag).unwrap().place().span);
+        let piece = document.source.lines_around(spans.into_iter());
+        assert_eq!(piece.text.contains("Root"), line_break.is_empty());
+        for span in spans {
+            let [whole, cut] =
+                [&*document.source, &piece].map(|it| Diagnostic::new(Severity::Warning, "here").at(it.at(span)));
+            assert_eq!((cut.to_string(), cut.origin()), (whole.to_string(), whole.origin()));
+        }
+    }
+}
+
+#[test]
+fn an_attribute_is_found_by_its_whole_name_however_it_is_spaced() {
+    let mut document = parse("<A size_x = '1' SIZE\n='2' sizeé='3'/>").unwrap();
+    document.set(0, "siz", "a=b");
+    let root = document.root();
+    assert_eq!(["size", "size_x", "siz", "si"].map(|name| root.attr(name)), [Some("2"), Some("1"), Some("a=b"), None]);
+    assert_eq!(root.attrs().map(|(name, _)| name).collect::<Vec<_>>(), ["size_x", "SIZE", "sizeé", "siz"]);
+}

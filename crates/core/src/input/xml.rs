@@ -175,7 +175,7 @@ impl Parser<'_> {
             at = skip_space(end);
         }
         let parent = self.open.last().map(|&(id, _)| id);
-        Some((self.tree.push(parent, tag, tag, Span::new(first..self.tree.attrs.len())), tag))
+        Some((self.tree.push(parent, tag, Span::new(first..self.tree.attrs.len())), tag))
     }
 
     /// Returns the range of the value that starts at `at`, and the offset at which the next attribute may start.
@@ -204,7 +204,7 @@ impl Parser<'_> {
             let message = format!("this element has more attributes than the limit of {}", limits::ATTRIBUTES);
             return self.fail(name, message, "look for a missing >");
         }
-        if earlier.iter().any(|old| text[old.name.range()].eq_ignore_ascii_case(&text[name.clone()])) {
+        if earlier.iter().any(|old| RawAttr::is_named(&text[old.name_start as usize..], &text[name.clone()])) {
             self.fail::<()>(
                 name.clone(),
                 format!("the attribute {} is given twice", &text[name.clone()]),
@@ -216,7 +216,7 @@ impl Parser<'_> {
             Some(Ok(plain)) => self.tree.add_text(self.source, &plain),
             _ => Span::new(value),
         };
-        self.tree.attrs.push(RawAttr { name: Span::new(name), value });
+        self.tree.attrs.push(RawAttr { name_start: name.start as u32, value });
         Some(())
     }
 }

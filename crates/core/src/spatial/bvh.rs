@@ -38,16 +38,17 @@ impl Bvh {
         }
         let (low, high) = items.split_at(items.len() / 2);
         let mut halves = [(2 * node + 1, low), (2 * node + 2, high)];
-        match halves.map(|(child, _)| probe.reaches(self.nodes[child])) {
+        match [probe.reaches(self.nodes[2 * node + 1]), probe.reaches(self.nodes[2 * node + 2])] {
             [false, false] => ControlFlow::Continue(()),
             [true, false] => self.descend(2 * node + 1, low, probe),
             [false, true] => self.descend(2 * node + 2, high, probe),
             [true, true] => {
-                let [to_low, to_high] = halves.map(|(child, _)| self.nodes[child].distance_squared(probe.focus()));
-                if to_high < to_low {
+                let distance = |half: usize, focus| self.nodes[halves[half].0].distance_squared(focus);
+                if probe.focus().is_some_and(|focus| distance(1, focus) < distance(0, focus)) {
                     halves.reverse();
                 }
-                halves.into_iter().try_for_each(|(child, items)| self.descend(child, items, probe))
+                self.descend(halves[0].0, halves[0].1, probe)?;
+                self.descend(halves[1].0, halves[1].1, probe)
             }
         }
     }

@@ -1,18 +1,14 @@
 //! Finds the nearest neighbours of eight points at once, one in each lane, with the same results as [`super::nearest`].
 
+use super::candidates::{Candidates, Copies, Members, row_at};
+use super::indexed::rows_at;
 use super::lanes::*;
 use super::nearest::NUMBER_BITS;
-use super::point::{COARSE_PER_METRE, UNITS_PER_METRE};
+use super::point::UNITS_PER_METRE;
 use super::selection::{BLOCK, Keys, LOWEST, lowest};
-use super::strips::{Runs, Window};
-use super::{Found, METRES_PER_UNIT, NeighbourQuery, Point, Strips};
-use std::mem::offset_of;
+use super::{Found, METRES_PER_UNIT, NeighbourQuery, Strips, prefetch_at};
 use std::ops::Range;
 
-/// A search can number this many candidates. The highest number is reserved to mark an empty entry.
-const MOST_CANDIDATES: usize = NUMBER_BITS as usize;
-/// This many candidates are measured in one batch.
-const AT_ONCE: usize = 8;
 /// In a step, a neighbourhood seldom grows by more than this factor and a stride.
 const REACH_GROWTH: f32 = 1.035;
 
@@ -54,47 +50,35 @@ impl Neighbours {
     }
 }
 
+/// This query asks for the neighbours of a group, whose length comes from [`Strips::group_len`].
+#[derive(Clone, Debug, Default)]
+pub struct GroupQuery {
+    pub ranks: Range<usize>,
+    /// Each lane wants this many neighbours, from within this many metres. A spare lane wants none.
+    pub counts: Wholes,
+    pub ranges: Floats,
+    /// This is [`Neighbours::reach`] of the last step, or 0.
+    pub last_reach: Floats,
+    /// Each lane moves about this many metres in a step.
+    pub strides: Floats,
+}
+
+/// A search handles a batch of groups in three passes, so that the processor overlaps the work on several.
 #[derive(Debug, Default)]
 pub struct GroupSearch {
-    runs: Runs,
-    /// The keys are indexed by candidate number, which counts along the runs.
-    keys: Vec<Keys>,
+    copies: Copies,
+    prepared: Vec<Prepared>,
+    /// The keys are indexed by the number of their row of candidates.
+    keys: Vec<[Keys; BLOCK]>,
     found: Found,
 }
 
-/// This struct holds the coordinates of a group's points. Spare lanes repeat the last point.
-#[derive(Clone, Copy)]
-struct Members<S: Simd> {
-    fine: [i32x8<S>; 2],
-    coarse: [u32x8<S>; 2],
-}
-
-impl<S: Simd> Members<S> {
-    #[inline(always)]
-    fn of(simd: S, strips: &Strips, ranks: &Range<usize>) -> Self {
-        let points = each_lane(&strips.points()[ranks.clone()]);
-        let [x, y, ..] = gather(simd, points, offset_of!(Point, fine));
-        let [_, row, column, _] = gather(simd, points, offset_of!(Point, id));
-
-        Self { fine: [x.to_bits().cast_signed(), y.to_bits().cast_signed()], coarse: [column.to_bits(), row.to_bits()] }
-    }
-
-    #[inline(always)]
-    fn keys(&self, candidate: &Point, number: u32x8<S>) -> Keys {
-        let dx: f32x8<S> = (i32x8::splat(number.simd, candidate.fine[0]) - self.fine[0]).to_float();
-        let dy: f32x8<S> = (i32x8::splat(number.simd, candidate.fine[1]) - self.fine[1]).to_float();
-        Keys(((dx * dx + dy * dy).to_bits() & !NUMBER_BITS | number).to_array())
-    }
-
-    #[inline(always)]
-    fn window(&self, strips: &Strips, reach: f32x8<S>) -> Window {
-        let margin = (reach * COARSE_PER_METRE + 1.0).to_int::<i32x8<S>>().cast_unsigned();
-        let [x, y] = self.coarse;
-        strips.window(
-            [(x - margin).reduce_min(), (y - margin).reduce_min()],
-            [(x + margin).reduce_max(), (y + margin).reduce_max()],
-        )
-    }
+#[derive(Debug)]
+struct Prepared {
+    members: Members,
+    /// The candidates are those within this many metres. There are none if they would be too many.
+    reach: Floats,
+    candidates: Option<Candidates>,
 }
 
 /// Returns how many of the sorted keys each lane takes, and the last key that it takes.
@@ -118,145 +102,171 @@ fn take<S: Simd>(rows: &[Wholes], wanted: u32x8<S>, out_of_range: u32x8<S>) -> (
 }
 
 impl GroupSearch {
-    /// Finds the neighbours of the points at `ranks`, a group whose length comes from [`Strips::group_len`].
-    ///
-    /// On entry, `out.reach` is that of the last step, or 0.
-    /// If there are too many candidates, `crowded` is called for each point instead.
+    /// Starts a batch of groups, whose ranks lie before `end`.
+    pub fn start_batch(&mut self, end: usize) {
+        self.copies.start_batch(end);
+        self.prepared.clear();
+    }
+
+    /// Lists the likely candidates of the batch's next group.
     #[inline(always)]
-    pub fn run<S: Simd>(
+    pub fn prepare<S: Simd>(&mut self, simd: S, strips: &Strips, query: &GroupQuery) {
+        let members = Members::of(simd, strips, &query.ranks);
+        let last_reach = load(simd, &query.last_reach);
+        let guess = last_reach.simd_gt(0.0).select(last_reach, splat(simd, strips.height()));
+        let reach = (guess * REACH_GROWTH + load(simd, &query.strides)).min(load(simd, &query.ranges) * 1.001);
+        let candidates = self.list(strips, query, &members, reach);
+        self.prepared.push(Prepared { members, reach: reach.to_array(), candidates });
+    }
+
+    #[inline(always)]
+    fn list<S: Simd>(
+        &mut self,
+        strips: &Strips,
+        query: &GroupQuery,
+        members: &Members,
+        reach: f32x8<S>,
+    ) -> Option<Candidates> {
+        let active = u32x8::load_array_ref(reach.simd, &query.counts).cast_signed().simd_ne(0);
+        if !active.any_true() {
+            return None;
+        }
+        self.copies.list(strips, (query.ranks.start, members), reach, active)
+    }
+
+    /// Leaves the keys of the nearest candidates in `out`, for the batch's group with this number and query.
+    #[inline(always)]
+    pub fn select<S: Simd>(
         &mut self,
         simd: S,
         strips: &Strips,
-        ranks: Range<usize>,
-        (counts, ranges, strides): (&Wholes, &Floats, &Floats),
+        (number, query): (usize, &GroupQuery),
+        out: &mut Neighbours,
+    ) {
+        for rank in self.copies.next_ranks {
+            prefetch_at::<_, LANES>(strips.points(), rank + number * LANES);
+        }
+        let Some(candidates) = &self.prepared[number].candidates else { return };
+        let most = u32x8::load_array_ref(simd, &query.counts).reduce_max() as usize;
+        let keys = measure(simd, &self.copies, candidates, &mut self.keys);
+        out.rows.resize(most.min(candidates.rows.len()).next_multiple_of(LOWEST), [0; LANES]);
+        let mut floor = None;
+        for rows in out.rows.as_chunks_mut().0 {
+            floor = Some(lowest(simd, keys, floor, rows));
+        }
+    }
+
+    /// Turns the keys that were selected into neighbours, or searches further if some could be missing.
+    /// If there are too many candidates, `crowded` is called for each point instead.
+    #[inline(always)]
+    pub fn finish<S: Simd>(
+        &mut self,
+        simd: S,
+        strips: &Strips,
+        (number, query): (usize, &GroupQuery),
         crowded: impl Fn(usize, NeighbourQuery, &mut Found),
         out: &mut Neighbours,
     ) {
-        let members = Members::of(simd, strips, &ranks);
-        let wanted = u32x8::load_array_ref(simd, counts);
-        let range = load(simd, ranges);
-        let range_units = range * UNITS_PER_METRE;
-        let out_of_range = (range_units * range_units).to_bits() & !NUMBER_BITS;
-        let most = wanted.reduce_max() as usize;
-        let last_reach = load(simd, &out.reach);
-        let guess = last_reach.simd_gt(0.0).select(last_reach, splat(simd, strips.height()));
-        let mut reach = (guess * REACH_GROWTH + load(simd, strides)).min(range * 1.001);
-        if most == 0 {
+        if query.counts == [0; LANES] {
+            out.reach = query.last_reach;
             return out.clear();
         }
-        loop {
-            let window = members.window(strips, reach);
-            strips.slide(simd, &mut self.runs, ranks.start, window);
-            let count = self.runs.inside.iter().map(Range::len).sum::<usize>();
-            if count > MOST_CANDIDATES {
-                out.clear();
-                return self.one_by_one(&crowded, ranks, counts, ranges, out);
-            }
-            let keys = self.measure(simd, strips, &members, &ranks, count);
-            // The rows hold keys until they are known to be the right ones.
-            out.rows.resize(most.min(count).next_multiple_of(LOWEST), [0; LANES]);
-            let mut floor = None;
-            for rows in out.rows.as_chunks_mut().0 {
-                floor = Some(lowest(simd, keys, floor, rows));
-            }
-
+        let wanted = u32x8::load_array_ref(simd, &query.counts);
+        let range_units = load(simd, &query.ranges) * UNITS_PER_METRE;
+        let out_of_range = (range_units * range_units).to_bits() & !NUMBER_BITS;
+        while let Prepared { members, reach, candidates: Some(candidates) } = &self.prepared[number] {
             let (found, last) = take(&out.rows, wanted, out_of_range);
             let full = found.simd_eq(wanted);
             let needed = f32x8::from_bits(full.select(last, out_of_range) | NUMBER_BITS).sqrt()
                 * (METRES_PER_UNIT * 1.0001)
                 + 1e-5;
-            if window.covers(members.window(strips, needed)) {
+            if candidates.suffice(strips, members, needed) {
                 out.counts = found.to_array();
                 out.reach = needed.to_array();
-                self.turn_keys_into_ranks(simd, &mut out.rows, strips.len());
+                turn_keys_into_ranks(
+                    simd,
+                    &self.copies.rank_offsets[candidates.runs.clone()],
+                    &mut out.rows,
+                    strips.len(),
+                );
                 return out.rows.truncate(found.reduce_max() as usize);
             }
-            reach = full.select(needed, needed.min(reach * 2.0 + strips.height())).max(reach);
+            std::hint::cold_path();
+            let members = *members;
+            let reach = load(simd, reach);
+            let reach = full.select(needed, needed.min(reach * 2.0 + strips.height())).max(reach);
+            let candidates = self.list(strips, query, &members, reach);
+            self.prepared[number] = Prepared { members, reach: reach.to_array(), candidates };
+            self.select(simd, strips, (number, query), out);
         }
-    }
-
-    /// Returns the keys of all `count` candidates, in whole blocks.
-    /// A member's key for itself and the padding keys have the highest value.
-    #[inline(always)]
-    fn measure<S: Simd>(
-        &mut self,
-        simd: S,
-        strips: &Strips,
-        members: &Members<S>,
-        ranks: &Range<usize>,
-        count: usize,
-    ) -> &[[Keys; BLOCK]] {
-        if self.keys.len() < count + BLOCK {
-            self.keys.resize(count + BLOCK, Keys::NONE);
-        }
-        let points = strips.points();
-        let mut number = 0;
-        let mut own = 0;
-        for run in &self.runs.inside {
-            let mut rank = run.start;
-            let mut numbers = u32x8::splat(simd, number as u32);
-            let mut keys = self.keys[number..].as_chunks_mut::<AT_ONCE>().0.iter_mut();
-            // Running past the end of a run is cheaper than mispredicting the branch. The extra keys are overwritten.
-            while let (true, Some(points), Some(keys)) =
-                (rank < run.end, points[rank..].first_chunk::<AT_ONCE>(), keys.next())
-            {
-                for (point, key) in points.iter().zip(keys) {
-                    *key = members.keys(point, numbers);
-                    numbers += 1;
-                }
-                rank += AT_ONCE;
-            }
-            while rank < run.end {
-                self.keys[number + rank - run.start] = members.keys(&points[rank], numbers);
-                numbers += 1;
-                rank += 1;
-            }
-            own = if run.start <= ranks.start { number + ranks.start - run.start } else { own };
-            number += run.len();
-        }
-        for (key, lane) in self.keys[own..][..ranks.len()].iter_mut().zip(0..LANES) {
-            key.0[lane] = u32::MAX;
-        }
-        self.keys[count..][..BLOCK].fill(Keys::NONE);
-        self.keys[..count.next_multiple_of(BLOCK)].as_chunks().0
-    }
-
-    /// Replaces each key by its candidate's rank. An empty entry gets an arbitrary rank below `limit`.
-    #[inline(always)]
-    fn turn_keys_into_ranks<S: Simd>(&self, simd: S, rows: &mut [Wholes], limit: usize) {
-        for rows in rows.as_chunks_mut::<LOWEST>().0 {
-            let mut ranks = [i32x8::splat(simd, 0); LOWEST];
-            for (rank, key) in ranks.iter_mut().zip(&*rows) {
-                *rank = (u32x8::load_array_ref(simd, key) & NUMBER_BITS).cast_signed();
-            }
-            // A number past the end of one run skips the gap in ranks to the next run.
-            let mut end = 0;
-            for run in &self.runs.inside {
-                let last = i32x8::splat(simd, end as i32 - 1);
-                let gap = i32x8::splat(simd, (run.start - end) as i32);
-                for rank in &mut ranks {
-                    *rank += rank.simd_gt(last).to_vector() & gap;
-                }
-                end = run.end;
-            }
-            for (row, rank) in rows.iter_mut().zip(&ranks) {
-                *row = (*rank).min(i32x8::splat(simd, limit as i32 - 1)).cast_unsigned().to_array();
-            }
-        }
+        self.one_by_one(&crowded, query, out);
     }
 
     #[cold]
     fn one_by_one(
         &mut self,
         search: &dyn Fn(usize, NeighbourQuery, &mut Found),
-        ranks: Range<usize>,
-        counts: &Wholes,
-        ranges: &Floats,
+        query: &GroupQuery,
         out: &mut Neighbours,
     ) {
-        for (lane, rank) in ranks.enumerate() {
-            search(rank, NeighbourQuery { count: counts[lane], range: ranges[lane] }, &mut self.found);
+        out.clear();
+        for (lane, rank) in query.ranks.clone().enumerate() {
+            search(rank, NeighbourQuery { count: query.counts[lane], range: query.ranges[lane] }, &mut self.found);
             out.set_lane(lane, &self.found);
+        }
+    }
+}
+
+/// Returns the keys of all rows of candidates.
+#[inline(always)]
+fn measure<'a, S: Simd>(
+    simd: S,
+    copies: &Copies,
+    candidates: &Candidates,
+    keys: &'a mut Vec<[Keys; BLOCK]>,
+) -> &'a [[Keys; BLOCK]] {
+    let blocks = copies.rows[candidates.rows.clone()].as_chunks::<BLOCK>().0;
+    if keys.len() < blocks.len() {
+        keys.resize(blocks.len(), [Keys::NONE; BLOCK]);
+    }
+    let xs = &copies.xs[..];
+    let ys = &copies.ys[..xs.len()];
+    let own_x = row_at(simd, xs, candidates.own);
+    let own_y = row_at(simd, ys, candidates.own);
+    let mut number = u32x8::splat(simd, 0);
+    for (places, keys) in blocks.iter().zip(keys.iter_mut()) {
+        for ([x, y], key) in rows_at(simd, [xs, ys], places).iter().zip(keys) {
+            let dx: f32x8<S> = (own_x - i32x8::load_array_ref(simd, x)).to_float();
+            let dy: f32x8<S> = (own_y - i32x8::load_array_ref(simd, y)).to_float();
+            *key = Keys(((dx * dx + dy * dy).to_bits() & !NUMBER_BITS | number).to_array());
+            number += 1;
+        }
+    }
+    &keys[..blocks.len()]
+}
+
+/// Replaces each key by its candidate's rank. An empty entry gets an arbitrary rank below `limit`.
+#[inline(always)]
+fn turn_keys_into_ranks<S: Simd>(simd: S, rank_offsets: &[[i32; 2]], rows: &mut [Wholes], limit: usize) {
+    let Some((&[_, first_offset], rest)) = rank_offsets.split_first() else { return };
+    let base = lane_numbers(simd).cast_signed() + first_offset;
+    for rows in rows.as_chunks_mut::<LOWEST>().0 {
+        let mut ranks = [base; LOWEST];
+        for (rank, row) in ranks.iter_mut().zip(rows.iter_mut()) {
+            let number = u32x8::load_array_ref(simd, row) & NUMBER_BITS;
+            *row = number.to_array();
+            *rank += number.cast_signed();
+        }
+        let mut previous = first_offset;
+        for &[first_number, offset] in rest {
+            let gap = i32x8::splat(simd, offset.wrapping_sub(previous));
+            for (rank, row) in ranks.iter_mut().zip(&*rows) {
+                *rank += u32x8::load_array_ref(simd, row).cast_signed().simd_gt(first_number - 1).to_vector() & gap;
+            }
+            previous = offset;
+        }
+        for (row, rank) in rows.iter_mut().zip(&ranks) {
+            *row = rank.cast_unsigned().min(u32x8::splat(simd, limit as u32 - 1)).to_array();
         }
     }
 }

@@ -78,7 +78,7 @@ impl KdTree {
             let mut sides = [space; 2];
             sides[0].max[axis] = at;
             sides[1].min[axis] = at;
-            let near = usize::from(probe.focus()[axis] > at);
+            let near = usize::from(probe.focus().is_some_and(|focus| focus[axis] > at));
             self.descend(children[near], sides[near], probe)?;
             self.descend(children[1 - near], sides[1 - near], probe)?;
         }

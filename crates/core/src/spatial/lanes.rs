@@ -68,24 +68,22 @@ pub fn bounded_exp(exponent: f32) -> f32 {
     libm::expf(exponent.clamp(EXPONENTS[0], EXPONENTS[1]))
 }
 
-/// Assigns up to eight records to the lanes, repeating the last record to fill them.
-#[inline(always)]
-pub fn each_lane<T>(records: &[T]) -> [&T; LANES] {
-    let mut lanes = [&records[records.len() - 1]; LANES];
-    match records.first_chunk::<LANES>() {
-        Some(all) => lanes = all.each_ref(),
-        None => lanes.iter_mut().zip(records).for_each(|(lane, record)| *lane = record),
-    }
-    lanes
-}
-
 /// Loads the four 32-bit fields that start at byte `offset` of each lane's record.
 #[inline(always)]
 pub fn gather<S: Simd, T: bytemuck::Pod>(simd: S, records: [&T; LANES], offset: usize) -> [f32x8<S>; 4] {
+    let mut fields = [[0.0; 4]; LANES];
+    for (fields, record) in fields.iter_mut().zip(&records) {
+        *fields = bytemuck::pod_read_unaligned(&bytemuck::bytes_of(*record)[offset..offset + 16]);
+    }
+    transpose(simd, &fields)
+}
+
+/// Turns four fields for each lane into one vector for each field.
+#[inline(always)]
+pub fn transpose<S: Simd>(simd: S, fields: &[[f32; 4]; LANES]) -> [f32x8<S>; 4] {
     let mut rows = [f32x4::splat(simd, 0.0); LANES];
-    for (row, record) in rows.iter_mut().zip(&records) {
-        let fields: [f32; 4] = bytemuck::pod_read_unaligned(&bytemuck::bytes_of(*record)[offset..offset + 16]);
-        *row = f32x4::load_array(simd, fields);
+    for (row, fields) in rows.iter_mut().zip(fields) {
+        *row = f32x4::load_array_ref(simd, fields);
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
@@ -104,6 +102,29 @@ pub fn gather<S: Simd, T: bytemuck::Pod>(simd: S, records: [&T; LANES], offset: 
     [a.combine(upper[0]), b.combine(upper[1]), c.combine(upper[2]), d.combine(upper[3])]
 }
 
+/// Turns four vectors into four fields for each lane, as the reverse of [`transpose`].
+#[inline(always)]
+pub fn untranspose<S: Simd>(simd: S, vectors: [&Floats; 4]) -> [[f32; 4]; LANES] {
+    let mut fields = [[0.0; 4]; LANES];
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        let [a, b, c, d] = vectors;
+        let rows = [load(simd, a).into(), load(simd, b).into(), load(simd, c).into(), load(simd, d).into()];
+        for (lane, pair) in transpose_halves(avx2, rows).iter().enumerate() {
+            let pair: f32x8<S> = (*pair).simd_into(simd);
+            let (low, high) = pair.split();
+            fields[lane] = low.to_array();
+            fields[lane + 4] = high.to_array();
+        }
+        return fields;
+    }
+    let _ = simd;
+    for (lane, fields) in fields.iter_mut().enumerate() {
+        *fields = [vectors[0][lane], vectors[1][lane], vectors[2][lane], vectors[3][lane]];
+    }
+    fields
+}
+
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     /// Transposes within each 128-bit half. The portable shuffles cross between the halves, which costs twice as much.
@@ -120,12 +141,7 @@ fearless_simd::kernel!(
 /// Returns the indices of the lanes that are set, lowest first.
 #[inline(always)]
 pub fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask();
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
+    crate::bit_set::set_bits(mask.to_bitmask()).map(|lane| lane as usize % LANES)
 }
 
 /// This struct holds a 2D vector for each lane, in memory.
@@ -212,6 +228,10 @@ impl<S: Simd> Wide<S> {
 
     #[inline(always)]
     pub fn capped(self, limit: f32x8<S>) -> Self {
+        // The root and the division take long, and are seldom needed. The margin covers rounding.
+        if !self.length_squared().simd_ge(limit * limit * 0.999).any_true() {
+            return self;
+        }
         let length = self.length();
         (self * (limit / length)).when(length.simd_gt(limit), self)
     }
@@ -250,5 +270,15 @@ impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
     #[inline(always)]
     fn mul(self, factor: f32x8<S>) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+#[test]
+fn transposing_is_undone_on_every_processor() {
+    let fields: [[f32; 4]; LANES] = std::array::from_fn(|lane| std::array::from_fn(|field| (4 * lane + field) as f32));
+    for level in [Level::new(), Level::baseline()] {
+        let vectors = dispatch!(level, simd => transpose(simd, &fields).map(|vector| vector.to_array()));
+        assert_eq!(vectors[1], [1.0, 5.0, 9.0, 13.0, 17.0, 21.0, 25.0, 29.0]);
+        assert_eq!(dispatch!(level, simd => untranspose(simd, vectors.each_ref())), fields);
     }
 }

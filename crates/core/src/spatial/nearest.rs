@@ -137,8 +137,8 @@ impl Probe for NearestProbe<'_> {
         bounds.distance_squared(self.at) <= self.reach * self.reach
     }
 
-    fn focus(&self) -> DVec2 {
-        self.at
+    fn focus(&self) -> Option<DVec2> {
+        Some(self.at)
     }
 
     fn visit(&mut self, item: u32) -> ControlFlow<()> {

@@ -2,7 +2,9 @@
 //!
 //! `fine` is the low 32 bits of each, so the offset between two nearby points is exact and the same anywhere on the map.
 
+use super::GridPoint;
 use glam::{DVec2, Vec2};
+use std::ops::Range;
 
 pub(super) const UNITS_PER_METRE: f32 = (1 << 18) as f32;
 pub const METRES_PER_UNIT: f32 = 1.0 / UNITS_PER_METRE;
@@ -79,10 +81,20 @@ impl Point {
     pub(super) fn place(&self) -> u64 {
         u64::from(self.strip) << 32 | u64::from(self.column)
     }
+}
 
-    /// Returns the key by which points are ranked: strip, then column, then id.
+impl GridPoint for Point {
+    type Key = u128;
+    const KEYS: Range<u128> = 0..u128::MAX;
+
+    /// Points are ranked by strip, then column, then id.
     #[inline(always)]
-    pub(super) fn order(&self) -> u128 {
+    fn order(&self) -> u128 {
         u128::from(self.place()) << 64 | u128::from(self.id)
+    }
+
+    #[inline(always)]
+    fn shares_strip_with(&self, other: &Self) -> bool {
+        self.strip == other.strip
     }
 }

@@ -11,8 +11,8 @@ use std::ops::ControlFlow;
 pub(super) trait Probe {
     fn reaches(&self, bounds: Bounds) -> bool;
 
-    /// Returns the point near which a tree looks first.
-    fn focus(&self) -> DVec2;
+    /// Returns the point near which a tree looks first, if the order matters.
+    fn focus(&self) -> Option<DVec2>;
 
     fn visit(&mut self, item: u32) -> ControlFlow<()>;
 }
@@ -26,8 +26,8 @@ impl<F: FnMut(u32)> Probe for InArea<F> {
         self.0.overlaps(bounds)
     }
 
-    fn focus(&self) -> DVec2 {
-        self.0.min
+    fn focus(&self) -> Option<DVec2> {
+        None
     }
 
     #[inline]
@@ -49,8 +49,8 @@ impl<F: FnMut(u32) -> bool> Probe for AlongLine<F> {
         bounds.grown(self.margin).touches(self.line)
     }
 
-    fn focus(&self) -> DVec2 {
-        self.line.start
+    fn focus(&self) -> Option<DVec2> {
+        Some(self.line.start)
     }
 
     fn visit(&mut self, item: u32) -> ControlFlow<()> {

@@ -31,7 +31,7 @@ pub(super) fn lowest<S: Simd>(
 ) -> u32x8<S> {
     let none = u32x8::splat(simd, u32::MAX);
     let mut best = [none; LOWEST];
-    for block in blocks {
+    for (number, block) in blocks.iter().enumerate() {
         let mut new = [none; BLOCK];
         for (new, keys) in new.iter_mut().zip(block) {
             *new = u32x8::load_array_ref(simd, &keys.0);
@@ -43,6 +43,10 @@ pub(super) fn lowest<S: Simd>(
         }
         // This network is Batcher's merge sort.
         exchange!(new: 0 1, 2 3, 0 2, 1 3, 1 2, 4 5, 6 7, 4 6, 5 7, 5 6, 0 4, 1 5, 2 6, 3 7, 2 4, 3 5, 1 2, 3 4, 5 6);
+        if number == 0 {
+            best[..BLOCK].copy_from_slice(&new);
+            continue;
+        }
         // The pairwise minima of a rising and a falling list are the lowest keys of both.
         // They rise and then fall, so a bitonic merge sorts them.
         for (best, &new) in best.iter_mut().rev().zip(&new) {

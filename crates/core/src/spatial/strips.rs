@@ -2,10 +2,9 @@
 //!
 //! A point's place in that order is its *rank*. Only occupied strips are stored.
 
-use super::lanes::*;
+use super::lanes::LANES;
 use super::point::{COARSE_PER_METRE, Disc, Point, ROWS_PER_LEVEL, fixed};
-use super::prefetch_at;
-use super::sort::{BAND, Sorter, sort_nearly_sorted};
+use super::sort::{BAND, GridPoint, Sorter, sort_nearly_sorted};
 use super::{Found, NeighbourQuery};
 use crate::geom::{Bounds, WORLD_LIMIT};
 use glam::{DVec2, Vec2};
@@ -19,6 +18,8 @@ pub const MAX_RANGE: f32 = 2000.0;
 const HIGHEST: f32 = 256.0;
 /// Up to this many points get the highest strips. Comparing all pairs is then quicker than choosing candidates.
 const FEW: usize = 40;
+/// A group is at most this many heights of a strip long. A longer one beside a full strip would have too many candidates.
+const GROUP_HEIGHTS: u32 = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Strip {
@@ -34,6 +35,7 @@ pub(super) struct Window {
 }
 
 impl Window {
+    #[inline]
     pub fn covers(self, other: Self) -> bool {
         let covers = |outer: [u32; 2], inner: [u32; 2]| outer[0] <= inner[0] && inner[1] <= outer[1];
         covers(self.strips, other.strips) && covers(self.columns, other.columns)
@@ -50,19 +52,6 @@ impl Clone for Ranks {
     }
 }
 
-/// This is scratch memory for sorting. A clone starts empty.
-#[derive(Debug, Default)]
-struct Room {
-    sorter: Sorter,
-    sorted: Vec<Point>,
-}
-
-impl Clone for Room {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Strips {
     height: Height,
@@ -71,7 +60,7 @@ pub struct Strips {
     columns: Vec<i32>,
     strips: Vec<Strip>,
     ranks: Ranks,
-    room: Room,
+    sorter: Sorter<Point>,
     /// The points are scrambled if their last order is no help in finding the next.
     is_scrambled: bool,
 }
@@ -84,7 +73,7 @@ impl Default for Strips {
             columns: Default::default(),
             strips: Default::default(),
             ranks: Default::default(),
-            room: Default::default(),
+            sorter: Default::default(),
             is_scrambled: false,
         }
     }
@@ -92,7 +81,7 @@ impl Default for Strips {
 
 /// Maps a column to a signed integer, preserving order. Not every processor can compare unsigned lanes.
 #[inline(always)]
-fn signed(column: u32) -> i32 {
+pub(super) fn signed(column: u32) -> i32 {
     column as i32 ^ i32::MIN
 }
 
@@ -142,7 +131,7 @@ impl Strips {
     /// Works like [`Self::update`], for when only positions and velocities have changed and they are known by rank.
     /// Every point must be on level 0.
     pub fn follow(&mut self, motion_of_rank: impl Fn(usize) -> (DVec2, Vec2) + Sync) {
-        self.resort(|rank, point| {
+        self.resort(move |rank, point| {
             let (position, velocity) = motion_of_rank(rank);
             Disc { position, velocity, radius: point.radius, level: 0 }
         });
@@ -158,7 +147,7 @@ impl Strips {
     fn resort(&mut self, disc: impl Fn(usize, &Point) -> Disc + Sync) {
         let height = self.height;
         let count = self.points.len();
-        let update = |rank: usize, point: &Point| point.moved(disc(rank, point), |row| height.strip_of(row));
+        let update = move |rank: usize, point: &Point| point.moved(disc(rank, point), |row| height.strip_of(row));
         self.columns.resize(count, 0);
         self.ranks.0.resize_with(count, AtomicU32::default);
         let ranks = &self.ranks.0[..];
@@ -174,7 +163,6 @@ impl Strips {
             index(first, points, columns, ranks, &mut entered);
             entered
         };
-        let Room { sorter, sorted } = &mut self.room;
         let entered: Vec<Vec<Strip>> = if std::mem::take(&mut self.is_scrambled) {
             let points = self.points.par_iter_mut().enumerate().with_min_len(BAND);
             points.for_each(|(rank, point)| *point = update(rank, point));
@@ -182,22 +170,14 @@ impl Strips {
             let bands = self.points.par_chunks(BAND).zip(self.columns.par_chunks_mut(BAND)).enumerate();
             bands.map(|(band, (points, columns))| listed(band * BAND, points, columns)).collect()
         } else {
-            sorted.resize(count, Point::default());
-            let mut points = &mut sorted[..];
             let mut columns = &mut self.columns[..];
-            let jobs = sorter.resort(&mut self.points, update).into_iter().filter_map(|merge| {
-                let first = count - points.len();
-                let own = ..merge.len();
-                Some((merge, first, points.split_off_mut(own)?, columns.split_off_mut(own)?))
-            });
-            let entered =
-                jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(merge, first, points, columns)| {
-                    merge.write(points);
-                    listed(first, points, columns)
-                });
-            let entered = entered.collect();
-            std::mem::swap(&mut self.points, sorted);
-            entered
+            let merges = self.sorter.resort(&mut self.points, update).into_iter();
+            let jobs: Vec<_> =
+                merges.filter_map(|merge| Some((columns.split_off_mut(..merge.ranks().len())?, merge))).collect();
+            jobs.into_par_iter()
+                .with_max_len(1)
+                .map(|(columns, merge)| listed(merge.ranks().start, merge.run(), columns))
+                .collect()
         };
         self.strips.clear();
         self.strips.extend(entered.into_iter().flatten());
@@ -221,7 +201,7 @@ impl Strips {
             })
             .collect();
         reaches.sort_unstable_by(f32::total_cmp);
-        reaches.get(reaches.len() / 2).is_some_and(|median| self.fit_height(median * 1.1))
+        reaches.get(reaches.len() / 2).is_some_and(|median| self.fit_height(median * 1.25))
     }
 
     /// Returns whether the strips are still those of a few points, although there are now many more.
@@ -245,6 +225,7 @@ impl Strips {
         points.for_each(|(rank, (point, own))| (point.slot, *own.get_mut()) = (rank as u32, rank as u32));
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.points.len()
     }
@@ -259,7 +240,18 @@ impl Strips {
         &self.points
     }
 
+    /// Assigns the points of a group to the lanes, repeating the last point to fill them.
+    #[inline(always)]
+    pub fn points_of(&self, ranks: &Range<usize>) -> [&Point; LANES] {
+        let points = &self.points[ranks.clone()];
+        match points.first_chunk::<LANES>() {
+            Some(all) => all.each_ref(),
+            None => std::array::from_fn(|lane| &points[lane.min(points.len() - 1)]),
+        }
+    }
+
     /// Returns the height of a strip, in metres.
+    #[inline]
     pub fn height(&self) -> f32 {
         self.height.rows as f32 / COARSE_PER_METRE
     }
@@ -272,6 +264,16 @@ impl Strips {
     #[inline]
     pub fn rank(&self, slot: usize) -> usize {
         self.ranks.0[slot].load(Relaxed) as usize
+    }
+
+    /// Returns the rank of each slot.
+    pub fn ranks(&mut self) -> impl Iterator<Item = u32> {
+        self.ranks.0.iter_mut().map(|rank| *rank.get_mut())
+    }
+
+    #[inline]
+    pub(super) fn columns(&self) -> &[i32] {
+        &self.columns
     }
 
     /// Returns the wrapping fixed-point coordinates of a point.
@@ -291,8 +293,16 @@ impl Strips {
     /// Returns how many points from the start of `ranks`, up to `most`, lie close together in one strip.
     #[inline]
     pub fn group_len(&self, ranks: Range<usize>, most: usize) -> usize {
-        let points = &self.points[ranks.start..ranks.end.min(ranks.start + most)];
-        let near = |point: &Point| point.place() - points[0].place() < (MAX_RANGE * COARSE_PER_METRE) as u64;
+        let ranks = ranks.start..ranks.end.min(ranks.start + most);
+        self.count_within(ranks, GROUP_HEIGHTS * self.height.rows)
+    }
+
+    /// Returns how many points from the start of `ranks` lie in one strip, within this many columns and [`MAX_RANGE`].
+    #[inline]
+    pub(super) fn count_within(&self, ranks: Range<usize>, columns: u32) -> usize {
+        let points = &self.points[ranks];
+        let limit = u64::from(columns.min((MAX_RANGE * COARSE_PER_METRE) as u32));
+        let near = |point: &Point| point.place() - points[0].place() < limit;
         if points.last().is_some_and(near) { points.len() } else { points.partition_point(near) }
     }
 
@@ -322,34 +332,6 @@ impl Strips {
         self.strips[strip].start as usize..self.strips.get(strip + 1).map_or(self.len(), |next| next.start as usize)
     }
 
-    /// Works like [`Self::runs`] for a window that contains `rank`.
-    /// It is faster if `runs` holds the result for a slightly lower rank.
-    #[inline(always)]
-    pub(super) fn slide<S: Simd>(&self, simd: S, runs: &mut Runs, rank: usize, window: Window) {
-        if runs.home >= self.strips.len() || !self.ranks_of(runs.home).contains(&rank) {
-            runs.home = self.strips.partition_point(|strip| strip.start as usize <= rank) - 1;
-        }
-        let mut strip = runs.home;
-        while strip > 0 && self.strips[strip - 1].number >= window.strips[0] {
-            strip -= 1;
-        }
-        runs.inside.clear();
-        while self.strips.get(strip).is_some_and(|strip| strip.number <= window.strips[1]) {
-            let whole = self.ranks_of(strip);
-            let columns = &self.columns[whole.clone()];
-            let leads = &mut runs.leads[strip.wrapping_sub(runs.home) % LEADS];
-            let base = rank.wrapping_sub(whole.start);
-            let start = first_from(simd, columns, base.wrapping_add(leads[0]), window.columns[0]);
-            let end = first_from(simd, columns, base.wrapping_add(leads[1]), window.columns[1] + 1);
-            *leads = [start.wrapping_sub(base), end.wrapping_sub(base)];
-            runs.inside.push(whole.start + start..whole.start + end);
-            // Later groups will read the points that follow this run.
-            prefetch_at::<_, 8>(&self.points, whole.start + end + 24);
-            prefetch_at::<_, 1>(&self.columns, whole.start + end + 64);
-            strip += 1;
-        }
-    }
-
     /// Returns the runs of ranks inside a window, in increasing order.
     #[inline]
     pub(super) fn runs(&self, window: Window) -> impl Iterator<Item = Range<usize>> {
@@ -376,33 +358,4 @@ fn index(first: usize, points: &[Point], columns: &mut [i32], ranks: &[AtomicU32
         entered.push(Strip { number, start: (first + start) as u32 });
         start += points[start..].partition_point(|point| point.strip == number);
     }
-}
-
-const LEADS: usize = 16;
-
-/// This struct holds the ranks inside a window, as one run for each strip.
-#[derive(Debug, Default)]
-pub(super) struct Runs {
-    pub inside: Vec<Range<usize>>,
-    /// `home` is the strip of the last search. For each strip around it, `leads` holds how far the ends of the run lay
-    /// from the rank that was searched. Both are only guesses for the next search.
-    home: usize,
-    leads: [[usize; 2]; LEADS],
-}
-
-/// Returns the index of the first column at or past `column`, which is likely to lie near `guess`.
-#[inline(always)]
-fn first_from<S: Simd>(simd: S, columns: &[i32], guess: usize, column: u32) -> usize {
-    let start = guess.wrapping_sub(12);
-    let column = signed(column);
-    if let Some(near) = columns.get(start..).and_then(<[i32]>::first_chunk::<24>) {
-        let mut before = 0;
-        for eight in near.as_chunks().0 {
-            before += i32x8::load_array_ref(simd, eight).simd_lt(column).to_bitmask().count_ones() as usize;
-        }
-        if (1..24).contains(&before) {
-            return start + before;
-        }
-    }
-    columns.partition_point(|&other| other < column)
 }

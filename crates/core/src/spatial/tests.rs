@@ -65,16 +65,30 @@ fn check_nearest(seed: u64, count: usize, every: usize) {
     let mut search = GroupSearch::default();
     let mut found = Found::default();
     let mut start = 0;
+    let mut batch_end = 0;
+    let mut number = 0;
     while start < count {
-        let ranks = start..start + strips.group_len(start..count, LANES);
+        if start >= batch_end {
+            batch_end = count.min(start + 1 + draws.below(150));
+            search.start_batch(batch_end);
+            number = 0;
+        }
+        let ranks = start..start + strips.group_len(start..batch_end, LANES);
         start = ranks.end + (every - 1) * LANES;
         let of_lane = |lane: usize| wanted[strips.slot((ranks.start + lane).min(ranks.end - 1))];
-        let counts = std::array::from_fn(|lane| of_lane(lane).count);
+        let counts = std::array::from_fn(|lane| if lane < ranks.len() { of_lane(lane).count } else { 0 });
         let ranges = std::array::from_fn(|lane| of_lane(lane).range);
         let groups = [Level::new(), Level::baseline()].map(|level| {
-            let mut out =
-                Neighbours { reach: std::array::from_fn(|_| draws.uniform() as f32 * 3.0), ..Neighbours::default() };
-            dispatch!(level, simd => search.run(simd, &strips, ranks.clone(), (&counts, &ranges, &[0.1; LANES]), |rank, wanted, found| strips.nearest(rank, wanted, found, |_| true), &mut out));
+            let last_reach = std::array::from_fn(|_| draws.uniform() as f32 * 3.0);
+            let query = GroupQuery { ranks: ranks.clone(), counts, ranges, last_reach, strides: [0.1; LANES] };
+            let crowded = |rank, wanted, found: &mut Found| strips.nearest(rank, wanted, found, |_| true);
+            let mut out = Neighbours::default();
+            dispatch!(level, simd => {
+                search.prepare(simd, &strips, &query);
+                search.select(simd, &strips, (number, &query), &mut out);
+                search.finish(simd, &strips, (number, &query), crowded, &mut out);
+            });
+            number += 1;
             out
         });
         for (lane, rank) in ranks.clone().enumerate() {
@@ -128,5 +142,21 @@ proptest! {
 fn crowds_that_span_several_bands_and_overflow_the_lanes_agree_too() {
     for seed in 0..4 {
         check_nearest(seed, 9000, 60);
+    }
+}
+
+#[test]
+fn points_stay_in_order_when_whole_bands_of_them_overtake_others() {
+    let mut draws = Stream::new(1, 0).draws(0, 0);
+    let mut points: Vec<DVec2> = (0..15_000).map(|_| dvec2(draws.uniform(), draws.uniform()) * 100.0).collect();
+    let mut strips = Strips::default();
+    strips.reset(0..points.len() as u32);
+    for (share, shift) in [(0.0, 0.0), (0.03, 2.0), (0.4, -70.0), (0.4, 150.0), (1.0, -500.0), (0.5, 0.0)] {
+        for point in &mut points {
+            *point += dvec2(draws.uniform() - 0.5, if draws.uniform() < share { shift } else { 0.0 });
+        }
+        strips.update(|slot| Disc::at(points[slot]));
+        assert!(strips.points().is_sorted_by_key(GridPoint::order), "after a shift of {shift} m");
+        assert!((0..points.len()).all(|slot| strips.slot(strips.rank(slot)) == slot));
     }
 }

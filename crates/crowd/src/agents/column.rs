@@ -43,30 +43,22 @@ impl<T: Send> Reorder for Vec<T> {
 }
 
 /// Moves the value in slot `order[n]` to slot `n` in each column, and drops unlisted values.
-/// The result gives the new slot of each of the `count` old slots.
-pub(super) fn permute(mut columns: Vec<&mut dyn Reorder>, order: &[u32], count: usize) -> Vec<Option<u32>> {
-    let mut place_of: Vec<u32> = (0..count as u32).collect();
-    let mut holder = place_of.clone();
-    let mut moved = vec![None; count];
-    let swap = |(new, &old): (usize, &u32)| {
-        let place = place_of[old as usize];
-        let displaced = holder[new];
-        holder[place as usize] = displaced;
-        place_of[displaced as usize] = place;
-        moved[old as usize] = Some(new as u32);
-        place
-    };
-    let swaps: Vec<u32> = order.iter().enumerate().map(swap).collect();
-    let together = if count < 4096 { columns.len() } else { 1 };
+pub(super) fn permute(mut columns: Vec<&mut dyn Reorder>, order: Vec<u32>) {
+    let mut swaps = order;
+    for new in 0..swaps.len() {
+        // An earlier swap may have moved the value on. Each swap is followed only once, so the cost is linear.
+        while (swaps[new] as usize) < new {
+            swaps[new] = swaps[swaps[new] as usize];
+        }
+    }
+    let together = if swaps.len() < 4096 { columns.len() } else { 1 };
     columns.par_iter_mut().with_min_len(together).for_each(|column| column.swap_into_order(&swaps));
-    moved
 }
 
 #[test]
 fn a_permutation_reorders_and_drops() {
     let mut letters = vec!['a', 'b', 'c', 'd', 'e'];
     let mut numbers = vec![0, 1, 2, 3, 4];
-    let moved = permute(vec![&mut letters, &mut numbers], &[3, 0, 4, 1], 5);
+    permute(vec![&mut letters, &mut numbers], vec![3, 0, 4, 1]);
     assert_eq!((letters, numbers), (vec!['d', 'a', 'e', 'b'], vec![3, 0, 4, 1]));
-    assert_eq!(moved, [Some(1), Some(3), None, Some(0), Some(2)]);
 }

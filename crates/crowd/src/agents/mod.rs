@@ -3,6 +3,7 @@
 mod circling;
 mod column;
 mod ids;
+mod indirect;
 mod memory;
 mod params;
 mod state;

@@ -3,6 +3,7 @@
 //! An agent's slot is its place in the columns. Slots change, to keep neighbours close in memory, and ids never do.
 
 use super::column::{Column, Reorder, permute};
+use super::indirect::{MotionColumn, ParamsColumn};
 use super::{AgentParams, Aim, BehaviorState, CirclingDetector, Intent, Memory, Motion, StateId};
 use crate::nav::{Layers, Mesh, PolygonId};
 use glam::{DVec2, Vec2};
@@ -20,11 +21,12 @@ pub(crate) const CHUNK: usize = 4096;
 pub(crate) struct AgentStore {
     pub ids: Column<AgentId>,
     /// Positions and velocities are changed through the store's methods, so that the index follows them.
-    pub motion: Column<Motion>,
+    pub motion: MotionColumn,
     /// Parameters are changed through [`Self::params_mut`], so that the index follows the radius.
-    pub params: Column<AgentParams>,
+    pub params: ParamsColumn,
     pub behavior_states: Column<BehaviorState>,
-    pub circling_detectors: Column<CirclingDetector>,
+    /// This column is empty until the first check for circling.
+    pub(super) circling_detectors: Column<CirclingDetector>,
     /// This column is empty if the site has only one layer.
     pub layers: Column<u8>,
     /// Each mesh that agents are tracked on has a column of polygons.
@@ -36,10 +38,10 @@ pub(crate) struct AgentStore {
     /// This column lists everyone's slot, in order of id.
     pub by_id: Column<u32>,
     entered: u32,
-    /// The spatial index knows where everyone is, except those in `unindexed`.
+    /// The spatial index knows where everyone is, except newcomers and those in `displaced`.
     strips: Strips,
-    /// The agents in these slots have entered or been displaced since the index was updated.
-    unindexed: Vec<usize>,
+    /// The agents in these slots have been displaced since the index was updated.
+    displaced: Vec<usize>,
     /// This is true if a velocity or a radius may have changed since the index copied it.
     strips_are_stale: bool,
     /// If this is above 0, the index keeps this many layers apart, each on a level of its own.
@@ -72,8 +74,7 @@ impl AgentStore {
         }
         let store = Self {
             ids: column(count),
-            motion: column(count),
-            params: column(count),
+            motion: MotionColumn::with_capacity(count),
             behavior_states: column(count),
             by_id: column(count),
             ..Self::default()
@@ -118,9 +119,11 @@ impl AgentStore {
         self.by_id.0.push(slot as u32);
         self.ids.0.push(AgentId(self.entered));
         self.entered += 1;
-        self.motion.0.push(Motion { position, facing: Vec2::X, ..Motion::default() });
-        self.params.0.push(params);
-        self.circling_detectors.0.push(CirclingDetector::default());
+        self.motion.push(Motion { position, facing: Vec2::X, ..Motion::default() });
+        self.params.push(params);
+        if !self.circling_detectors.is_empty() {
+            self.circling_detectors.0.push(CirclingDetector::default());
+        }
         self.behavior_states.0.push(BehaviorState {
             state,
             previous: state,
@@ -137,7 +140,6 @@ impl AgentStore {
         self.variables.iter_mut().for_each(|column| column.0.push(0.0));
         steering.intents.0.push(Intent::default());
         steering.memories.0.push(Memory::default());
-        self.unindexed.push(slot);
         slot
     }
 
@@ -146,23 +148,27 @@ impl AgentStore {
         let mut leaving = leaving.iter().peekable();
         let staying: Vec<u32> =
             (0..self.len() as u32).filter(|&slot| leaving.next_if_eq(&&(slot as usize)).is_none()).collect();
-        let moved = self.reorder(steering, &staying);
+        let mut moved = vec![None; self.len()];
+        (0..).zip(&staying).for_each(|(new, &old)| moved[old as usize] = Some(new));
+        self.by_id.0.retain_mut(|slot| moved[*slot as usize].map(|new| *slot = new).is_some());
+        self.reorder(steering, staying);
         self.strips.renumber(&moved);
         self.follow_positions();
     }
 
-    /// Applies [`permute`] to every column.
-    fn reorder(&mut self, steering: &mut SteeringColumns, order: &[u32]) -> Vec<Option<u32>> {
-        let count = self.len();
+    /// Applies [`permute`] to every column that is in the order of the slots.
+    fn reorder(&mut self, steering: &mut SteeringColumns, order: Vec<u32>) {
         let mut columns: Vec<&mut dyn Reorder> = vec![
-            &mut self.params.0,
-            &mut self.motion.0,
+            &mut self.params,
+            &mut self.motion,
             &mut self.behavior_states.0,
-            &mut self.circling_detectors.0,
             &mut self.ids.0,
             &mut steering.intents.0,
             &mut steering.memories.0,
         ];
+        if !self.circling_detectors.is_empty() {
+            columns.push(&mut self.circling_detectors.0);
+        }
         if !self.layers.is_empty() {
             columns.push(&mut self.layers.0);
         }
@@ -171,9 +177,7 @@ impl AgentStore {
         }
         columns.extend(self.polygons.iter_mut().map(|column| &mut column.0 as &mut dyn Reorder));
         columns.extend(self.variables.iter_mut().map(|column| &mut column.0 as &mut dyn Reorder));
-        let moved = permute(columns, order, count);
-        self.by_id.0.retain_mut(|slot| moved[*slot as usize].map(|new| *slot = new).is_some());
-        moved
+        permute(columns, order);
     }
 
     /// Returns the spatial index, in which an agent's place is called its rank.
@@ -185,13 +189,13 @@ impl AgentStore {
     /// Returns the slots of all who may be in `area`, in no fixed order and perhaps twice.
     pub fn slots_near(&self, area: Bounds) -> impl Iterator<Item = usize> {
         let levels = (0..self.levels.max(1)).flat_map(move |level| self.strips.slots_on(level, area));
-        levels.chain(self.unindexed.iter().copied())
+        levels.chain(self.unindexed())
     }
 
     /// Works like [`Self::slots_near`], but may leave out those who are on another layer.
     pub fn slots_on(&self, layer: u8, area: Bounds) -> impl Iterator<Item = usize> {
         let level = if self.is_indexed_by_layer() { layer } else { 0 };
-        self.strips.slots_on(level, area).chain(self.unindexed.iter().copied())
+        self.strips.slots_on(level, area).chain(self.unindexed())
     }
 
     /// Has the index keep this many layers apart. Call it before the index is built.
@@ -205,13 +209,16 @@ impl AgentStore {
 
     /// Returns how many agents every search must test one by one, because the index does not know where they are.
     pub fn unindexed_count(&self) -> usize {
-        self.unindexed.len()
+        self.displaced.len() + self.len() - self.strips.len()
+    }
+
+    fn unindexed(&self) -> impl Iterator<Item = usize> {
+        self.displaced.iter().copied().chain(self.strips.len()..self.len())
     }
 
     /// Builds the spatial index for the first time.
     pub fn build_index(&mut self, steering: &mut SteeringColumns) {
         self.strips.reset(self.ids.iter().map(|id| id.0));
-        self.unindexed = Vec::new();
         self.follow_positions();
         self.reindex(steering);
     }
@@ -233,46 +240,43 @@ impl AgentStore {
         // A small crowd fits in the cache in any order.
         if self.len() > CHUNK {
             let order: Vec<u32> = (0..self.len()).map(|rank| self.strips.slot(rank) as u32).collect();
-            self.reorder(steering, &order);
+            self.reorder(steering, order);
+            self.by_id.iter_mut().for_each(|slot| *slot = self.strips.rank(*slot as usize) as u32);
             self.strips.slots_became_ranks();
         }
     }
 
     /// Replaces everyone's motion by the entry of `moved` at their rank, and updates the index.
-    pub fn apply_moves(&mut self, moved: &[Motion]) {
-        let strips = &self.strips;
-        self.motion.par_chunks_mut(CHUNK).enumerate().with_max_len(1).for_each(|(chunk, motion)| {
-            // A local copy of the slice stays in registers while the loop writes.
-            let moved = &moved[..moved.len()];
-            for (motion, slot) in motion.iter_mut().zip(chunk * CHUNK..) {
-                let rank = strips.rank(slot);
-                *motion = moved[rank];
-                prefetch_at::<_, 1>(moved, rank + 32);
-            }
-        });
+    /// The old motions are left in `moved`.
+    pub fn apply_moves(&mut self, moved: &mut Vec<Motion>) {
+        self.motion.exchange(moved, self.strips.ranks());
         if self.is_indexed_by_layer() {
             return self.follow_positions();
         }
-        self.strips.follow(|rank| (moved[rank].position, moved[rank].velocity));
-        self.unindexed.clear();
+        let moved = self.motion.values();
+        self.strips.follow(move |rank| {
+            prefetch_at::<_, 1>(moved, rank + 48);
+            (moved[rank].position, moved[rank].velocity)
+        });
+        self.displaced.clear();
     }
 
     /// Moves an agent at once, and has the index updated even if the agent stays where it is.
     pub fn place(&mut self, slot: usize, position: DVec2) {
         self.motion[slot].position = position;
-        self.unindexed.push(slot);
+        self.displaced.push(slot);
     }
 
     /// Moves an agent outside the step of the model. Searches still find it.
     pub fn displace(&mut self, slot: usize, position: DVec2) {
         if std::mem::replace(&mut self.motion[slot].position, position) != position {
-            self.unindexed.push(slot);
+            self.displaced.push(slot);
         }
     }
 
     /// Updates the index if anyone has been displaced.
     pub fn follow_teleports(&mut self) {
-        if !self.unindexed.is_empty() {
+        if !self.displaced.is_empty() {
             self.follow_positions();
         }
     }
@@ -281,7 +285,7 @@ impl AgentStore {
         let levels = if self.is_indexed_by_layer() { &self.layers[..] } else { &[] };
         let level = |slot: usize| levels.get(slot).copied().unwrap_or(0);
         self.strips.update(|slot| Disc { level: level(slot), ..disc(&self.motion, &self.params, slot) });
-        self.unindexed.clear();
+        self.displaced.clear();
         self.strips_are_stale = false;
     }
 
@@ -298,7 +302,7 @@ impl AgentStore {
 
     pub fn params_mut(&mut self, slot: usize) -> &mut AgentParams {
         self.strips_are_stale = true;
-        &mut self.params[slot]
+        self.params.get_mut(slot)
     }
 
     /// Gives an agent a preferred velocity in place of that of its state, or takes it away.
@@ -327,16 +331,16 @@ impl AgentStore {
             self.follow_positions();
         }
         for (column, mesh) in self.polygons.iter_mut().zip(meshes) {
-            column.par_iter_mut().zip(&self.motion[..]).with_min_len(CHUNK / 4).for_each(|(polygon, motion)| {
-                *polygon =
-                    polygon.map(|old| mesh.track(old, motion.position)).or_else(|| mesh.highest_at(motion.position));
+            column.par_iter_mut().enumerate().with_min_len(CHUNK / 4).for_each(|(slot, polygon)| {
+                let position = self.motion[slot].position;
+                *polygon = polygon.map(|old| mesh.track(old, position)).or_else(|| mesh.highest_at(position));
             });
         }
     }
 }
 
 #[inline]
-fn disc(motion: &[Motion], params: &[AgentParams], slot: usize) -> Disc {
+fn disc(motion: &MotionColumn, params: &ParamsColumn, slot: usize) -> Disc {
     let Motion { position, velocity, .. } = motion[slot];
     Disc { position, velocity, radius: params[slot].radius, level: 0 }
 }

@@ -1,5 +1,6 @@
 //! This module runs the state machine: it enters and leaves states, and asks them for a preferred velocity.
 
+use super::component::Direct;
 use super::event::Events;
 use super::{Action, Actor, Agent, Condition, GoalSelector, InState, Steering, Target, VelComponent, VelModifier};
 use crate::agents::{Aim, BehaviorState, Hindrance, Intent, Key, StateId};
@@ -30,6 +31,8 @@ pub(crate) struct State {
     pub removes: bool,
     pub goal_choice: GoalChoice,
     pub components: Vec<Blended>,
+    /// If there is only one component, and it needs no map, this is a copy of it.
+    pub direct: Option<Direct>,
     pub speed_policy: SpeedPolicy,
     pub actions: Vec<Box<dyn Action>>,
     pub modifiers: Vec<Box<dyn VelModifier>>,
@@ -82,6 +85,9 @@ impl State {
     /// Writes the preferred velocity that the state's components give.
     #[inline(always)]
     pub fn steer_into(&self, steering: &mut Steering, intent: &mut Intent) {
+        if let Some(direct) = &self.direct {
+            return direct.write(steering.agent, intent);
+        }
         match &self.components[..] {
             [] => *intent = Intent::default(),
             [only] => only.component.steer_into(steering, intent),
@@ -105,16 +111,20 @@ impl State {
 }
 
 impl Machine {
-    /// Returns whether the agent has anything to do that changes the world.
-    #[inline]
-    pub fn needs_turn(&self, agent: Agent) -> bool {
-        let Clock { tick, dt } = agent.world.clock;
+    /// Lets go of the rest of the file, which may list millions of agents. Warnings during a run point only at states.
+    pub fn keep_only_lines_of_states(&mut self) {
+        self.source = Arc::new(self.source.lines_around(self.states.iter().map(|state| state.span)));
+    }
+
+    /// Returns whether an agent in this state has anything to do that changes the world.
+    #[inline(always)]
+    pub fn needs_turn(agent: Agent, state: &State, aim: &Aim) -> bool {
+        let clock = &agent.world.clock;
         let retries = |hindrance| match hindrance {
-            Hindrance::GoalFull => agent.world.occupancy.freed_at.is_some_and(|freed| freed + 1 >= tick),
-            _ => (tick + u64::from(agent.id().0)).is_multiple_of(Clock::steps_in(RETRY_PERIOD, dt).max(1)),
+            Hindrance::GoalFull => agent.world.occupancy.freed_at.is_some_and(|freed| freed + 1 >= clock.tick),
+            _ => (clock.tick + u64::from(agent.id().0)).is_multiple_of(Clock::steps_in(RETRY_PERIOD, clock.dt).max(1)),
         };
-        agent.state().firing(agent).is_some()
-            || matches!(agent.behavior_state().aim, Aim::Denied(hindrance) if retries(hindrance))
+        state.firing(agent).is_some() || matches!(*aim, Aim::Denied(hindrance) if retries(hindrance))
     }
 
     /// Applies the modifiers of the agent's state, of the whole behaviour and of its profile, in that order.

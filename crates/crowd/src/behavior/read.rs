@@ -134,6 +134,7 @@ fn read_state(node: Node, loader: &mut Loader) -> State {
         is_final: attrs.is_some_and(|attrs| attrs.is_final || attrs.remove),
         removes: attrs.is_some_and(|attrs| attrs.remove),
         goal_choice: GoalChoice { selector, has_selector, persistent, together },
+        direct: components.first().filter(|_| components.len() == 1).and_then(|only| only.component.as_direct()),
         components,
         speed_policy: policy.unwrap_or(SpeedPolicy::Min),
         actions: loader.read_all(node, "Action"),

@@ -92,7 +92,7 @@ pub fn load(
 fn assemble<'a>(
     scene: Scene<'a>,
     root: Node,
-    machine: Machine,
+    mut machine: Machine,
     conditions: Conditions,
     mut loader: Loader,
     routing_config: Option<&RoutingConfig>,
@@ -127,9 +127,9 @@ fn assemble<'a>(
     }
     site.sideways_share = config.sideways_share.into();
     let layers = agents.layers.iter().copied().chain(std::iter::repeat(0));
-    let spots = starts().zip(layers).map(|(point, layer)| Spot { point, layer });
     let needs_entries = routing_config.is_some() || !site.doors.is_empty();
     let entries: Vec<Spot> = if needs_entries {
+        let spots = starts().zip(layers).map(|(point, layer)| Spot { point, layer });
         spots.chain(sources.iter().flat_map(Source::entrances)).chain(site.lift_lobbies()).collect()
     } else {
         Vec::new()
@@ -198,6 +198,7 @@ fn assemble<'a>(
     let profile_modifiers = profiles.iter().map(|profile| profile.modifiers.clone()).collect();
     let stair_shares = profiles.iter().map(|profile| profile.stair_shares).collect();
     let per_agent = model_spec.per_agent;
+    machine.keep_only_lines_of_states();
     let behavior = Arc::new(BehaviorPlan {
         machine,
         profile_modifiers,

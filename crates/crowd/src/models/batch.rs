@@ -110,7 +110,7 @@ impl<'a> Batch<'a> {
             let Intent { direction, speed, distance, .. } = self.intents[slot as usize];
             *fields = [direction.x, direction.y, speed, distance];
         }
-        let [x, y, speed, distance] = gather(simd, fields.each_ref(), 0);
+        let [x, y, speed, distance] = transpose(simd, &fields);
         Intents { direction: Wide { x, y }, speed, distance }
     }
 

@@ -39,7 +39,7 @@ struct PedVo;
 impl Model for PedVo {
     fn advance(&self, batch: &Batch, scratch: &mut Scratch, chosen: &mut [Pairs]) {
         let work = scratch.get::<Work>();
-        dispatch!(batch.level, simd => advance(simd, batch, work, chosen));
+        advance(batch, work, chosen);
     }
 
     fn wall_range(&self, params: &AgentParams) -> f32 {
@@ -75,14 +75,12 @@ impl VelModifier for PedVo {
     }
 }
 
-#[inline(always)]
-fn advance<S: Simd>(simd: S, batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
-    let Work { problem, solver } = work;
-    for (index, group) in batch.groups.iter().enumerate() {
-        constrain(simd, batch, group, problem);
-        let stretches: [Option<Stretch>; LANES] = std::array::from_fn(|lane| Stretch::of(group, lane));
-        let stretched = || stretches.iter().enumerate().filter_map(|(lane, stretch)| Some((lane, (*stretch)?)));
-        for (lane, stretch) in stretched() {
+fn advance(batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
+    let (problems, solver) = work.problems_for(batch.groups.len());
+    for (group, problem) in batch.groups.iter().zip(&mut *problems) {
+        dispatch!(batch.level, simd => constrain(simd, batch, group, problem));
+        // The preferred velocity lies along the axis that is not stretched.
+        for (lane, stretch) in Stretch::of_lanes(group) {
             problem
                 .hard
                 .iter_mut()
@@ -90,14 +88,15 @@ fn advance<S: Simd>(simd: S, batch: &Batch, work: &mut Work, chosen: &mut [Pairs
                 .for_each(|row| row.set(lane, stretch.plane(row.get(lane))));
             problem.limit[lane] /= stretch.bias.min(1.0);
         }
-        for _ in 0..MOST_CUTS {
-            // The preferred velocity lies along the axis that is not stretched.
-            solver.solve(simd, problem, group.preferred(simd), index, chosen);
-            if stretched().next().is_some() {
-                solver.finish(simd, chosen);
+    }
+    solver.solve(batch.level, problems, chosen);
+    for (index, (group, problem)) in batch.groups.iter().zip(problems).enumerate() {
+        for attempt in 0..MOST_CUTS {
+            if attempt > 0 {
+                solver.solve(batch.level, std::slice::from_ref(problem), &mut chosen[index..=index]);
             }
             let mut cuts = None;
-            for (lane, stretch) in stretched() {
+            for (lane, stretch) in Stretch::of_lanes(group) {
                 let velocity = stretch.scale(chosen[index].get(lane), stretch.bias);
                 let limit = group.max_speed[lane];
                 chosen[index].set(lane, velocity);
@@ -110,7 +109,6 @@ fn advance<S: Simd>(simd: S, batch: &Batch, work: &mut Work, chosen: &mut [Pairs
             problem.hard.push(cuts);
         }
     }
-    solver.finish(simd, chosen);
 }
 
 /// Builds ORCA's constraints, and recomputes those between agents of unequal priority.
@@ -149,6 +147,10 @@ struct Stretch {
 }
 
 impl Stretch {
+    fn of_lanes(group: &Group) -> impl Iterator<Item = (usize, Self)> {
+        (0..LANES).filter_map(|lane| Some((lane, Self::of(group, lane)?)))
+    }
+
     fn of(group: &Group, lane: usize) -> Option<Self> {
         let bias = group.model[BIAS][lane];
         (bias != 1.0 && group.speed[lane] > 1e-4).then(|| Self { across: group.direction.get(lane).perp(), bias })

@@ -98,9 +98,8 @@ impl Effort {
 impl Model for Ple {
     fn advance(&self, batch: &Batch, scratch: &mut Scratch, chosen: &mut [Pairs]) {
         Orca.advance(batch, scratch, chosen);
-        let Work { problem, .. } = scratch.get();
-        for (group, chosen) in batch.groups.iter().zip(chosen) {
-            dispatch!(batch.level, simd => orca::constrain(simd, group, batch.dt, problem));
+        let problems = &scratch.get::<Work>().problems;
+        for ((group, problem), chosen) in batch.groups.iter().zip(problems).zip(chosen) {
             for me in (0..group.len).map(|lane| AgentView { batch, group, lane }).filter(|me| me.speed() > 1e-3) {
                 let planes = problem.hard.iter().chain(&problem.soft).map(|row| row.get(me.lane));
                 if let Some(best) = Effort::of(me).least(planes, me.max_speed()) {
@@ -118,7 +117,7 @@ impl Model for Ple {
         let mut scratch = Scratch::default();
         let mut chosen = [Pairs::default()];
         self.advance(batch, &mut scratch, &mut chosen);
-        overlay::draw(batch, &scratch.get::<Work>().problem, chosen[0].get(0), out);
+        overlay::draw(batch, &scratch.get::<Work>().problems[0], chosen[0].get(0), out);
         out.note(
             "Power",
             format!("{:.2} W/kg", throng_core::frame::walking_power(chosen[0].get(0).length().into())),

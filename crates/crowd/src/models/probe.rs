@@ -49,7 +49,8 @@ impl Probe {
 
     pub fn with<R>(&self, look: impl FnOnce(super::AgentView) -> R) -> R {
         let mut crowd = self.lab.load();
-        for (motion, &velocity) in crowd.world.agents.motion.iter_mut().zip(&self.velocities) {
+        for (slot, &velocity) in (0..crowd.world.agents.len()).zip(&self.velocities) {
+            let motion = &mut crowd.world.agents.motion[slot];
             motion.velocity = DVec2::from(velocity).as_vec2();
             motion.facing = (-motion.position.as_vec2()).normalize_or(Vec2::X);
         }

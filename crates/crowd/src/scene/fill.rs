@@ -179,9 +179,9 @@ impl Order<'_> {
 
     /// Returns places drawn from the loosest hexagonal lattice that has enough, or else how many the tightest one has.
     fn packed(&self, agents: &AgentStore, taken: &mut Taken) -> Result<Vec<DVec2>, usize> {
-        let own = &agents.params[self.ids.start as usize..self.ids.end as usize];
-        let widest =
-            own.iter().fold(&own[0], |widest, params| if params.radius > widest.radius { params } else { widest });
+        let own = self.ids.clone().map(|id| &agents.params[id as usize]);
+        let widest = own.reduce(|widest, params| if params.radius > widest.radius { params } else { widest });
+        let Some(widest) = widest else { return Ok(Vec::new()) };
         let layer = self.spawn_area.layer;
         let bounds = self.spawn_area.bounds();
         let radius = f64::from(widest.radius);
@@ -202,7 +202,7 @@ impl Order<'_> {
             };
             sites.filter(is_free).collect()
         };
-        let mut spacing = (self.spawn_area.area() / own.len() as f64 / row_height).sqrt().max(tightest);
+        let mut spacing = (self.spawn_area.area() / self.ids.len() as f64 / row_height).sqrt().max(tightest);
         // Where there is no place at all, no lattice need be tried.
         let mut draws = self.stream.draws(0, 1);
         if !(0..10_000).any(|_| self.spawn_area.has_room(self.spawn_area.draw(&mut draws), widest)) {
@@ -210,14 +210,15 @@ impl Order<'_> {
         }
         let mut places = loop {
             match honeycomb(spacing) {
-                sites if sites.len() >= own.len() => break sites,
+                sites if sites.len() >= self.ids.len() => break sites,
                 sites if spacing <= tightest => return Err(sites.len()),
                 sites => {
-                    spacing = (spacing * (sites.len() as f64 / own.len() as f64).sqrt().clamp(0.5, 0.99)).max(tightest)
+                    spacing =
+                        (spacing * (sites.len() as f64 / self.ids.len() as f64).sqrt().clamp(0.5, 0.99)).max(tightest)
                 }
             }
         };
-        for index in 0..own.len() {
+        for index in 0..self.ids.len() {
             let first_of_party = places[index - index % self.party_size as usize];
             let chosen = match index % self.party_size as usize {
                 0 => index + draws.below(places.len() - index),
@@ -226,7 +227,9 @@ impl Order<'_> {
                     .unwrap_or(index),
             };
             places.swap(index, chosen);
-            taken.cell(layer, places[index]).push((places[index], own[index].radius.into()));
+            taken
+                .cell(layer, places[index])
+                .push((places[index], agents.params[self.ids.start as usize + index].radius.into()));
         }
         Ok(places)
     }

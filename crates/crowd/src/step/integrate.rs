@@ -8,7 +8,6 @@ use glam::{DVec2, Vec2};
 use std::f32::consts::PI;
 use throng_core::geom::WORLD_LIMIT;
 use throng_core::spatial::lanes::*;
-use throng_core::spatial::prefetch_at;
 
 /// Two bodies are separated when their centres are nearer than this fraction of their summed radii.
 const DEEP: f32 = 0.55;
@@ -76,8 +75,11 @@ fn next_velocity<S: Simd>(simd: S, batch: &Batch, group: &Group, chosen: &Pairs)
         chosen = old + chosen.capped(most) * splat(simd, batch.dt);
     }
     let chosen = chosen.capped(load(simd, &group.max_speed));
-    let size = (chosen - old).length();
     let most = most * batch.dt;
+    if !(limited | (chosen - old).length_squared().simd_ge(most * most * 0.999)).any_true() {
+        return chosen.store();
+    }
+    let size = (chosen - old).length();
     let mut velocity = (old + (chosen - old) * (most / size)).when(size.simd_gt(most), chosen).store();
     if !group.near_walls.is_empty() {
         for lane in set_lanes(limited | size.simd_gt(most)) {
@@ -109,7 +111,6 @@ fn advance_with<S: Simd>(simd: S, batch: &Batch, decided: Decided, moved: &mut [
     let mut moves = [Move::default(); GROUPS_PER_PASS];
     for (groups, first) in batch.groups.chunks(GROUPS_PER_PASS).zip((0..).step_by(GROUPS_PER_PASS)) {
         for ((group, own), index) in groups.iter().zip(&mut moves).zip(first..) {
-            prefetch_at::<_, LANES>(moved, batch.places(group).start);
             [own.velocity, own.mean_velocity] = match decided {
                 Decided::Model(chosen) => [next_velocity(simd, batch, group, &chosen[index]); 2],
                 Decided::Trials(trials) => trial::outcome(batch, group, trials),
@@ -170,17 +171,14 @@ fn restrain<S: Simd>(simd: S, batch: &Batch, group: &Group, decided: Decided, ow
 fn write<S: Simd>(simd: S, batch: &Batch, group: &Group, own: &Move, moved: &mut [Motion]) {
     let [progress, blocked] =
         progress::update(&group.progress, load(simd, &group.radius), own.mean_velocity.load(simd), batch.dt);
+    let Move { velocity, mean_velocity, facing } = own;
+    let vectors = untranspose(simd, [&velocity.x, &velocity.y, &facing.x, &facing.y]);
+    let scalars = untranspose(simd, [&progress, &blocked, &group.neighbours.reach, &[0.0; LANES]]);
     for (moved, lane) in moved.iter_mut().zip(0..LANES) {
-        let position = group.positions[lane] + own.mean_velocity.get(lane).as_dvec2() * batch.seconds;
-        *moved = Motion {
-            position: position.max(DVec2::splat(-WORLD_LIMIT)).min(DVec2::splat(WORLD_LIMIT)),
-            velocity: own.velocity.get(lane),
-            facing: own.facing.get(lane),
-            progress: progress[lane],
-            blocked: blocked[lane],
-            reach: group.neighbours.reach[lane],
-            padding: 0.0,
-        };
+        let position = group.positions[lane] + mean_velocity.get(lane).as_dvec2() * batch.seconds;
+        moved.position = position.max(DVec2::splat(-WORLD_LIMIT)).min(DVec2::splat(WORLD_LIMIT));
+        [moved.velocity.x, moved.velocity.y, moved.facing.x, moved.facing.y] = vectors[lane];
+        [moved.progress, moved.blocked, moved.reach, moved.padding] = scalars[lane];
     }
 }
 
@@ -194,8 +192,11 @@ fn turn<S: Simd>(simd: S, group: &Group, velocity: Wide<S>, sidesteps: bool, mos
     let one = splat(simd, 1.0);
     let speed = velocity.length();
     let brisk = (speed * 3.0).simd_ge(pref_speed);
-    let briskness = speed * 3.0 / pref_speed;
-    let share = brisk.select(one, if sidesteps { briskness * briskness * briskness } else { briskness.sqrt() });
+    let mut share = one;
+    if !brisk.all_true() {
+        let briskness = speed * 3.0 / pref_speed;
+        share = brisk.select(one, if sidesteps { briskness * briskness * briskness } else { briskness.sqrt() });
+    }
     let aim = velocity * (share / speed.max(splat(simd, 1e-12))) + wish * (one - share);
     let length = aim.length();
     let turns = length.simd_gt(1e-4) & (brisk | wish.length_squared().simd_gt(0.0));

@@ -9,10 +9,11 @@ use crate::agents::{Intent, Motion};
 use crate::models::{AgentView, Batch, Group, Scratch};
 use rayon::prelude::*;
 use std::cell::Cell;
-use throng_core::spatial::lanes::{LANES, Pairs, dispatch};
+use throng_core::spatial::lanes::Pairs;
 
-/// Each call of the model handles at most this many agents.
+/// Each call of the model handles at most this many agents, or twice as many in a large crowd.
 const BATCH: usize = 128;
+const LARGE_CROWD: usize = 32_768;
 const SEPARATION_PASSES: usize = 4;
 
 /// The workspace is kept from step to step only to avoid allocating it again. A copy starts empty.
@@ -46,21 +47,9 @@ thread_local! {
 impl ThreadScratch {
     /// Fills groups with the agents at these ranks and their surroundings, and returns the number of groups.
     fn sense(&mut self, around: &Surroundings, ranks: std::ops::Range<usize>, trials: &[Trial]) -> usize {
-        let mut count = 0;
-        let mut next = ranks.start;
-        self.sensor.walls.forget();
-        while next < ranks.end {
-            let members = next..next + around.world.agents.strips().group_len(next..ranks.end, LANES);
-            if self.groups.len() == count {
-                self.groups.push(Group::default());
-            }
-            let group = &mut self.groups[count];
-            next = members.end;
-            count += 1;
-            dispatch!(around.level, simd => self.sensor.sense(simd, around, members, group));
-            if !trials.is_empty() {
-                trial::assume(group, trials);
-            }
+        let count = self.sensor.sense(around, ranks, &mut self.groups);
+        if !trials.is_empty() {
+            self.groups[..count].iter_mut().for_each(|group| trial::assume(group, trials));
         }
         count
     }
@@ -81,11 +70,12 @@ impl Sweep<'_> {
         let Self { around, trials, asks_model } = self;
         results.resize(around.world.agents.len(), T::default());
         // Batches start at the same ranks however they are shared out.
-        let share = (results.len() / (8 * rayon::current_num_threads() * BATCH)).clamp(1, 8) * BATCH;
+        let length = if results.len() < LARGE_CROWD { BATCH } else { 2 * BATCH };
+        let share = (results.len() / (8 * rayon::current_num_threads() * length)).clamp(1, 16) * length;
         // Left to itself, rayon hands a thread up to a quarter of the whole, and the others wait for it.
         results.par_chunks_mut(share).enumerate().with_max_len(1).for_each(|(chunk, results)| {
             let mut own = SCRATCH.take().unwrap_or_default();
-            for (results, first) in results.chunks_mut(BATCH).zip((chunk * share..).step_by(BATCH)) {
+            for (results, first) in results.chunks_mut(length).zip((chunk * share..).step_by(length)) {
                 let count = own.sense(around, first..first + results.len(), trials);
                 let batch = around.batches.batch(&own.groups[..count]);
                 own.chosen.resize(count, Pairs::default());

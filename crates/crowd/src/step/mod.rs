@@ -48,8 +48,9 @@ impl Crowd {
         self.enter_first_states(&plan);
         self.world.agents.follow_positions();
         self.steer_all(&plan);
-        for (motion, intent) in self.world.agents.motion.iter_mut().zip(self.steering.intents.iter()) {
-            motion.facing = if intent.direction == Vec2::ZERO { Vec2::X } else { intent.direction };
+        for (slot, intent) in self.steering.intents.iter().enumerate() {
+            self.world.agents.motion[slot].facing =
+                if intent.direction == Vec2::ZERO { Vec2::X } else { intent.direction };
         }
         for id in moving {
             let Some(slot) = self.world.agents.slot(id) else { continue };

@@ -13,7 +13,8 @@ use throng_core::geom::Bounds;
 use throng_core::sim::Stream;
 use throng_core::spatial::lanes::*;
 use throng_core::spatial::{
-    BoxIndex, Found, GroupSearch, MAX_RANGE, METRES_PER_UNIT, NeighbourQuery, Point, Structure, prefetch_at,
+    BoxIndex, Found, GroupQuery, GroupSearch, MAX_RANGE, METRES_PER_UNIT, NeighbourQuery, Point, Structure,
+    prefetch_at, records_at,
 };
 
 /// Centres nearer than this many metres are given a direction to part in.
@@ -30,6 +31,7 @@ pub(super) struct Surroundings<'a> {
     pub seconds: f64,
     pub batches: BatchSource<'a>,
     pile_index: OnceLock<BoxIndex>,
+    common_radius: Option<f32>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -47,7 +49,8 @@ impl<'a> Surroundings<'a> {
             level,
             priorities_differ: OnceLock::new(),
         };
-        Self { plan, world, intents, level, index, seconds, batches, pile_index: OnceLock::new() }
+        let common_radius = world.agents.params.common_radius();
+        Self { plan, world, intents, level, index, seconds, batches, pile_index: OnceLock::new(), common_radius }
     }
 
     /// Finds the neighbours of an agent in a dense pile. Strips cannot tell apart thousands of agents in a small place,
@@ -72,6 +75,35 @@ impl<'a> Surroundings<'a> {
         );
     }
 
+    #[inline(always)]
+    fn points_from(&self, rank: usize) -> Option<&'a [Point; LANES]> {
+        self.world.agents.strips().points().get(rank..)?.first_chunk()
+    }
+
+    /// Starts loading the motions of a later group, whose places should already be in the cache.
+    #[inline(always)]
+    fn prefetch_motions(&self, first_rank: usize) {
+        let Some(points) = self.points_from(first_rank) else { return };
+        let motion = &self.world.agents.motion;
+        for point in points {
+            motion.prefetch_value(point.slot());
+        }
+    }
+
+    /// Starts loading what the slots of a later group lead to.
+    #[inline(always)]
+    fn prefetch_group(&self, first_rank: usize) {
+        let agents = &self.world.agents;
+        let Some(points) = self.points_from(first_rank) else { return };
+        for point in points {
+            prefetch_at::<_, 1>(self.intents, point.slot());
+            agents.motion.prefetch(point.slot());
+        }
+        if !agents.params.is_shared() {
+            points.iter().for_each(|point| agents.params.prefetch(point.slot()));
+        }
+    }
+
     #[inline]
     pub fn at(&self, rank: usize) -> Agent<'a> {
         self.world.agent(self.world.agents.strips().slot(rank))
@@ -90,47 +122,81 @@ pub(super) struct Sensor {
     search: GroupSearch,
     found: Found,
     ranks: Vec<usize>,
-    pub walls: WallSensor,
+    queries: Vec<GroupQuery>,
+    walls: WallSensor,
 }
 
 impl Sensor {
-    #[inline(always)]
-    pub fn sense<S: Simd>(&mut self, simd: S, around: &Surroundings, ranks: Range<usize>, group: &mut Group) {
-        let agents = &around.world.agents;
-        let strips = agents.strips();
-        if ranks.end + 2 * LANES <= strips.len() {
-            for lane in 0..LANES {
-                let slot = strips.slot(ranks.end + LANES + lane);
-                prefetch_at::<_, 2>(&agents.motion, slot);
-                prefetch_at::<_, 1>(&agents.params, slot);
-                prefetch_at::<_, 1>(around.intents, slot);
-            }
-        }
-        let (counts, ranges) = describe(simd, around, &ranks, group);
-        let is_layered = around.world.is_selective_only_by_layer();
-        if (around.world.is_selective() && !is_layered) || around.index.is_some() {
-            self.search_each(around, group);
+    /// Fills groups with the agents at these ranks and their surroundings, and returns the number of groups.
+    /// Each stage is a pass over all groups, so that the processor overlaps the work on several.
+    pub fn sense(&mut self, around: &Surroundings, ranks: Range<usize>, groups: &mut Vec<Group>) -> usize {
+        let world = around.world;
+        let count = dispatch!(around.level, simd => self.describe_all(simd, around, ranks.clone(), groups));
+        let groups = &mut groups[..count];
+        let is_layered = world.is_selective_only_by_layer();
+        if (world.is_selective() && !is_layered) || around.index.is_some() {
+            groups.iter_mut().for_each(|group| self.search_each(around, group));
         } else {
-            let crowded = |rank, wanted, found: &mut Found| around.search_pile(rank, wanted, found);
-            let strides = (group.velocity.load(simd).length() * around.seconds as f32).to_array();
-            self.search.run(
-                simd,
-                around.world.agents.strips(),
-                ranks,
-                (&counts, &ranges, &strides),
-                crowded,
-                &mut group.neighbours,
-            );
+            self.search.start_batch(ranks.end);
+            dispatch!(around.level, simd => self.prepare_all(simd, around, count));
+            dispatch!(around.level, simd => self.search_all(simd, around, groups, ranks.len()));
             if is_layered {
-                self.add_across_flights(around, group);
+                groups.iter_mut().for_each(|group| self.add_across_flights(around, group));
             }
         }
-        group.near_walls.clear();
-        group.wall_ends = [0; LANES];
-        if !around.world.walls.is_empty() {
-            self.walls.sense(simd, around, group);
+        if !world.walls.is_empty() {
+            dispatch!(around.level, simd => self.walls.sense(simd, around, groups));
         }
-        gather_others(simd, around, group);
+        dispatch!(around.level, simd => {
+            for group in groups {
+                around.prefetch_motions(group.first_rank + ranks.len());
+                gather_others(simd, around, group);
+            }
+        });
+        count
+    }
+
+    #[inline(always)]
+    fn describe_all<S: Simd>(
+        &mut self,
+        simd: S,
+        around: &Surroundings,
+        mut ranks: Range<usize>,
+        groups: &mut Vec<Group>,
+    ) -> usize {
+        let mut count = 0;
+        while !ranks.is_empty() {
+            groups.resize_with(groups.len().max(count + 1), Group::default);
+            self.queries.resize_with(self.queries.len().max(count + 1), GroupQuery::default);
+            let query = &mut self.queries[count];
+            query.ranks = ranks.start..ranks.start + around.world.agents.strips().group_len(ranks.clone(), LANES);
+            describe(simd, around, query, &mut groups[count]);
+            ranks.start = query.ranks.end;
+            count += 1;
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn prepare_all<S: Simd>(&mut self, simd: S, around: &Surroundings, count: usize) {
+        let strips = around.world.agents.strips();
+        for query in &self.queries[..count] {
+            self.search.prepare(simd, strips, query);
+        }
+    }
+
+    #[inline(always)]
+    fn search_all<S: Simd>(&mut self, simd: S, around: &Surroundings, groups: &mut [Group], batch_length: usize) {
+        let strips = around.world.agents.strips();
+        let crowded = |rank, wanted, found: &mut Found| around.search_pile(rank, wanted, found);
+        for (numbered, group) in self.queries.iter().enumerate().zip(&mut *groups) {
+            // The search needs no new memory, so the data of the next batch can arrive meanwhile.
+            around.prefetch_group(group.first_rank + batch_length);
+            self.search.select(simd, strips, numbered, &mut group.neighbours);
+        }
+        for (numbered, group) in self.queries.iter().enumerate().zip(groups) {
+            self.search.finish(simd, strips, numbered, crowded, &mut group.neighbours);
+        }
     }
 
     /// Merges those on other layers into the neighbours that were found on each agent's own.
@@ -165,33 +231,41 @@ impl Sensor {
     }
 }
 
-/// Copies in the agents' own values, and returns how many neighbours each wants and from how far.
-/// Spare lanes repeat the last agent, and want none.
+/// Copies in the values of the agents at the query's ranks, and completes the query.
+/// Spare lanes repeat the last agent, and want no neighbours.
 #[inline(always)]
-fn describe<S: Simd>(simd: S, around: &Surroundings, ranks: &Range<usize>, group: &mut Group) -> (Wholes, Floats) {
+fn describe<S: Simd>(simd: S, around: &Surroundings, query: &mut GroupQuery, group: &mut Group) {
     let agents = &around.world.agents;
-    let strips = agents.strips();
-    let mut motions = [&agents.motion[0]; LANES];
-    let mut params = [&agents.params[0]; LANES];
-    group.first_rank = ranks.start;
-    group.len = ranks.len();
-    for (lane, point) in each_lane(&strips.points()[ranks.clone()]).iter().enumerate() {
-        let slot = point.slot();
-        motions[lane] = &agents.motion[slot];
-        params[lane] = &agents.params[slot];
-        let Intent { direction, speed, .. } = around.intents[slot];
+    let points = agents.strips().points_of(&query.ranks);
+    group.first_rank = query.ranks.start;
+    group.len = query.ranks.len();
+    group.near_walls.clear();
+    group.wall_ends = [0; LANES];
+    let mut intents = [[0.0; 4]; LANES];
+    for lane in 0..LANES {
+        let slot = points[lane].slot();
+        let Intent { direction, speed, distance, .. } = around.intents[slot];
+        intents[lane] = [direction.x, direction.y, speed, distance];
         group.slots[lane] = slot as u32;
-        group.positions[lane] = motions[lane].position;
-        group.direction.set(lane, direction);
-        group.progress.direction.set(lane, direction);
-        group.speed[lane] = speed;
-        group.progress.speed[lane] = speed;
+    }
+    [group.direction.x, group.direction.y, group.speed, _] = stored(transpose(simd, &intents));
+    group.progress.direction = group.direction;
+    group.progress.speed = group.speed;
+
+    let motions = agents.motion.of_lanes(&group.slots);
+    for (position, motion) in group.positions.iter_mut().zip(&motions) {
+        *position = motion.position;
     }
     let velocity = &mut group.velocity;
     let facing = &mut group.facing;
     [velocity.x, velocity.y, facing.x, facing.y] = stored(gather(simd, motions, offset_of!(Motion, velocity)));
     let headway = gather(simd, motions, offset_of!(Motion, progress));
-    [group.progress.progress, group.progress.blocked, group.neighbours.reach, _] = stored(headway);
+    [group.progress.progress, group.progress.blocked, query.last_reach, _] = stored(headway);
+    // The larger component is near enough to the speed, and needs no root.
+    let Wide { x, y } = group.velocity.load(simd);
+    query.strides = (x.abs().max(y.abs()) * around.seconds as f32).to_array();
+
+    let params = agents.params.of_lanes(&group.slots);
     [group.radius, group.pref_speed, group.max_speed, group.max_accel] =
         stored(gather(simd, params, offset_of!(AgentParams, radius)));
     let [max_turn, range, count, patience] = gather(simd, params, offset_of!(AgentParams, max_turn_degrees));
@@ -210,7 +284,8 @@ fn describe<S: Simd>(simd: S, around: &Surroundings, ranks: &Range<usize>, group
     }
     let in_use = lane_numbers(simd).simd_lt(group.len as u32);
     let zero = splat(simd, 0.0);
-    (in_use.select(count, zero).to_bits().to_array(), in_use.select(range.min(splat(simd, MAX_RANGE)), zero).to_array())
+    query.counts = in_use.select(count, zero).to_bits().to_array();
+    query.ranges = in_use.select(range.min(splat(simd, MAX_RANGE)), zero).to_array();
 }
 
 #[inline(always)]
@@ -221,20 +296,20 @@ fn stored<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [Floats; 4] {
 #[inline(always)]
 fn gather_others<S: Simd>(simd: S, around: &Surroundings, group: &mut Group) {
     let points = around.world.agents.strips().points();
-    let own = each_lane(&points[group.first_rank..][..group.len]);
+    let own = around.world.agents.strips().points_of(&(group.first_rank..group.first_rank + group.len));
     let [own_x, own_y, ..] = gather(simd, own, offset_of!(Point, fine));
     group.others.resize(group.neighbours.rows.len(), Others::default());
     for (others, ranks) in group.others.iter_mut().zip(&group.neighbours.rows) {
-        let mut theirs = own;
-        for lane in 0..LANES {
-            theirs[lane] = &points[ranks[lane] as usize];
-        }
+        let theirs = records_at(simd, points, ranks);
         let [x, y, velocity_x, velocity_y] = gather(simd, theirs, offset_of!(Point, fine));
         let x: f32x8<S> = (x.to_bits() - own_x.to_bits()).cast_signed().to_float();
         let y: f32x8<S> = (y.to_bits() - own_y.to_bits()).cast_signed().to_float();
         others.offset = Wide { x: x * METRES_PER_UNIT, y: y * METRES_PER_UNIT }.store();
         others.velocity = Wide { x: velocity_x, y: velocity_y }.store();
-        others.radius = gather(simd, theirs, offset_of!(Point, radius))[0].to_array();
+        others.radius = match around.common_radius {
+            Some(radius) => [radius; LANES],
+            None => gather(simd, theirs, offset_of!(Point, radius))[0].to_array(),
+        };
     }
     let Some(nearest) = group.others.first() else { return };
     // The threshold is doubled, since the order of neighbours is not exact.

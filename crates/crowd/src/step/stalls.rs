@@ -63,8 +63,7 @@ fn is_held(stalls: &StallTracker, agent: Agent, intent: Intent) -> bool {
     let is_blocked = agent.motion().blocked >= STUCK_AFTER - WATCH_PERIOD as f32 - 0.1;
     let stays_stuck =
         || stalls.is_deadlocked(agent.id(), agent.world.clock.now()) && status::faces_a_wall(agent, intent);
-    (is_blocked || agent.world.agents.circling_detectors[agent.slot].is_circling() || stays_stuck())
-        && !agent.state().is_final
+    (is_blocked || agent.world.agents.is_circling(agent.slot) || stays_stuck()) && !agent.state().is_final
 }
 
 /// Returns the neighbours close ahead of an agent that are bound the same way, or that stand and wait.

@@ -65,8 +65,7 @@ impl StuckDetector<'_> {
         let now = agent.world.clock.now();
         let gets_nowhere = || {
             agent.motion().blocked >= STUCK_AFTER
-                || (agent.world.agents.circling_detectors[agent.slot].is_circling()
-                    && self.stalls.is_long_held(agent.id(), now))
+                || (agent.world.agents.is_circling(agent.slot) && self.stalls.is_long_held(agent.id(), now))
         };
         let is_deadlocked =
             self.stalls.is_deadlocked(agent.id(), now) && (gets_nowhere() || faces_a_wall(agent, intent));

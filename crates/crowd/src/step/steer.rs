@@ -1,8 +1,8 @@
 //! This module joins all that shapes a preferred velocity: behaviour, facilities, the model, and things to dodge.
 
 use super::Plan;
-use crate::agents::{Aim, Intent};
-use crate::behavior::{InState, Steering};
+use crate::agents::{Aim, BehaviorState, Intent};
+use crate::behavior::{InState, State, Steering, World};
 use crate::facilities::Facilities;
 use crate::site::{dodge, driving};
 
@@ -15,16 +15,24 @@ pub(crate) struct Steerer<'a> {
 impl Steerer<'_> {
     pub fn steer(self, steering: &mut Steering) -> Intent {
         let mut intent = Intent::default();
-        self.steer_into(steering, &mut intent);
+        let agent = steering.agent;
+        self.steer_into(steering, agent.state(), agent.behavior_state(), &mut intent);
         intent
     }
 
+    /// Returns whether nothing in the world alters the intents that states give.
+    pub fn is_plain(self, world: &World) -> bool {
+        !(self.plan.has_modifiers || world.obstacles.any_move)
+            && world.drivers.is_empty()
+            && world.agents.given_velocities.is_empty()
+    }
+
+    /// Works like [`Self::steer`], for a caller that has the agent's state at hand.
     #[inline(always)]
-    pub fn steer_into(self, steering: &mut Steering, intent: &mut Intent) {
+    pub fn steer_into(self, steering: &mut Steering, state: &State, behavior: &BehaviorState, intent: &mut Intent) {
         let agent = steering.agent;
-        let state = agent.state();
         let given = agent.given_velocity();
-        if let (Aim::Denied(hindrance), None) = (agent.behavior_state().aim, given) {
+        if let (Aim::Denied(hindrance), None) = (behavior.aim, given) {
             *intent = if agent.is_passive() { Intent::default() } else { Intent::waiting(hindrance) };
         } else {
             match given {

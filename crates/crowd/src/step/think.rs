@@ -4,8 +4,8 @@
 //! take turns in order of id, so that no contest depends on the threads.
 
 use super::{Crowd, Plan, Steerer};
-use crate::agents::{Aim, Hindrance, StateId};
-use crate::behavior::{Actor, Agent, InState, Steering, better_goal, wants_another_goal};
+use crate::agents::{Aim, Hindrance, Intent, Memory, StateId};
+use crate::behavior::{Actor, Agent, InState, Machine, Steering, World, better_goal, wants_another_goal};
 use crate::site::Habits;
 use rayon::prelude::*;
 use throng_core::frame::AgentId;
@@ -70,12 +70,12 @@ impl Crowd {
     }
 
     pub(super) fn steer_all(&mut self, plan: &Plan) {
-        let pending = self.steer_unless(plan, |_| false);
+        let pending = self.steer_in_parallel(plan, false);
         self.take_turns(plan, pending, false);
     }
 
     pub(super) fn think(&mut self, plan: &Plan) {
-        let pending = self.steer_unless(plan, |agent| plan.behavior.machine.needs_turn(agent));
+        let pending = self.steer_in_parallel(plan, true);
         self.take_turns(plan, pending, true);
     }
 
@@ -107,37 +107,13 @@ impl Crowd {
         self.warn(pending.hindered);
     }
 
-    fn steer_unless(&mut self, plan: &Plan, needs_turn: impl Fn(Agent) -> bool + Sync) -> PendingAgents {
-        let world = &self.world;
+    /// Steers everyone but those who must take a turn, and lists those.
+    fn steer_in_parallel(&mut self, plan: &Plan, with_transitions: bool) -> PendingAgents {
         let steerer = Steerer { plan, facilities: &self.facilities };
         let chunks =
             self.steering.intents.par_chunks_mut(CHUNK).zip(self.steering.memories.par_chunks_mut(CHUNK)).enumerate();
         let steered = chunks.with_max_len(8).map(|(chunk, (intents, memories))| {
-            let mut pending = PendingAgents::default();
-            let mut found = Found::default();
-            for (index, intent) in intents.iter_mut().enumerate() {
-                if let (Some(_), Some([near, .., far])) = (&world.routing, memories.get(index + 4..index + 10)) {
-                    far.prefetch_list();
-                    near.prefetch_item();
-                }
-                prefetch_at::<_, 1>(&world.agents.behavior_states, chunk * CHUNK + index + AHEAD);
-                prefetch_at::<_, 1>(&world.agents.params, chunk * CHUNK + index + AHEAD);
-                let agent = world.agent(chunk * CHUNK + index);
-                let memory = &mut memories[index];
-                if needs_turn(agent) {
-                    pending.turns.push(agent.id());
-                    continue;
-                }
-                steerer.steer_into(&mut Steering { agent, memory, found: &mut found }, intent);
-                if wants_another_goal(agent, *intent, memory)
-                    || (world.routing.is_some() && better_goal(agent).is_some())
-                {
-                    pending.turns.push(agent.id());
-                } else {
-                    pending.note(agent, intent.hindrance);
-                }
-            }
-            pending
+            steer_chunk(&self.world, steerer, chunk * CHUNK, intents, memories, with_transitions)
         });
         steered.reduce(PendingAgents::default, PendingAgents::join)
     }
@@ -152,4 +128,55 @@ impl Crowd {
             self.world.warnings.push(warning);
         }
     }
+}
+
+/// Steers the agents in the slots from `first` on. What is the same for all of them is looked up once.
+fn steer_chunk(
+    world: &World,
+    steerer: Steerer,
+    first: usize,
+    intents: &mut [Intent],
+    memories: &mut [Memory],
+    with_transitions: bool,
+) -> PendingAgents {
+    let states = &world.plan.machine.states[..];
+    let behavior_states = &world.agents.behavior_states[first..];
+    let has_routes = world.routing.is_some();
+    let may_choose_again = has_routes || world.obstacles.any_door_is_shut;
+    let is_plain = steerer.is_plain(world) && !may_choose_again;
+    let mut pending = PendingAgents::default();
+    let mut found = Found::default();
+    for (index, (intent, behavior)) in intents.iter_mut().zip(behavior_states).enumerate() {
+        prefetch_at::<_, 1>(behavior_states, index + AHEAD);
+        let agent = world.agent(first + index);
+        let state = &states[behavior.state.index()];
+        if with_transitions && Machine::needs_turn(agent, state, &behavior.aim) {
+            pending.turns.push(agent.id());
+            continue;
+        }
+        if is_plain
+            && let Some(direct) = &state.direct
+            && state.modifiers.is_empty()
+            && !matches!(behavior.aim, Aim::Denied(_))
+        {
+            direct.write(agent, intent);
+            continue;
+        }
+        if has_routes && let Some([near, .., far]) = memories.get(index + 4..index + 10) {
+            far.prefetch_list();
+            near.prefetch_item();
+        }
+        world.agents.params.prefetch(first + index + AHEAD);
+        let memory = &mut memories[index];
+        steerer.steer_into(&mut Steering { agent, memory, found: &mut found }, state, behavior, intent);
+        if intent.hindrance.is_none() && !may_choose_again {
+            continue;
+        }
+        if wants_another_goal(agent, *intent, memory) || (has_routes && better_goal(agent).is_some()) {
+            pending.turns.push(agent.id());
+        } else {
+            pending.note(agent, intent.hindrance);
+        }
+    }
+    pending
 }

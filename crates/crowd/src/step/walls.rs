@@ -3,6 +3,7 @@
 use super::sense::Surroundings;
 use crate::models::{Group, NearWall};
 use glam::{DVec2, IVec2};
+use throng_core::bit_set::set_bits;
 use throng_core::geom::{Bounds, Segment};
 use throng_core::spatial::METRES_PER_UNIT;
 use throng_core::spatial::lanes::*;
@@ -11,14 +12,35 @@ use throng_core::spatial::lanes::*;
 const ROUGH_ROWS: usize = 16;
 /// This margin, in metres, covers single-precision rounding across a group.
 const SLACK: f32 = 0.02;
+/// One search for walls serves the groups in at most this many more metres, which keeps that rounding small.
+const FURTHEST_AHEAD: f64 = 1000.0;
+
+/// These are up to eight walls, with their boxes measured from the anchor of the search.
+#[derive(Clone, Copy)]
+struct Candidates {
+    indices: Wholes,
+    min: Pairs,
+    max: Pairs,
+}
+
+impl Candidates {
+    /// An empty lane has a box that overlaps nothing.
+    const NONE: Self = Self {
+        indices: [0; LANES],
+        min: Pairs { x: [f32::INFINITY; LANES], y: [0.0; LANES] },
+        max: Pairs { x: [0.0; LANES], y: [0.0; LANES] },
+    };
+}
 
 #[derive(Default)]
 pub(super) struct WallSensor {
     /// The next few groups are likely to stay in this area, and `candidates` holds the walls in it.
     searched: Option<Bounds>,
+    /// The search was made for a group that began here.
+    anchor: DVec2,
     /// If the search was kept to one layer, this is that layer.
     layer: Option<u8>,
-    candidates: Vec<(u32, Bounds)>,
+    candidates: Vec<Candidates>,
     /// These walls are near some agent of the group. Each has a bit set for every such lane.
     near: Vec<(u32, u64)>,
     /// These walls could hide a neighbour from the agent that is being handled.
@@ -26,20 +48,29 @@ pub(super) struct WallSensor {
 }
 
 impl WallSensor {
-    /// Discards the last search, because the walls may have changed.
-    pub fn forget(&mut self) {
+    #[inline(always)]
+    pub fn sense<S: Simd>(&mut self, simd: S, around: &Surroundings, groups: &mut [Group]) {
+        // The walls may have changed since the last batch.
         self.searched = None;
+        let mut rest = groups;
+        while let Some((group, later)) = rest.split_first_mut() {
+            self.sense_group(simd, around, group, later);
+            rest = later;
+        }
     }
 
     #[inline(always)]
-    pub fn sense<S: Simd>(&mut self, simd: S, around: &Surroundings, group: &mut Group) {
+    fn sense_group<S: Simd>(&mut self, simd: S, around: &Surroundings, group: &mut Group, later: &[Group]) {
         let plan = around.plan;
         let origin = group.positions[0];
         let mut offsets = Pairs::default();
         let mut asked = [0.0; LANES];
-        for (lane, asked) in asked.iter_mut().enumerate() {
-            let params = &around.world.agents.params[group.slots[lane] as usize];
-            *asked = plan.model.wall_range(params).min(params.neighbor_dist);
+        let params = around.world.agents.params.of_lanes(&group.slots);
+        for lane in 0..LANES {
+            asked[lane] = match lane > 0 && std::ptr::eq(params[lane], params[0]) {
+                true => asked[0],
+                false => plan.model.wall_range(params[lane]).min(params[lane].neighbor_dist),
+            };
             offsets.set(lane, (group.positions[lane] - origin).as_vec2());
         }
         let radius = load(simd, &group.radius);
@@ -60,25 +91,40 @@ impl WallSensor {
         // A group never spans two layers if the index keeps them apart.
         let layer = around.at(group.first_rank).wall_layer().filter(|_| around.world.agents.is_indexed_by_layer());
         let is_searched =
-            self.searched.is_some_and(|searched| searched.contains(area.min) && searched.contains(area.max));
+            self.searched.is_some_and(|searched| searched.contains(area.min) && searched.contains(area.max))
+                && (origin - self.anchor).abs().max_element() < FURTHEST_AHEAD;
         if std::mem::replace(&mut self.layer, layer) != layer || !is_searched {
-            self.search(around, area);
+            self.anchor = origin;
+            self.search(around, area, later);
         }
         self.near.clear();
         let mut lanes_near = 0;
-        for &(index, bounds) in self.candidates.iter().filter(|(_, bounds)| area.overlaps(*bounds)) {
-            let min = (bounds.min - origin).as_vec2();
-            let max = (bounds.max - origin).as_vec2();
-            let overlaps = high.x.simd_ge(min.x) & low.x.simd_le(max.x) & high.y.simd_ge(min.y) & low.y.simd_le(max.y);
-            // A rough test of side and distance spares most lanes the exact one.
-            let wall = around.world.walls.get(index);
-            let start = (wall.segment.start - origin).as_vec2();
-            let slack = SLACK + 1e-5 * start.abs().max_element();
-            let depth = (x - start.x) * wall.direction.y - (y - start.y) * wall.direction.x;
-            let lanes = (overlaps & depth.simd_ge(-slack) & depth.simd_le(margin + slack)).to_bitmask();
-            if lanes != 0 {
-                self.near.push((index, lanes));
-                lanes_near |= lanes;
+        let anchor = (self.anchor - origin).as_vec2();
+        let area_min = (area.min - self.anchor).as_vec2();
+        let area_max = (area.max - self.anchor).as_vec2();
+        for candidates in &self.candidates {
+            let min = candidates.min.load(simd);
+            let max = candidates.max.load(simd);
+            let in_area = min.x.simd_le(area_max.x)
+                & max.x.simd_ge(area_min.x)
+                & min.y.simd_le(area_max.y)
+                & max.y.simd_ge(area_min.y);
+            for place in set_lanes(in_area) {
+                let min = candidates.min.get(place) + anchor;
+                let max = candidates.max.get(place) + anchor;
+                let overlaps =
+                    high.x.simd_ge(min.x) & low.x.simd_le(max.x) & high.y.simd_ge(min.y) & low.y.simd_le(max.y);
+                // A rough test of side and distance spares most lanes the exact one.
+                let index = candidates.indices[place];
+                let wall = around.world.walls.get(index);
+                let start = (wall.segment.start - origin).as_vec2();
+                let slack = SLACK + 1e-5 * start.abs().max_element();
+                let depth = (x - start.x) * wall.direction.y - (y - start.y) * wall.direction.x;
+                let lanes = (overlaps & depth.simd_ge(-slack) & depth.simd_le(margin + slack)).to_bitmask();
+                if lanes != 0 {
+                    self.near.push((index, lanes));
+                    lanes_near |= lanes;
+                }
             }
         }
         if lanes_near != 0 {
@@ -86,16 +132,34 @@ impl WallSensor {
         }
     }
 
-    /// Collects the walls in an area and to its right, where the next groups will lie.
-    fn search(&mut self, around: &Surroundings, area: Bounds) {
-        let walls = &around.world.walls;
+    /// Collects the walls in an area and to its right, as far as the `later` groups follow on.
+    fn search(&mut self, around: &Surroundings, area: Bounds, later: &[Group]) {
         let [width, height] = area.size().to_array();
-        let ahead = Bounds {
-            min: area.min - DVec2::new(0.0, height / 8.0),
-            max: area.max + DVec2::new(3.0 * width, height / 8.0),
-        };
+        let mut ahead =
+            Bounds { min: area.min - DVec2::new(0.0, height / 4.0), max: area.max + DVec2::new(0.0, height / 4.0) };
+        for group in later {
+            let start = group.positions[0];
+            if !(ahead.min.y..ahead.max.y).contains(&start.y)
+                || !(area.min.x..ahead.max.x + 4.0 * width).contains(&start.x)
+            {
+                break;
+            }
+            ahead.max.x = ahead.max.x.max(group.positions[LANES - 1].x + height / 2.0).min(area.max.x + FURTHEST_AHEAD);
+        }
         self.candidates.clear();
-        walls.in_area_on(self.layer, ahead, |index| self.candidates.push((index, walls.get(index).segment.bounds())));
+        let walls = &around.world.walls;
+        let mut count = 0;
+        walls.in_area_on(self.layer, ahead, |index| {
+            if count % LANES == 0 {
+                self.candidates.push(Candidates::NONE);
+            }
+            let bounds = walls.get(index).segment.bounds();
+            let candidates = &mut self.candidates[count / LANES];
+            candidates.indices[count % LANES] = index;
+            candidates.min.set(count % LANES, (bounds.min - self.anchor).as_vec2());
+            candidates.max.set(count % LANES, (bounds.max - self.anchor).as_vec2());
+            count += 1;
+        });
         self.searched = Some(ahead);
     }
 
@@ -162,15 +226,11 @@ impl WallSensor {
                 let bits = suspects.next().unwrap_or(u32::MAX);
                 bits == 0 || {
                     let sight = Segment::new(position, around.at(rank).position());
-                    let mut places = set_bits(bits).flat_map(|bit| (bit..self.screens.len()).step_by(32));
+                    let mut places =
+                        set_bits(bits.into()).flat_map(|bit| (bit as usize..self.screens.len()).step_by(32));
                     !places.any(|place| walls.get(self.screens[place]).cuts(sight))
                 }
             });
         }
     }
-}
-
-fn set_bits(bits: u32) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

@@ -10,7 +10,7 @@ use throng_core::input::{Attr, Spec, attributes};
 
 pub(super) const ZERO: Factory<dyn VelComponent> = Factory {
     spec: Spec::typed("VelComponent", "zero", "Stands still", &[BlendAttrs::GROUP]),
-    read: |_, _| Some(Box::new(Intent::default())),
+    read: |_, _| Some(Box::new(Direct::Constant(Intent::default()))),
 };
 
 attributes! {
@@ -31,7 +31,7 @@ pub(super) const CONST: Factory<dyn VelComponent> = Factory {
     read: |attrs, _| {
         let attrs = ConstantAttrs::from(attrs);
         let velocity = DVec2::new(attrs.x, attrs.y);
-        Some(Box::new(Intent::along(velocity, velocity.length() as f32)))
+        Some(Box::new(Direct::Constant(Intent::along(velocity, velocity.length() as f32))))
     },
 };
 
@@ -53,7 +53,7 @@ pub(super) const CONST_DIR: Factory<dyn VelComponent> = Factory {
     ),
     read: |attrs, _| {
         let attrs = ConstantDirectionAttrs::from(attrs);
-        Some(Box::new(Heading(DVec2::new(attrs.x, attrs.y).normalize_or(DVec2::X).as_vec2())))
+        Some(Box::new(Direct::Heading(DVec2::new(attrs.x, attrs.y).normalize_or(DVec2::X).as_vec2())))
     },
 };
 
@@ -64,36 +64,44 @@ pub(super) const GOAL: Factory<dyn VelComponent> = Factory {
         "Straight to the nearest place in the goal where the whole body fits",
         &[BlendAttrs::GROUP],
     ),
-    read: |_, _| Some(Box::new(StraightToGoal)),
+    read: |_, _| Some(Box::new(Direct::ToGoal)),
 };
 
-impl VelComponent for Intent {
-    fn steer(&self, _: &mut Steering) -> Intent {
-        *self
-    }
+/// These components cost less than a call through a trait object, so a state holds a copy and runs it in line.
+#[derive(Clone, Copy)]
+pub(crate) enum Direct {
+    Constant(Intent),
+    Heading(Vec2),
+    ToGoal,
 }
 
-struct Heading(Vec2);
-
-impl VelComponent for Heading {
-    fn steer(&self, steering: &mut Steering) -> Intent {
-        Intent {
-            direction: self.0,
-            speed: steering.agent.params().pref_speed,
-            distance: f32::INFINITY,
-            hindrance: None,
+impl Direct {
+    #[inline(always)]
+    pub fn write(&self, agent: Agent, intent: &mut Intent) {
+        match *self {
+            Self::Constant(constant) => *intent = constant,
+            Self::Heading(direction) => {
+                *intent =
+                    Intent { direction, speed: agent.params().pref_speed, distance: f32::INFINITY, hindrance: None }
+            }
+            Self::ToGoal => *intent = arrive(agent.narrow(), target(agent)),
         }
     }
 }
 
-pub(super) struct StraightToGoal;
-
-impl VelComponent for StraightToGoal {
+impl VelComponent for Direct {
     fn steer(&self, steering: &mut Steering) -> Intent {
-        arrive(steering.agent.narrow(), target(steering.agent))
+        let mut intent = Intent::default();
+        self.write(steering.agent, &mut intent);
+        intent
+    }
+
+    fn as_direct(&self) -> Option<Direct> {
+        Some(*self)
     }
 
     fn explain(&self, steering: &mut Steering, out: &mut Explanation) {
+        let Self::ToGoal = self else { return };
         let agent = steering.agent;
         let target = target(steering.agent);
         out.path(&[target.extend(agent.height_at(target))]);

@@ -1,6 +1,6 @@
 //! This velocity component follows a route through the portals of a navigation mesh.
 
-use super::direct::{StraightToGoal, target};
+use super::direct::{Direct, target};
 use super::own_mesh::FollowOwnMesh;
 use super::planned::Planner;
 use super::{BlendAttrs, VelComponent};
@@ -224,7 +224,7 @@ impl VelComponent for FollowMesh {
             "Where it is on its route",
         );
         if path.at == last {
-            return StraightToGoal.explain(steering, out);
+            return Direct::ToGoal.explain(steering, out);
         }
         let point = |index: usize| {
             lifted(self.polygon(path, index), path.crossings.get(index).map_or(path.end, |it| it.point), raised)

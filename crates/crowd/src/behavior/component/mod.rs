@@ -10,6 +10,7 @@ mod planned;
 mod roadmap;
 mod route;
 
+pub(crate) use direct::Direct;
 pub(super) use roadmap::plan_on_roadmap;
 pub(crate) use route::Waypoint;
 
@@ -27,6 +28,10 @@ pub(crate) trait VelComponent: Send + Sync {
     /// Each component gets its own copy of this method, which avoids the stall of passing an intent on through memory.
     fn steer_into(&self, steering: &mut Steering, intent: &mut Intent) {
         *intent = self.steer(steering);
+    }
+
+    fn as_direct(&self) -> Option<Direct> {
+        None
     }
 
     /// Drops the path planned for an agent whose goal is about to change.

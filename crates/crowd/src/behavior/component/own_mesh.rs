@@ -1,7 +1,7 @@
 //! This velocity component follows the shortest line on a mesh that is made from the walls.
 
 use super::VelComponent;
-use super::direct::{StraightToGoal, target};
+use super::direct::{Direct, target};
 use super::mesh::draw_polygons;
 use super::planned::Planner;
 use crate::agents::{Hindrance, Intent, Key, Memory};
@@ -93,7 +93,7 @@ impl VelComponent for FollowOwnMesh {
         draw_polygons(&path.mesh, true, out.layer(Overlay::Network));
         out.note("Mesh", format!("{} polygons", path.mesh.polygons.len()), "Made from the walls, for its radius");
         match line_through(agent.position(), &path.portals, path.end) {
-            line if line.len() == 1 => StraightToGoal.explain(steering, out),
+            line if line.len() == 1 => Direct::ToGoal.explain(steering, out),
             line => out.path(&line.iter().map(|&corner| corner.extend(agent.height_at(corner))).collect::<Vec<_>>()),
         }
     }

@@ -1,6 +1,6 @@
 //! This velocity component follows a route on the corridor map, which needs nothing but the walls.
 
-use super::direct::StraightToGoal;
+use super::direct::Direct;
 use super::planned::Planner;
 use super::{BlendAttrs, VelComponent, over_terrain};
 use crate::agents::{Hindrance, Intent, Key, Memory};
@@ -150,7 +150,7 @@ impl VelComponent for Router {
         let Some(trip) = Bound(self, None).path(steering) else { return };
         explain_trip(self, trip, steering.agent.narrow(), out);
         if trip.is_direct {
-            StraightToGoal.explain(steering, out);
+            Direct::ToGoal.explain(steering, out);
         }
     }
 }

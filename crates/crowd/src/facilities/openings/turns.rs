@@ -58,8 +58,7 @@ impl Openings {
                 continue;
             }
             let mut queue = super::near(world, opening, APPROACH);
-            let has_lingerers =
-                queue.iter().any(|(_, agent)| world.agents.circling_detectors[agent.slot].is_circling());
+            let has_lingerers = queue.iter().any(|(_, agent)| world.agents.is_circling(agent.slot));
             queue.retain(|&(_, agent)| {
                 approaches(agent, intents[agent.slot].direction, opening.span)
                     && (is_shut || !opening.forbids(opening.span.side(agent.position()) <= 0.0))

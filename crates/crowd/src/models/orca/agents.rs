@@ -20,18 +20,22 @@ pub(crate) struct Encounter<S: Simd> {
 /// The nearest edge is on that disc or on a leg, and the two cases share one square root and one division.
 #[derive(Clone, Copy)]
 pub(super) struct Approach<S: Simd> {
-    offset: Wide<S>,
-    relative: Wide<S>,
-    reach: f32x8<S>,
     disc_radius: f32x8<S>,
     from_disc: Wide<S>,
-    distance_squared: f32x8<S>,
-    root_squared: f32x8<S>,
     on_disc: mask32x8<S>,
-    overlapping: mask32x8<S>,
+    /// This is the square of the length of `from_disc` or of a leg, whichever leads to the nearest edge.
+    root_squared: f32x8<S>,
+    distance_squared: f32x8<S>,
 }
 
 impl<S: Simd> Approach<S> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let zero = splat(simd, 0.0);
+        let on_disc = mask32x8::splat(simd, false);
+        Self { disc_radius: zero, from_disc: Wide::zero(simd), on_disc, root_squared: zero, distance_squared: zero }
+    }
+
     /// Starts the work on a pair.
     /// `reach` is the sum of the radii, and `rates` are the reciprocals of the horizon and the step.
     #[inline(always)]
@@ -41,28 +45,37 @@ impl<S: Simd> Approach<S> {
         let overlapping = distance_squared.simd_le(reach_squared);
         let rate = overlapping.select(rates[1], rates[0]);
         let mut from_disc = relative - offset * rate;
-        let is_off_centre = from_disc.length_squared().simd_gt(1e-20);
-        if !is_off_centre.all_true() {
+        let mut squared = from_disc.length_squared();
+        let is_at_centre = squared.simd_le(1e-20);
+        if is_at_centre.any_true() {
             std::hint::cold_path();
             // At the disc's very centre, the way out is straight back.
-            from_disc = from_disc.when(is_off_centre, -offset * (rate * 1e-5));
+            from_disc = (-offset * (rate * 1e-5)).when(is_at_centre, from_disc);
+            squared = from_disc.length_squared();
         }
-        let squared = from_disc.length_squared();
         let along = from_disc.dot(offset);
-        let on_disc = overlapping | (along.simd_lt(0.0) & (along * along).simd_gt(reach_squared * squared));
+        let on_disc = overlapping | (along * along.abs() + reach_squared * squared).simd_lt(0.0);
         let root_squared = on_disc.select(squared, distance_squared - reach_squared);
-        let disc_radius = reach * rate;
-        Self { offset, relative, reach, disc_radius, from_disc, distance_squared, root_squared, on_disc, overlapping }
+        Self { disc_radius: reach * rate, from_disc, on_disc, root_squared, distance_squared }
     }
 
     #[inline(always)]
-    pub fn encounter(&self) -> Encounter<S> {
-        let Self { offset, relative, reach, from_disc, on_disc, overlapping, .. } = *self;
+    fn normal(&self, offset: Wide<S>, reach: f32x8<S>) -> Wide<S> {
         let root = self.root_squared.sqrt();
-        let inverse = splat(reach.simd, 1.0) / on_disc.select(root, self.distance_squared);
-        let leg = offset.cross(from_disc).simd_gt(0.0).select(root, -root);
-        let normal = from_disc.when(on_disc, offset.perp() * leg - offset * reach) * inverse;
-        Encounter { normal, depth: on_disc.select(self.disc_radius - root, -relative.dot(normal)), overlapping }
+        let inverse = splat(reach.simd, 1.0) / self.on_disc.select(root, self.distance_squared);
+        // Those who meet exactly head-on take the right leg.
+        let is_left = (offset.x * self.from_disc.y).simd_gt(offset.y * self.from_disc.x);
+        let leg = is_left.select(root, -root);
+        self.from_disc.when(self.on_disc, offset.perp() * leg - offset * reach) * inverse
+    }
+
+    /// Returns the half-planes of agents that take half of the effort.
+    /// The disc touches the legs, so one formula serves for every edge.
+    #[inline(always)]
+    pub fn shared_equally(&self, offset: Wide<S>, reach: f32x8<S>, velocity: Wide<S>) -> Planes {
+        let normal = self.normal(offset, reach);
+        let offset = (normal.dot(velocity + velocity - self.from_disc) + self.disc_radius) * 0.5;
+        Planes { normal: normal.store(), offset: offset.to_array() }
     }
 }
 
@@ -70,7 +83,10 @@ impl<S: Simd> Encounter<S> {
     /// Computes an encounter at once, from the arguments of [`Approach::new`].
     #[inline(always)]
     pub fn new(offset: Wide<S>, relative: Wide<S>, reach: f32x8<S>, rates: [f32x8<S>; 2]) -> Self {
-        Approach::new(offset, relative, reach, rates).encounter()
+        let approach = Approach::new(offset, relative, reach, rates);
+        let overlapping = approach.distance_squared.simd_le(reach * reach);
+        let normal = approach.normal(offset, reach);
+        Self { normal, depth: approach.disc_radius - normal.dot(approach.from_disc), overlapping }
     }
 
     /// Returns the half-planes of agents that take `share` of the avoidance effort.

@@ -36,33 +36,37 @@ pub(super) struct Orca;
 
 #[derive(Default)]
 pub(crate) struct Work {
-    pub(super) problem: Problem,
+    pub(super) problems: Vec<Problem>,
     pub(super) solver: Solver,
 }
 
 impl Work {
+    /// Returns a problem for each of this many groups.
+    pub(super) fn problems_for(&mut self, groups: usize) -> (&mut [Problem], &mut Solver) {
+        self.problems.resize_with(self.problems.len().max(groups), Problem::default);
+        (&mut self.problems[..groups], &mut self.solver)
+    }
+
     /// Chooses the velocities of one group that belongs to no crowd.
     pub fn choose(&mut self, level: Level, group: &Group, preferred: &Pairs, dt: f32) -> Pairs {
         let mut chosen = [Pairs::default()];
-        dispatch!(level, simd => {
-            constrain(simd, group, dt, &mut self.problem);
-            self.solver.solve(simd, &self.problem, preferred.load(simd), 0, &mut chosen);
-            self.solver.finish(simd, &mut chosen);
-        });
+        let (problems, solver) = self.problems_for(1);
+        dispatch!(level, simd => constrain(simd, group, dt, &mut problems[0]));
+        problems[0].wish = *preferred;
+        solver.solve(level, problems, &mut chosen);
         chosen[0]
     }
 
-    /// Returns the half-planes of a lane in the last group, with those of walls first.
+    /// Returns the half-planes of a lane in the first group, with those of walls first.
     pub fn planes(&self, lane: usize) -> impl Iterator<Item = Plane> {
-        let rows = self.problem.hard.iter().chain(&self.problem.soft);
+        let rows = self.problems[0].hard.iter().chain(&self.problems[0].soft);
         rows.map(move |row| row.get(lane)).filter(|plane| plane.normal != glam::Vec2::ZERO)
     }
 }
 
 impl Model for Orca {
     fn advance(&self, batch: &Batch, scratch: &mut Scratch, chosen: &mut [Pairs]) {
-        let work = scratch.get::<Work>();
-        dispatch!(batch.level, simd => advance(simd, batch, work, chosen));
+        advance(batch, scratch.get(), chosen);
     }
 
     fn wall_range(&self, params: &AgentParams) -> f32 {
@@ -72,43 +76,58 @@ impl Model for Orca {
     fn explain(&self, batch: &Batch, out: &mut Explanation) {
         let mut work = Work::default();
         let mut chosen = [Pairs::default()];
-        dispatch!(batch.level, simd => advance(simd, batch, &mut work, &mut chosen));
-        overlay::draw(batch, &work.problem, chosen[0].get(0), out);
+        advance(batch, &mut work, &mut chosen);
+        overlay::draw(batch, &work.problems[0], chosen[0].get(0), out);
     }
 }
 
-#[inline(always)]
-fn advance<S: Simd>(simd: S, batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
-    for (index, group) in batch.groups.iter().enumerate() {
-        constrain(simd, group, batch.dt, &mut work.problem);
-        work.solver.solve(simd, &work.problem, group.preferred(simd), index, chosen);
-    }
-    work.solver.finish(simd, chosen);
+fn advance(batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
+    let (problems, solver) = work.problems_for(batch.groups.len());
+    dispatch!(batch.level, simd => {
+        let approaches = &mut [Approach::blank(simd); _];
+        for (group, problem) in batch.groups.iter().zip(&mut *problems) {
+            constrain_with(simd, group, batch.dt, problem, approaches);
+        }
+    });
+    solver.solve(batch.level, problems, chosen);
 }
 
 /// Builds the half-planes of a group.
 /// Each agent of a pair takes half of the effort, and `group.model` must start with the two horizons.
 #[inline(always)]
 pub(super) fn constrain<S: Simd>(simd: S, group: &Group, dt: f32, problem: &mut Problem) {
+    constrain_with(simd, group, dt, problem, &mut [Approach::blank(simd); _]);
+}
+
+#[inline(always)]
+fn constrain_with<S: Simd>(
+    simd: S,
+    group: &Group,
+    dt: f32,
+    problem: &mut Problem,
+    approaches: &mut [Approach<S>; ROWS_TOGETHER],
+) {
     problem.limit = group.max_speed;
+    problem.wish = group.preferred(simd).store();
     walls::constrain(group, &mut problem.hard);
     problem.soft.resize(group.others.len(), Planes::OPEN);
     let velocity = group.velocity.load(simd);
     let radius = load(simd, &group.radius);
     let rates = [splat(simd, 1.0) / load(simd, &group.model[0]), splat(simd, 1.0 / dt)];
     // Two short chains of dependent operations overlap better from row to row than one long one.
-    let mut approaches = [None; ROWS_TOGETHER];
-    let rows = group.others.chunks(ROWS_TOGETHER).zip(problem.soft.chunks_mut(ROWS_TOGETHER));
-    for ((others, planes), first) in rows.zip((0..).step_by(ROWS_TOGETHER)) {
+    for (others, planes) in group.others.chunks(ROWS_TOGETHER).zip(problem.soft.chunks_mut(ROWS_TOGETHER)) {
         for (approach, other) in approaches.iter_mut().zip(others) {
             let relative = velocity - other.velocity.load(simd);
-            let reach = radius + load(simd, &other.radius);
-            *approach = Some(Approach::new(other.offset.load(simd), relative, reach, rates));
+            *approach = Approach::new(other.offset.load(simd), relative, radius + load(simd, &other.radius), rates);
         }
-        for ((planes, approach), row) in planes.iter_mut().zip(&approaches).zip(first..) {
-            let Some(approach) = approach else { break };
-            *planes = approach.encounter().planes(velocity, splat(simd, 0.5), group.present(simd, row));
+        for ((planes, approach), other) in planes.iter_mut().zip(&*approaches).zip(others) {
+            *planes = approach.shared_equally(other.offset.load(simd), radius + load(simd, &other.radius), velocity);
         }
+    }
+    let fewest = u32x8::load_array_ref(simd, &group.neighbours.counts).reduce_min() as usize;
+    for (row, planes) in problem.soft.iter_mut().enumerate().skip(fewest) {
+        let (normal, offset) = planes.load(simd);
+        *planes = Planes::new(normal, offset, group.present(simd, row));
     }
 }
 

@@ -17,7 +17,9 @@ fn a_profile_gets_the_calibrated_body_unless_it_gives_its_own() {
             .world
             .agents
             .params
-            .to_vec()
+            .iter()
+            .copied()
+            .collect::<Vec<_>>()
     };
     let own = params("class='1'");
     let given = params("r='0.25' pref_speed='1' max_neighbors='5'");
