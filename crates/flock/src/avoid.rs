@@ -33,6 +33,8 @@ pub(crate) struct Environment<'a> {
     /// `urges` and `leaders` are indexed by species, and hold `None` where a species has none at this time.
     pub urges: Vec<Option<(Pose, bool)>>,
     pub leaders: Vec<Option<(u32, Pose)>>,
+    /// If the urge of a species is a direction, this is its unit vector.
+    pub headings: Vec<Option<DVec3>>,
 }
 
 /// A dodge records the side on which a boid has chosen to pass an obstacle.
@@ -130,11 +132,12 @@ fn turned(ahead: DVec3, side: DVec3, angle: f64) -> DVec3 {
 impl<'a> Environment<'a> {
     pub fn new(plan: &'a Plan, strengths: Strengths, time: f64) -> Self {
         let all_species = 0..plan.species.len() as u16;
-        let urges = all_species.clone().map(|species| plan.urge(species, time)).collect();
+        let urges: Vec<_> = all_species.clone().map(|species| plan.urge(species, time)).collect();
         let leaders = all_species.map(|species| plan.leader(species, time)).collect();
         let poses: Vec<Pose> = plan.obstacles.iter().map(|obstacle| obstacle.pose(time)).collect();
         let boxes = plan.obstacles.iter().zip(&poses).map(|(obstacle, pose)| obstacle.world_box(pose)).collect();
-        Self { plan, strengths, time, poses, boxes, urges, leaders }
+        let headings = urges.iter().map(|urge| urge.filter(|it| it.1)?.0.place.try_normalize()).collect();
+        Self { plan, strengths, time, poses, boxes, urges, leaders, headings }
     }
 
     /// Returns the clearance from an obstacle, if something at this speed could come within `margin` of it in `seconds`.

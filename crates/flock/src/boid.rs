@@ -61,6 +61,7 @@ impl Boid {
     }
 
     /// Returns the boid's velocity after one step with the `wanted` acceleration.
+    #[inline]
     pub fn accelerated(&self, species: &Species, wanted: DVec3, dt: f64) -> DVec3 {
         let acceleration = species.physics.map_or(wanted, |physics| {
             let resistance = self.velocity * self.velocity.length() * physics.drag + DVec3::Z * physics.sink;
@@ -68,6 +69,9 @@ impl Boid {
         });
         let velocity = self.velocity + acceleration * dt;
         let [least, _, most] = species.speeds;
+        if (least * least..=most * most).contains(&velocity.length_squared()) && velocity.length_squared() > 1e-18 {
+            return velocity;
+        }
         match velocity.length() {
             speed if speed < 1e-9 => self.forward() * least,
             // A boid cannot stop, so to turn exactly back it has to choose a side.

@@ -135,20 +135,17 @@ impl Environment<'_> {
         }
     }
 
+    #[inline]
     pub fn migration(&self, boid: &Boid) -> DVec3 {
         let species = self.plan.species_of(boid);
-        let way = self.aim(boid).map(|aim| aim - boid.position);
-        match self.leaders[usize::from(boid.species)].zip(way) {
-            Some(((_, leader), way)) => {
-                let wanted = (leader.velocity + way / species.migration_time).clamp_length_max(species.speeds[2]);
-                (wanted - boid.velocity) / species.match_time
-            }
-            None => {
-                (way.and_then(DVec3::try_normalize).unwrap_or_else(|| boid.forward()) * species.speeds[1]
-                    - boid.velocity)
-                    / species.migration_time
-            }
+        let own = usize::from(boid.species);
+        let way = || self.aim(boid).map(|aim| aim - boid.position);
+        if let Some((_, leader)) = self.leaders[own] {
+            let wanted = leader.velocity + way().unwrap_or_default() / species.migration_time;
+            return (wanted.clamp_length_max(species.speeds[2]) - boid.velocity) / species.match_time;
         }
+        let heading = self.headings[own].or_else(|| way()?.try_normalize()).unwrap_or_else(|| boid.forward());
+        (heading * species.speeds[1] - boid.velocity) * species.migration_time.recip()
     }
 
     /// Returns a sideways acceleration for a boid that is where its leader will be within a second.

@@ -3,11 +3,12 @@
 use super::Plan;
 use super::boid::Boid;
 use super::peer::{PackedPeer, Peer};
-use fearless_simd::f64x8;
-use glam::IVec3;
+use super::wide::{Triples, Wide3};
+use glam::{DVec3, IVec3, Vec3};
 use rayon::prelude::*;
 use std::ops::Range;
 use throng_core::spatial::lanes::*;
+use throng_core::spatial::{GridPoint, Sorter, prefetch_at};
 
 /// A row is identified by its z and y, in cells.
 type RowKey = [i32; 2];
@@ -15,22 +16,12 @@ type RowKey = [i32; 2];
 /// The boids of a group lie within this many cells of the first, so that packed positions do not wrap among them.
 const GROUP_LENGTH: f64 = 8.0;
 /// The lists by rank end with this much padding, so that whole blocks can be read.
-const PADDING: usize = 4 * LANES;
-
-/// For each mask of a block, this table lists the positions of the set bits.
-static SET_BITS: [Wholes; 1 << LANES] = {
-    let mut table = [[0; LANES]; 1 << LANES];
-    let mut index = 0;
-    while index < LANES << LANES {
-        let mask = index / LANES;
-        let bit = index % LANES;
-        if mask >> bit & 1 == 1 {
-            table[mask][(mask & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
-        }
-        index += 1;
-    }
-    table
-};
+const PADDING: usize = PROBED;
+/// Each end of a run is looked for first among the boids from a little before that end of the last run.
+const PROBED: usize = 3 * LANES;
+const PROBED_BEFORE: usize = 6;
+/// A cell is this many columns long.
+const COLUMNS_PER_CELL: f64 = 16.0;
 
 /// An entry holds the key by which a boid is sorted, and the slot that the boid came from.
 #[derive(Clone, Copy)]
@@ -39,6 +30,23 @@ struct Entry {
     row: u64,
     x: f64,
     slot: u32,
+}
+
+impl GridPoint for Entry {
+    type Key = (u128, u32);
+    const KEYS: Range<Self::Key> = (0, 0)..(u128::MAX, u32::MAX);
+
+    #[inline(always)]
+    fn order(&self) -> Self::Key {
+        // Flipping these bits makes floats sort as whole numbers.
+        let x = self.x.to_bits() ^ ((self.x.to_bits().cast_signed() >> 63).cast_unsigned() | 1 << 63);
+        (u128::from(self.row) << 64 | u128::from(x), self.slot)
+    }
+
+    #[inline(always)]
+    fn shares_strip_with(&self, other: &Self) -> bool {
+        self.row == other.row
+    }
 }
 
 fn packed(key: RowKey) -> u64 {
@@ -52,10 +60,11 @@ fn unpacked(row: u64) -> RowKey {
 
 /// A nearby row is one that may hold neighbours of the boids in the row being searched.
 struct NearbyRow {
-    /// The row lies this many cells from the one being searched, in z and in y.
-    steps: [i32; 2],
-    /// These ranks are left to search. The start moves east with the groups.
+    /// The middle of the row is at this z and y, in metres.
+    middle: [f64; 2],
     ranks: Range<usize>,
+    /// The last group's run began and ended at these ranks.
+    cursors: [usize; 2],
 }
 
 #[derive(Default)]
@@ -63,22 +72,31 @@ pub(crate) struct Grid {
     cell: f64,
     /// The entries are sorted by row, and then by x. An entry's index is its rank.
     order: Vec<Entry>,
-    /// The boids are packed in order of slot, and then put in order of rank.
-    unsorted: Vec<PackedPeer>,
+    sorter: Sorter<Entry>,
     pub packed: Vec<PackedPeer>,
-    /// These lists repeat the entries' x, and the packed x, y and z, so that a whole block can be tested at once.
-    xs: Vec<f64>,
+    /// These lists hold the entries' columns, and the packed x, y and z, so that a whole block can be tested at once.
+    columns: Vec<i32>,
     axes: [Vec<i32>; 3],
+    /// Columns are counted from this x.
+    first_x: f64,
     metres_per_unit: f32,
     /// Each row is listed with its first rank. The last entry is a sentinel that only ends the row before it.
     rows: Vec<(RowKey, u32)>,
 }
 
-/// A block is up to eight boids of consecutive ranks.
+/// A block is eight boids, of which those in `is_near` count. Their offsets are from a group's first member, in packed units.
+#[derive(Clone, Copy, Default)]
 struct Block {
-    start: u32,
-    /// Each member of a group has a mask, with a bit for each boid of the block that is near it.
-    masks: [u8; LANES],
+    offsets: Triples,
+    ranks: Wholes,
+    is_near: [i32; LANES],
+}
+
+/// These are the boids that may be near some member of a group, in order of rank and in whole blocks.
+#[derive(Default)]
+struct Candidates {
+    offsets: [Vec<f32>; 3],
+    ranks: Vec<u32>,
 }
 
 /// A search finds the neighbours of groups, which must come in order of rank.
@@ -89,6 +107,9 @@ pub(crate) struct Search {
     rows: Vec<NearbyRow>,
     runs: Vec<Range<usize>>,
     blocks: Vec<Block>,
+    candidates: Candidates,
+    /// For each block of candidates, each member has a mask of those near it.
+    masks: Vec<[[i32; LANES]; LANES]>,
     pub found: Found,
 }
 
@@ -111,7 +132,7 @@ impl Found {
         Self {
             counts: std::array::from_fn(|lane| if lane == 0 { count } else { 0 }),
             stride: 0,
-            ranks: (0..count).collect(),
+            ranks: (0..count).chain([0; LANES]).collect(),
         }
     }
 }
@@ -122,26 +143,29 @@ impl Grid {
     pub fn rebuild(&mut self, cell: f64, boids: &[Boid], plan: &Plan) {
         self.cell = cell;
         self.metres_per_unit = plan.units_per_metre.recip() as f32;
-        let describe = |(slot, boid): (usize, &Boid)| {
-            let at = boid.position;
-            let row = packed([at.z, at.y].map(|it| floor(it / cell)));
-            (Entry { row, x: at.x, slot: slot as u32 }, Peer::of(boid, plan).packed(plan))
+        let entry = |slot: usize| {
+            prefetch_at::<_, 1>(boids, slot + 16);
+            let at = boids[slot].position;
+            Entry { row: packed([at.z, at.y].map(|it| floor(it / cell))), x: at.x, slot: slot as u32 }
         };
-        boids
-            .par_iter()
-            .enumerate()
-            .with_min_len(4096)
-            .map(describe)
-            .unzip_into_vecs(&mut self.order, &mut self.unsorted);
-        self.order.par_sort_by(|a, b| a.row.cmp(&b.row).then(a.x.total_cmp(&b.x)));
+        if self.order.len().abs_diff(boids.len()) * 8 < boids.len() {
+            self.order.resize(boids.len(), self.order[self.order.len() - 1]);
+            let merges = self.sorter.resort(&mut self.order, |slot, _| entry(slot));
+            merges.into_par_iter().for_each(|merge| _ = merge.run());
+        } else {
+            (0..boids.len()).into_par_iter().with_min_len(4096).map(entry).collect_into_vec(&mut self.order);
+            self.order.par_sort_unstable_by_key(Entry::order);
+        }
         self.packed.resize(boids.len(), PackedPeer::default());
-        self.xs.resize(boids.len() + PADDING, 0.0);
+        self.first_x = self.order.first().map_or(0.0, |entry| entry.x);
+        self.columns.resize(boids.len() + PADDING, 0);
         self.axes.iter_mut().for_each(|values| values.resize(boids.len() + PADDING, 0));
         let [xs, ys, zs] = &mut self.axes;
-        let columns = (&self.order, &mut self.packed, &mut self.xs, xs, ys, zs).into_par_iter();
-        columns.with_min_len(4096).for_each(|(entry, peer, metres, x, y, z)| {
-            *peer = self.unsorted[entry.slot as usize];
-            *metres = entry.x;
+        let columns = (&self.order, &mut self.packed, &mut self.columns, xs, ys, zs).into_par_iter();
+        columns.with_min_len(4096).for_each(|(entry, peer, column, x, y, z)| {
+            prefetch_at::<_, 1>(boids, entry.slot as usize + 16);
+            *peer = Peer::of(&boids[entry.slot as usize], plan).packed(plan);
+            *column = column_at(entry.x - self.first_x, cell);
             [*x, *y, *z] = peer.position;
         });
         self.rows.clear();
@@ -164,7 +188,7 @@ impl Grid {
         ranks.start..ranks.start + entries.partition_point(is_near).max(1)
     }
 
-    fn list_nearby_rows(&self, centre: u64, reach: f64, x: f64, search: &mut Search) {
+    fn list_nearby_rows(&self, centre: u64, reach: f64, search: &mut Search) {
         let rows = &self.rows[..self.rows.len() - 1];
         let cells = (reach / self.cell).ceil() as i32;
         let covered = f64::from(cells) * self.cell;
@@ -176,9 +200,8 @@ impl Grid {
         while let Some(&([z, y], start)) = rows.get(index).filter(|row| row.0[0] <= high_z) {
             if (low_y..=high_y).contains(&y) {
                 let end = self.rows[index + 1].1 as usize;
-                let west = self.xs[start as usize..end].partition_point(|&other| other < x - covered);
-                let [own_z, own_y] = unpacked(centre);
-                search.rows.push(NearbyRow { steps: [z - own_z, y - own_y], ranks: start as usize + west..end });
+                let middle = [z, y].map(|cells| (f64::from(cells) + 0.5) * self.cell);
+                search.rows.push(NearbyRow { middle, ranks: start as usize..end, cursors: [start as usize; 2] });
                 index += 1;
             } else {
                 index += rows[index..].partition_point(|row| row.0 < [z, low_y] || (y > high_y && row.0[0] == z));
@@ -186,82 +209,137 @@ impl Grid {
         }
     }
 
-    /// Lists the runs of ranks that hold everyone within `reach` of some member of a group.
+    /// Lists the runs of ranks that hold everyone within `reach` of a box.
     #[inline(always)]
-    fn list_runs<S: Simd>(&self, simd: S, members: Range<usize>, reach: f64, search: &mut Search) {
-        let west = self.xs[members.start];
-        let east = self.xs[members.end - 1];
-        let own_row = self.order[members.start].row;
+    fn list_runs<S: Simd>(&self, simd: S, own_row: u64, [low, high]: [DVec3; 2], reach: f64, search: &mut Search) {
         if search.centre.is_none_or(|(row, covered)| row != own_row || covered < reach) {
-            self.list_nearby_rows(own_row, reach, west, search);
+            self.list_nearby_rows(own_row, reach, search);
         }
-        let covered = search.centre.map_or(reach, |(_, covered)| covered);
+        let [west, east] = [low.x, high.x].map(|x| column_at(x - self.first_x, self.cell));
+        let centre = low.midpoint(high);
+        let touching = (high - low + self.cell) / 2.0;
+        let gap = |distance: f64| if distance > 0.0 { distance } else { 0.0 };
         search.runs.clear();
-        for NearbyRow { steps, ranks } in &mut search.rows {
-            let [z, y] = steps.map(|steps| f64::from((steps.abs() - 1).max(0)) * self.cell);
-            let margin = if z + y == 0.0 { reach } else { (reach * reach - z * z - y * y).sqrt() };
-            if margin >= 0.0 {
-                ranks.start = first_from::<S, 2>(simd, &self.xs, ranks.clone(), west - covered);
-                let start = first_from::<S, 2>(simd, &self.xs, ranks.clone(), west - margin);
-                search.runs.push(start..first_from::<S, 4>(simd, &self.xs, start..ranks.end, east + margin));
+        for NearbyRow { middle: [z, y], ranks, cursors } in &mut search.rows {
+            let z = gap((*z - centre.z).abs() - touching.z);
+            let y = gap((*y - centre.y).abs() - touching.y);
+            let squared = reach * reach - z * z - y * y;
+            if squared >= 0.0 {
+                let margin = (squared.sqrt() * (COLUMNS_PER_CELL / self.cell)) as i32 + 1;
+                cursors[0] = first_from(simd, &self.columns, ranks, cursors[0], west.saturating_sub(margin));
+                cursors[1] = first_from(simd, &self.columns, ranks, cursors[1], east.saturating_add(margin + 1));
+                search.runs.push(cursors[0]..cursors[1]);
             }
         }
     }
 
-    /// Finds the other boids within each member's reach, in order of rank. Some may lie a little beyond it.
+    /// Keeps the boids of the runs that lie within `reach` of a box, and returns how many blocks they fill.
+    /// The box and the reach are in packed units from `origin`.
     #[inline(always)]
-    pub fn search<S: Simd>(&self, simd: S, members: Range<usize>, reaches: &[f64; LANES], search: &mut Search) {
-        let furthest = reaches.iter().copied().fold(0.0, f64::max);
-        let slack = 1e-5 * (furthest + self.cell) + 4.0 * f64::from(self.metres_per_unit);
-        self.list_runs(simd, members.clone(), furthest + slack, search);
-        // Offsets are from the first member, in packed units. Spare lanes have a negative limit, and so find nobody.
-        let origin = IVec3::from(self.packed[members.start].position);
-        let mut own = [([0.0; 3], -1.0); LANES];
-        for ((own, peer), reach) in own.iter_mut().zip(&self.packed[members.clone()]).zip(reaches) {
-            let offset = IVec3::from(peer.position).wrapping_sub(origin).as_vec3();
-            *own = (offset.to_array(), ((reach + slack) as f32 / self.metres_per_unit).powi(2));
-        }
-        search.blocks.clear();
+    fn sift<S: Simd>(&self, simd: S, origin: IVec3, [low, high]: [Vec3; 2], reach: f32, search: &mut Search) -> usize {
+        let count = search.runs.iter().map(|run| run.len().div_ceil(LANES)).sum();
+        search.blocks.resize(search.blocks.len().max(count), Block::default());
+        let centre = Wide3::splat(simd, low.midpoint(high));
+        let half = Wide3::splat(simd, (high - low) / 2.0);
+        let [xs, ys, zs] = &self.axes;
+        let mut blocks = search.blocks.iter_mut();
         for run in &search.runs {
-            for start in run.clone().step_by(LANES) {
-                let mut offsets = [splat(simd, 0.0); 3];
-                for (axis, offset) in offsets.iter_mut().enumerate() {
-                    *offset = (i32x8::from_slice(simd, &self.axes[axis][start..][..LANES]) - origin[axis]).to_float();
-                }
-                let mut masks = 0;
-                for (lane, &([x, y, z], limit)) in own.iter().enumerate() {
-                    let [x, y, z] = [offsets[0] - x, offsets[1] - y, offsets[2] - z];
-                    masks |= (x * x + y * y + z * z).simd_le(limit).to_bitmask() << (LANES * lane);
-                }
-                let in_run = 0x0101_0101_0101_0101 * ((1 << (run.end - start).min(LANES)) - 1);
-                let others = !own_bits(members.start as isize - start as isize);
-                search.blocks.push(Block { start: start as u32, masks: (masks & in_run & others).to_le_bytes() });
+            let whole = run.start..run.start + run.len().next_multiple_of(LANES);
+            let [xs, ys, zs] = [&xs[whole.clone()], &ys[whole.clone()], &zs[whole]].map(|it| it.as_chunks().0);
+            let mut ranks = lane_numbers(simd).cast_signed() + run.start as i32;
+            for (((x, y), z), block) in xs.iter().zip(ys).zip(zs).zip(&mut blocks) {
+                let offsets = Wide3::<S> {
+                    x: (i32x8::load_array_ref(simd, x) - origin.x).to_float(),
+                    y: (i32x8::load_array_ref(simd, y) - origin.y).to_float(),
+                    z: (i32x8::load_array_ref(simd, z) - origin.z).to_float(),
+                };
+                let Wide3 { x, y, z } = offsets - centre;
+                let gap = Wide3 { x: x.abs().max(half.x), y: y.abs().max(half.y), z: z.abs().max(half.z) } - half;
+                let is_near = gap.dot(gap).simd_le(reach * reach) & ranks.simd_lt(run.end as i32);
+                *block = Block {
+                    offsets: offsets.store(),
+                    ranks: ranks.cast_unsigned().to_array(),
+                    is_near: is_near.to_vector().to_array(),
+                };
+                ranks += LANES as i32;
             }
         }
-        let found = &mut search.found;
-        found.stride = (search.blocks.len() + 1) * LANES;
+
+        // Packing is a pass of its own, since two short chains of dependent operations overlap better than a long one.
+        let Candidates { offsets: kept, ranks } = &mut search.candidates;
+        let room = (count + 1) * LANES;
+        if ranks.len() < room {
+            ranks.resize(room, 0);
+            kept.iter_mut().for_each(|values| values.resize(room, 0.0));
+        }
+        let [kept_x, kept_y, kept_z] = kept.each_mut().map(|values| &mut values[..room]);
+        let ranks = &mut ranks[..room];
+        let mut length = 0;
+        for block in &search.blocks[..count] {
+            let is_near = i32x8::load_array_ref(simd, &block.is_near).simd_lt(0);
+            let Wide3 { x, y, z } = block.offsets.load(simd);
+            let packed = [x.compress(is_near), y.compress(is_near), z.compress(is_near)];
+            let own = u32x8::load_array_ref(simd, &block.ranks).compress(is_near);
+            let free = length..length + LANES;
+            length += is_near.to_bitmask().count_ones() as usize;
+            packed[0].store_slice(&mut kept_x[free.clone()]);
+            packed[1].store_slice(&mut kept_y[free.clone()]);
+            packed[2].store_slice(&mut kept_z[free.clone()]);
+            own.store_slice(&mut ranks[free]);
+        }
+        kept_x[length..][..LANES].fill(f32::INFINITY);
+        length.div_ceil(LANES)
+    }
+
+    /// Finds the other boids within each member's reach, in order of rank. Some may lie a little beyond it.
+    /// The first member is at `position`.
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &self,
+        simd: S,
+        members: Range<usize>,
+        position: DVec3,
+        reaches: &[f64; LANES],
+        search: &mut Search,
+    ) {
+        let furthest = reaches.iter().fold(0.0, |furthest, &reach| if reach > furthest { reach } else { furthest });
+        let slack = 1e-5 * (furthest + self.cell) + 4.0 * f64::from(self.metres_per_unit);
+        let units_per_metre = self.metres_per_unit.recip();
+        let origin = IVec3::from(self.packed[members.start].position);
+        let offset_of = |peer: &PackedPeer| IVec3::from(peer.position).wrapping_sub(origin);
+        let peers = &self.packed[members.clone()];
+        let corners = peers.iter().map(offset_of).fold([IVec3::ZERO; 2], |[low, high], at| [low.min(at), high.max(at)]);
+        let in_metres = corners.map(|corner| position + corner.as_dvec3() * f64::from(self.metres_per_unit));
+        self.list_runs(simd, self.order[members.start].row, in_metres, furthest + slack, search);
+        let reach = (furthest + slack) as f32 * units_per_metre;
+        let blocks = self.sift(simd, origin, corners.map(|corner| corner.as_vec3()), reach, search);
+
+        let Search { candidates: Candidates { offsets, ranks }, masks, found, .. } = search;
+        let [xs, ys, zs] = offsets.each_ref().map(|values| &values.as_chunks::<LANES>().0[..blocks]);
+        let ranks = &ranks.as_chunks::<LANES>().0[..blocks];
+        found.stride = (blocks + 1) * LANES;
         found.ranks.resize(found.ranks.len().max(found.stride * LANES), 0);
         found.counts = [0; LANES];
-        for (list, lane) in found.ranks.chunks_exact_mut(found.stride).zip(0..members.len().min(LANES)) {
+        masks.resize(masks.len().max(blocks), [[0; LANES]; LANES]);
+        for (peer, lane) in peers.iter().zip(0..LANES) {
+            let own = Wide3::splat(simd, offset_of(peer).as_vec3());
+            let limit = ((reaches[lane] + slack) as f32 * units_per_metre).powi(2);
+            for ((((x, y), z), ranks), masks) in xs.iter().zip(ys).zip(zs).zip(ranks).zip(&mut *masks) {
+                let offset = own - Wide3 { x: load(simd, x), y: load(simd, y), z: load(simd, z) };
+                let is_other = !u32x8::load_array_ref(simd, ranks).simd_eq((members.start + lane) as u32);
+                masks[lane] = (offset.dot(offset).simd_le(limit) & is_other).to_vector().to_array();
+            }
+        }
+        for (list, lane) in found.ranks.chunks_exact_mut(found.stride).zip(0..peers.len().min(LANES)) {
             let mut count = 0;
-            for Block { start, masks } in &search.blocks {
-                let ranks = u32x8::load_array_ref(simd, &SET_BITS[usize::from(masks[lane])]) + *start;
-                ranks.store_slice(&mut list[count..][..LANES]);
-                count += masks[lane].count_ones() as usize;
+            for (ranks, masks) in ranks.iter().zip(&*masks) {
+                let is_near = i32x8::load_array_ref(simd, &masks[lane]).simd_lt(0);
+                u32x8::load_array_ref(simd, ranks).compress(is_near).store_slice(&mut list[count..count + LANES]);
+                count += is_near.to_bitmask().count_ones() as usize;
             }
             found.counts[lane] = count as u32;
         }
     }
-}
-
-/// Returns the bits of a block's masks that stand for the members themselves, if the first is at this place in it.
-#[inline(always)]
-fn own_bits(first: isize) -> u64 {
-    if first.unsigned_abs() >= LANES {
-        return 0;
-    }
-    let places = (0..LANES as isize).filter(|lane| (0..LANES as isize).contains(&(first + lane)));
-    places.fold(0, |bits, lane| bits | 1 << (LANES as isize * lane + first + lane))
 }
 
 /// Rounds down without a call, which processors before SSE4.1 would need.
@@ -270,22 +348,23 @@ fn floor(value: f64) -> i32 {
     truncated.saturating_sub((f64::from(truncated) > value).into())
 }
 
-/// Returns the first of the ranks whose x is at least `x`, which is usually within this many `BLOCKS` of their start.
+/// Returns the column at an offset along x. Those beyond the range of the columns share the outermost.
 #[inline(always)]
-fn first_from<S: Simd, const BLOCKS: usize>(
-    simd: S,
-    xs: &[f64],
-    Range { mut start, end }: Range<usize>,
-    x: f64,
-) -> usize {
-    loop {
-        let mut before = 0;
-        for (index, block) in xs[start..][..BLOCKS * LANES].as_chunks().0.iter().enumerate() {
-            before |= f64x8::load_array_ref(simd, block).simd_lt(x).to_bitmask() << (LANES * index);
-        }
-        start += before.trailing_ones() as usize;
-        if start >= end || (before.trailing_ones() as usize) < BLOCKS * LANES {
-            return start.min(end);
-        }
+fn column_at(offset: f64, cell: f64) -> i32 {
+    floor(offset * (COLUMNS_PER_CELL / cell)).min(i32::MAX - 1)
+}
+
+/// Returns the first of the ranks whose column is at least `column`, which is likely to lie a little after `guess`.
+#[inline(always)]
+fn first_from<S: Simd>(simd: S, columns: &[i32], ranks: &Range<usize>, guess: usize, column: i32) -> usize {
+    let start = guess.saturating_sub(PROBED_BEFORE).max(ranks.start);
+    let mut before = 0;
+    for (index, block) in columns[start..][..PROBED].as_chunks().0.iter().enumerate() {
+        before |= i32x8::load_array_ref(simd, block).simd_lt(column).to_bitmask() << (LANES * index);
     }
+    let before = before.trailing_ones() as usize;
+    if ((before > 0) | (start == ranks.start)) & ((before < PROBED) | (start + before >= ranks.end)) {
+        return (start + before).min(ranks.end);
+    }
+    ranks.start + columns[ranks.clone()].partition_point(|&other| other < column)
 }

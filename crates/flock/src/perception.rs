@@ -10,6 +10,7 @@ use super::wide::{Triples, Wide3};
 use glam::{DVec3, Vec3};
 use std::mem::offset_of;
 use throng_core::spatial::lanes::*;
+use throng_core::spatial::records_at;
 
 /// For weighting, no neighbour counts as nearer than this many metres.
 const NEAREST: f32 = 0.1;
@@ -63,7 +64,7 @@ struct Members {
 
 impl Members {
     #[inline(always)]
-    fn of(plan: &Plan, boids: &[Boid], own: &[PackedPeer], reach_of: impl Fn(&Boid) -> f64) -> Self {
+    fn of<S: Simd>(simd: S, plan: &Plan, boids: &[Boid], own: &[PackedPeer], reach_of: impl Fn(&Boid) -> f64) -> Self {
         let mut members = Self::default();
         for ((boid, own), lane) in boids.iter().zip(own).zip(0..LANES) {
             let species = plan.species_of(boid);
@@ -73,7 +74,6 @@ impl Members {
                 members.position[axis][lane] = own.position[axis];
             }
             members.velocity.set(lane, boid.velocity);
-            members.forward.set(lane, boid.forward());
             members.reach[lane] = reach_of(boid) as f32;
             members.radius[lane] = own.radius;
             members.spacing[lane] = species.spacing as f32;
@@ -82,6 +82,11 @@ impl Members {
             members.power[lane] = species.power as f32;
             members.species[lane] = boid.species.into();
             members.prey[lane] = prey.map_or(u32::MAX, u32::from);
+        }
+        let velocity = members.velocity.load(simd);
+        members.forward = velocity.unit_or(0.0, velocity).store();
+        for lane in set_lanes(velocity.dot(velocity).simd_lt(1e-20)).filter(|&lane| lane < boids.len()) {
+            members.forward.set(lane, boids[lane].forward());
         }
         members
     }
@@ -97,11 +102,15 @@ struct Row {
     distance: Floats,
     inverse_distance: Floats,
     inverse_speed: Floats,
+    /// These masks hold the lanes that see their peer, and those whose peer is also of their species.
+    is_seen: [i32; LANES],
+    is_flockmate: [i32; LANES],
 }
 
 /// A perceiver holds the perceptions of the last group. It keeps the rows only to avoid allocating them again.
 #[derive(Default)]
 pub(crate) struct Perceiver {
+    ranks: Vec<[Wholes; 4]>,
     rows: Vec<Row>,
     pub perceptions: [Perception; LANES],
 }
@@ -119,12 +128,21 @@ impl Perceiver {
     ) -> usize {
         let count = u32x8::load_array_ref(simd, &found.counts).reduce_max() as usize;
         self.rows.resize(self.rows.len().max(count), Row::default());
-        let lists: [&[u32]; LANES] = std::array::from_fn(|lane| &found.ranks[lane * found.stride..][..count]);
-        for (row, index) in self.rows[..count].iter_mut().zip(0..count) {
-            let mut theirs = [&peers[0]; LANES];
-            for (peer, list) in theirs.iter_mut().zip(&lists) {
-                *peer = &peers[list[index] as usize];
+        // The lists are turned into rows four places at a time.
+        self.ranks.resize(self.ranks.len().max(count.div_ceil(4)), [[0; LANES]; 4]);
+        let lists: [&[[u32; 4]]; LANES] =
+            std::array::from_fn(|lane| &found.ranks[lane * found.stride..].as_chunks().0[..count.div_ceil(4)]);
+        for (rows, place) in self.ranks.iter_mut().zip(0..count.div_ceil(4)) {
+            let mut fours = [&lists[0][place]; LANES];
+            for (four, list) in fours.iter_mut().zip(&lists) {
+                *four = &list[place];
             }
+            for (row, ranks) in rows.iter_mut().zip(&gather(simd, fours, 0)) {
+                *row = ranks.to_bits().to_array();
+            }
+        }
+        for (row, ranks) in self.rows[..count].iter_mut().zip(self.ranks.as_flattened()) {
+            let theirs = records_at(simd, peers, ranks);
             let [x, y, z, velocity_x] = gather(simd, theirs, offset_of!(PackedPeer, position));
             let [velocity_y, velocity_z, radius, kind] = gather(simd, theirs, offset_of!(PackedPeer, velocity) + 4);
             let mut units = [x, y, z];
@@ -139,8 +157,12 @@ impl Perceiver {
         for row in &mut self.rows[..count] {
             let distance = row.offset.load(simd).length();
             row.distance = distance.to_array();
-            row.inverse_distance = (splat(simd, 1.0) / distance.max(COINCIDENT)).to_array();
-            row.inverse_speed = (splat(simd, 1.0) / row.velocity.load(simd).length().max(1e-9)).to_array();
+            // One division serves for both.
+            let distance = distance.max(COINCIDENT);
+            let speed = row.velocity.load(simd).length().max(1e-9);
+            let inverse = splat(simd, 1.0) / (distance * speed);
+            row.inverse_distance = (inverse * speed).to_array();
+            row.inverse_speed = (inverse * distance).to_array();
         }
         count
     }
@@ -185,9 +207,9 @@ impl Plan {
         mut meet: impl FnMut(usize, u32),
         perceiver: &mut Perceiver,
     ) {
-        let members = Members::of(self, boids, own, reach_of);
+        let members = Members::of(simd, self, boids, own, reach_of);
         let rows = perceiver.read_rows(simd, &members, peers.packed, found, self.units_per_metre.recip() as f32);
-        let Perceiver { rows: all, perceptions: out } = perceiver;
+        let Perceiver { rows: all, perceptions: out, .. } = perceiver;
         let zero = splat(simd, 0.0);
         let one = splat(simd, 1.0);
         let counts = u32x8::load_array_ref(simd, &found.counts);
@@ -195,27 +217,23 @@ impl Plan {
         let fade = one / (reach * FADE);
         let ahead = members.forward.load(simd);
         let is_square_law = members.power[..boids.len()].iter().all(|&power| power == 2.0);
-        let mut relative_velocity = Wide3::splat(simd, Vec3::ZERO);
-        let mut centre = relative_velocity;
-        let mut crowding = relative_velocity;
-        let mut weights = zero;
-        let mut agreement = zero;
+        let rows = &mut all[..rows];
+        out.fill(Perception::default());
+
+        // Each pass keeps few enough sums for the registers.
         let mut near = i32x8::splat(simd, 0);
         let mut flockmates = i32x8::splat(simd, 0);
-        let mut soonest = splat(simd, IMMINENT as f32);
-        let mut threats = u32x8::splat(simd, u32::MAX);
-        out.fill(Perception::default());
-        for (index, row) in all[..rows].iter().enumerate() {
-            let offset = row.offset.load(simd);
+        let mut agreement = zero;
+        let mut left = counts.cast_signed();
+        for (index, row) in rows.iter_mut().enumerate() {
             let distance = load(simd, &row.distance);
-            let inverse = load(simd, &row.inverse_distance);
-            let radius = load(simd, &row.radius);
             let kind = u32x8::load_array_ref(simd, &row.kind);
             let species = kind & (WANTS_MATE - 1);
-            let is_present = counts.simd_gt(index as u32);
+            let is_present = left.simd_gt(0);
+            left -= 1;
             let is_near = is_present & distance.simd_lt(reach);
             let is_seen = is_near
-                & offset.dot(ahead).simd_ge(distance * load(simd, &members.view_cosine))
+                & row.offset.load(simd).dot(ahead).simd_ge(distance * load(simd, &members.view_cosine))
                 & !species.simd_eq(u32x8::load_array_ref(simd, &members.prey));
             let is_special = is_seen & (distance.simd_le(COINCIDENT) | !species.simd_eq(kind));
             let is_close = is_present & distance.simd_lt(self.touching as f32);
@@ -227,32 +245,48 @@ impl Plan {
                     self.notice(&boids[lane], peer, row.distance[lane] <= COINCIDENT, &mut out[lane]);
                 }
             }
-
             let is_flockmate = is_seen & species.simd_eq(u32x8::load_array_ref(simd, &members.species));
-            let nearness = inverse.min(1.0 / NEAREST);
-            let nearness = if is_square_law { nearness * nearness } else { powers(nearness, &members.power) };
-            let weight = is_flockmate.select(nearness * ((reach - distance) * fade).min(1.0), zero);
-            // A larger body is given more room.
-            let room = (radius - load(simd, &members.radius)).max(0.0) + load(simd, &members.spacing);
-            let velocity = row.velocity.load(simd);
-            let closing = velocity - members.velocity.load(simd);
-            relative_velocity = relative_velocity + closing * weight;
-            centre = centre + offset * weight;
-            crowding = crowding + offset * is_seen.select((one / room - inverse).min(0.0), zero);
-            agreement += is_flockmate.select(velocity.dot(ahead) * load(simd, &row.inverse_speed), zero);
-            weights += weight;
+            agreement += is_flockmate.select(row.velocity.load(simd).dot(ahead) * load(simd, &row.inverse_speed), zero);
             near -= is_near.to_vector();
             flockmates -= is_flockmate.to_vector();
+            row.is_seen = is_seen.to_vector().to_array();
+            row.is_flockmate = is_flockmate.to_vector().to_array();
+        }
 
-            let approach = -offset.dot(closing);
+        let mut relative_velocity = Wide3::splat(simd, Vec3::ZERO);
+        let mut centre = relative_velocity;
+        let mut crowding = relative_velocity;
+        let mut weights = zero;
+        for row in &*rows {
+            let offset = row.offset.load(simd);
+            let inverse = load(simd, &row.inverse_distance);
+            let nearness = inverse.min(1.0 / NEAREST);
+            let nearness = if is_square_law { nearness * nearness } else { powers(nearness, &members.power) };
+            let weight = only(&row.is_flockmate, nearness * ((reach - load(simd, &row.distance)) * fade).min(1.0));
+            // A larger body is given more room.
+            let room = (load(simd, &row.radius) - load(simd, &members.radius)).max(0.0) + load(simd, &members.spacing);
+            relative_velocity = relative_velocity + (row.velocity.load(simd) - members.velocity.load(simd)) * weight;
+            centre = centre + offset * weight;
+            crowding = crowding + offset * only(&row.is_seen, (one / room - inverse).min(0.0));
+            weights += weight;
+        }
+
+        let mut soonest = splat(simd, IMMINENT as f32);
+        let mut threats = u32x8::splat(simd, u32::MAX);
+        let mut index = u32x8::splat(simd, 0);
+        for row in &*rows {
+            let distance = load(simd, &row.distance);
+            let closing = members.velocity.load(simd) - row.velocity.load(simd);
+            let approach = row.offset.load(simd).dot(closing);
             let rate = closing.dot(closing);
-            let touching = radius + load(simd, &members.radius);
+            let touching = load(simd, &row.radius) + load(simd, &members.radius);
             let gap = (distance - touching) * (distance + touching);
-            let collides = approach.simd_gt(0.0) & (gap * rate).simd_lt(approach * approach);
+            let collides = only(&row.is_seen, approach).simd_gt(0.0) & (gap * rate).simd_lt(approach * approach);
             let seconds = approach / rate;
-            let is_sooner = is_seen & collides & seconds.simd_lt(soonest);
+            let is_sooner = collides & seconds.simd_lt(soonest);
             soonest = is_sooner.select(seconds, soonest);
-            threats = is_sooner.select(u32x8::splat(simd, index as u32), threats);
+            threats = is_sooner.select(index, threats);
+            index += 1;
         }
         let share = weights.simd_gt(0.0).select(one / weights, zero);
         let mates: f32x8<S> = flockmates.to_float();
@@ -295,6 +329,12 @@ impl Plan {
             perception.nearest_mate = Some(peer);
         }
     }
+}
+
+/// Returns the value in the lanes where the mask is set, and 0 in the rest.
+#[inline(always)]
+fn only<S: Simd>(mask: &[i32; LANES], value: f32x8<S>) -> f32x8<S> {
+    f32x8::from_bits(value.to_bits() & i32x8::load_array_ref(value.simd, mask).cast_unsigned())
 }
 
 /// Raises each lane to its own power. A lane's result does not depend on the others.

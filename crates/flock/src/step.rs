@@ -17,7 +17,7 @@ use throng_core::sim::{Clock, Simulation};
 use throng_core::spatial::lanes::{LANES, Level, dispatch};
 use throng_core::spatial::prefetch_at;
 
-/// A unit of parallel work has this many boids.
+/// A unit of parallel work has a multiple of this many boids.
 const CHUNK: usize = 512;
 /// A grid cell is this many mean reaches wide.
 /// With a little to spare, most boids need only the rows next to its own.
@@ -109,10 +109,13 @@ impl Flock {
         next.extend_from_slice(&self.boids[next.len()..]);
 
         let habitat = Habitat::new(self, &environment);
+        // The chunks set the order in which touching pairs are parted, so they must not depend on the threads.
+        let length = (self.boids.len() / (48 * CHUNK)).clamp(1, 4) * CHUNK;
         let chunk = |(chunk, boids): (usize, &mut [Boid])| {
-            self.advance_chunk(grid, peers, &habitat, later, chunk * CHUNK, boids)
+            self.advance_chunk(grid, peers, &habitat, later, chunk * length, boids)
         };
-        let all: Vec<PendingInteractions> = next.par_chunks_mut(CHUNK).enumerate().with_max_len(1).map(chunk).collect();
+        let all: Vec<PendingInteractions> =
+            next.par_chunks_mut(length).enumerate().with_max_len(1).map(chunk).collect();
 
         std::mem::swap(&mut self.boids, next);
         self.steps += 1;
@@ -165,7 +168,7 @@ impl Flock {
             };
             let group = (&*members, &peers.packed[ranks.clone()]);
             let reach_of = |boid: &Boid| plan.reach_of(boid);
-            dispatch!(level, simd => grid.search(simd, ranks.clone(), &reaches, &mut search));
+            dispatch!(level, simd => grid.search(simd, ranks.clone(), members[0].position, &reaches, &mut search));
             dispatch!(level, simd => plan.perceive_group(simd, group, reach_of, peers, &search.found, meet, &mut perceiver));
             self.move_group(members, &perceiver.perceptions, habitat, later, ranks.start as u32, &mut pending);
             rest.start = ranks.end;

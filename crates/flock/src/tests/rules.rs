@@ -46,7 +46,7 @@ fn the_grid_finds_what_a_search_of_all_finds() {
             ranks = grid.group(ranks.end..count);
             let reaches: [f64; LANES] =
                 std::array::from_fn(|lane| reach * (1.0 - 0.1 * ((lane + ranks.start) % 5) as f64));
-            dispatch!(Level::new(), simd => grid.search(simd, ranks.clone(), &reaches, &mut search));
+            dispatch!(Level::new(), simd => grid.search(simd, ranks.clone(), at(ranks.start), &reaches, &mut search));
             for (lane, rank) in ranks.clone().enumerate() {
                 let found = search.found.list(lane);
                 let excess = |&other: &u32| at(other as usize).distance(at(rank)) - reaches[lane];
