@@ -13,6 +13,8 @@ use throng_engine::project::{Opened, Project, Registry, Request};
 use throng_formats::{Building, Drawing, Selection, TracksByFrame, TrajectoryReader};
 use throng_formats::{Hints, Quantity, Vehicles, read_wkt};
 
+static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
+
 /// Runs the target of this name.
 pub fn feed(target: &str, bytes: &[u8]) {
     match target {
@@ -46,7 +48,6 @@ fn checked<T>(read: impl FnOnce(&mut Report) -> Option<T>) -> Option<T> {
 
 /// What loads must also run.
 fn project_with(replaced: &str, bytes: &[u8], request: Request) {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
     let files = in_memory(&MENGE_FOLDER.map(|(name, own)| (name, if name == replaced { bytes } else { own })));
     let request = Request { file: Some("project.xml".into()), with_view: true, ..request };
     let Opened { project, diagnostics } = REGISTRY.open_from(&request, &files);
@@ -104,7 +105,6 @@ fn building(bytes: &[u8]) {
 
 /// The bytes are a Smokeview file, and then after a NUL the slice file `one.sf`.
 fn smoke(bytes: &[u8]) {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
     const SCENE: &str = "<Project><Experiment><AgentProfile name='all'/><AgentGroup><ProfileSelector type='const' name='all'/>
         <StateSelector type='const' name='A'/><Generator type='explicit'><Agent p_x='1' p_y='1'/></Generator></AgentGroup>
         <Smoke file_name='run.smv'/></Experiment><BFSM><State name='A'><VelComponent type='const_dir' x='0' y='1'/></State></BFSM></Project>";

@@ -15,7 +15,6 @@ use super::viewpoints::ViewpointStore;
 use std::path::PathBuf;
 use throng_core::draw::{MapLayer, Palette, Theme};
 use throng_core::input::Diagnostic;
-use throng_core::sim::SimulationKind;
 use throng_engine::project::draft::BoxKind;
 use throng_engine::project::{Registry, Request};
 
@@ -159,8 +158,7 @@ impl ViewerState {
             Command::Tool(Tool::Stroke) => info.map_layers.contains(&MapLayer::Field),
             Command::Tool(Tool::Obstacle) => !info.is_recording && info.is_crowd(),
             Command::Drawer(Drawer::Plots) => {
-                session.runs.iter().any(|run| run.snapshot.measured.is_some())
-                    || (info.simulation_kind == SimulationKind::Road && !info.is_recording)
+                session.runs.iter().any(|run| run.snapshot.measured.is_some()) || info.is_reconstruction()
             }
             Command::Overlaid | Command::StopComparing => session.runs.len() > 1,
             Command::Storey(_) if self.editing => true,

@@ -257,6 +257,8 @@ impl Plan {
         let mut centre = relative_velocity;
         let mut crowding = relative_velocity;
         let mut weights = zero;
+        let spacing = load(simd, &members.spacing);
+        let per_spacing = one / spacing;
         for row in &*rows {
             let offset = row.offset.load(simd);
             let inverse = load(simd, &row.inverse_distance);
@@ -264,17 +266,17 @@ impl Plan {
             let nearness = if is_square_law { nearness * nearness } else { powers(nearness, &members.power) };
             let weight = only(&row.is_flockmate, nearness * ((reach - load(simd, &row.distance)) * fade).min(1.0));
             // A larger body is given more room.
-            let room = (load(simd, &row.radius) - load(simd, &members.radius)).max(0.0) + load(simd, &members.spacing);
+            let excess = load(simd, &row.radius) - load(simd, &members.radius);
+            let per_room = if self.species.len() == 1 { per_spacing } else { one / (excess.max(0.0) + spacing) };
             relative_velocity = relative_velocity + (row.velocity.load(simd) - members.velocity.load(simd)) * weight;
             centre = centre + offset * weight;
-            crowding = crowding + offset * only(&row.is_seen, (one / room - inverse).min(0.0));
+            crowding = crowding + offset * only(&row.is_seen, (per_room - inverse).min(0.0));
             weights += weight;
         }
 
         let mut soonest = splat(simd, IMMINENT as f32);
         let mut threats = u32x8::splat(simd, u32::MAX);
-        let mut index = u32x8::splat(simd, 0);
-        for row in &*rows {
+        for (row, index) in rows.iter().zip(0..) {
             let distance = load(simd, &row.distance);
             let closing = members.velocity.load(simd) - row.velocity.load(simd);
             let approach = row.offset.load(simd).dot(closing);
@@ -285,8 +287,7 @@ impl Plan {
             let seconds = approach / rate;
             let is_sooner = collides & seconds.simd_lt(soonest);
             soonest = is_sooner.select(seconds, soonest);
-            threats = is_sooner.select(index, threats);
-            index += 1;
+            threats = is_sooner.select(u32x8::splat(simd, index), threats);
         }
         let share = weights.simd_gt(0.0).select(one / weights, zero);
         let mates: f32x8<S> = flockmates.to_float();

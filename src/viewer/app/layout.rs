@@ -16,7 +16,6 @@ use crate::viewer::state::ViewerState;
 use crate::viewer::style::ThemeColors;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use throng_core::draw::theme;
-use throng_core::sim::SimulationKind;
 
 fn frame(ui: &Ui, x: i8, y: i8) -> Frame {
     Frame::new().fill(ui.themed(theme::PANEL)).inner_margin(Margin::symmetric(x, y))
@@ -128,7 +127,7 @@ impl App {
         let Some(session) = &self.state.session else { return };
         let drawer = self.state.settings.drawer;
         let info = &session.active().info;
-        let is_road = info.simulation_kind == SimulationKind::Road && !info.is_recording;
+        let is_road = info.is_reconstruction();
         if drawer == Drawer::Shut || !(is_road || self.state.allows(Command::Drawer(drawer))) {
             return;
         }

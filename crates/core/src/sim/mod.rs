@@ -132,6 +132,11 @@ impl SimulationInfo {
         self.simulation_kind == SimulationKind::Crowd
     }
 
+    /// Returns whether this is traffic that was reconstructed from sensors, and not a recording of it.
+    pub fn is_reconstruction(&self) -> bool {
+        self.simulation_kind == SimulationKind::Road && !self.is_recording
+    }
+
     /// Returns whether this is the state of a vehicle that is slowing down.
     pub fn is_braking(&self, state: u32) -> bool {
         self.simulation_kind == SimulationKind::Road

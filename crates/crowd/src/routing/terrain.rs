@@ -2,8 +2,7 @@
 //!
 //! The corridor map still chooses among those, since it knows their queues. The search here is A* on a grid with 16 directions.
 
-use super::trip::WORTH_SWITCHING;
-use super::trip::{GOLDEN, company};
+use super::trip::{GOLDEN, WORTH_SWITCHING, company};
 use super::{Agent, Router, Trip, counts_for};
 use crate::nav::{Outline, Walls, shortest_path};
 use crate::site::Site;

@@ -366,24 +366,33 @@ impl Router {
     }
 
     fn switch_if_better(&self, trip: &mut Trip, agent: Agent, to: Destination, view: Option<&View>) -> bool {
-        let congestion_costs = agent.world.routing().map_set(agent).congestion_costs(agent, self.cost(agent));
-        let (cost, seen) = trip.map.price(
-            agent.position(),
-            trip.path.ahead(),
-            trip.path.end,
-            self.prices(&congestion_costs, view, &avoided_by(agent)),
-        );
-        let ceiling = WORTH_SWITCHING * cost;
-        match self.search_with(agent, trip.radius(agent), to, Some(Rival { path: &trip.path, ceiling }), view) {
-            Some(new) if new.legs == trip.path.ahead() => trip.path.seen = trip.path.at + new.seen,
-            Some(new) if new.cost < ceiling => {
-                trip.path = new;
-                trip.watch.note_switch(agent.world.clock.now());
-                return true;
-            }
-            _ => trip.path.seen = trip.path.at + seen,
+        let price = || {
+            let congestion_costs = agent.world.routing().map_set(agent).congestion_costs(agent, self.cost(agent));
+            let avoided = avoided_by(agent);
+            trip.map.price(
+                agent.position(),
+                trip.path.ahead(),
+                trip.path.end,
+                self.prices(&congestion_costs, view, &avoided),
+            )
+        };
+        // Only a search with a view is long enough for a ceiling to pay.
+        let priced = view.map(|_| price());
+        let rival =
+            Rival { path: &trip.path, ceiling: priced.map_or(f64::INFINITY, |(cost, _)| WORTH_SWITCHING * cost) };
+        let new = self.search_with(agent, trip.radius(agent), to, Some(rival), view);
+        if let Some(same) = new.as_ref().filter(|new| new.legs == trip.path.ahead()) {
+            trip.path.seen = trip.path.at + same.seen;
+            return false;
         }
-        false
+        let (cost, seen) = priced.unwrap_or_else(price);
+        let Some(better) = new.filter(|new| new.cost < WORTH_SWITCHING * cost) else {
+            trip.path.seen = trip.path.at + seen;
+            return false;
+        };
+        trip.path = better;
+        trip.watch.note_switch(agent.world.clock.now());
+        true
     }
 }
 

@@ -1,6 +1,6 @@
 //! These tests put single models in the situations in which their published forms are weakest.
 
-use super::{ARRIVE, Lab, block, lab, lone_trip, spanning, way_out};
+use super::{Lab, block, lab, lone_trip, spanning, swap_sides, way_out};
 
 /// Two crowds of this size meet in a corridor 4 m wide, and are removed at its ends.
 fn counterflow(model: &'static str, count: u32) -> Lab {

@@ -64,14 +64,9 @@ impl TracksByFrame {
         let mut collector = Collector { spool: Spool::new(batch_bytes), has_samples: Vec::new() };
         let (facts, scale) = scan.run(&mut collector, report)?;
         let Facts { ids, heights, layer, walkable, has_states, has_status, last_frame, status_changes, .. } = facts;
-        let mut ranks = vec![0; ids.len()];
+        let count = ids.len();
         let present = ids.into_iter().zip(0..).zip(collector.has_samples).filter(|&(_, has_samples)| has_samples);
-        let mut people: Vec<(String, usize)> = present.map(|(person, _)| person).collect();
-        people.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-        for (&(_, person), rank) in people.iter().zip(0..) {
-            ranks[person] = rank;
-        }
-        let ids: Vec<String> = people.into_iter().map(|(id, _)| id).collect();
+        let (ranks, ids) = super::ranked(present.map(|(person, _)| person).collect(), count);
         let statuses = StatusLog::new(status_changes, &ids);
         let info = TrackInfo {
             ids,

@@ -107,13 +107,8 @@ fn numbered(ids: Vec<String>) -> (Vec<u32>, Vec<String>) {
     if let Some(numbers) = ids.iter().map(plain).collect() {
         return (numbers, Vec::new());
     }
-    let mut people: Vec<(String, usize)> = ids.into_iter().zip(0..).collect();
-    people.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-    let mut numbers = vec![0; people.len()];
-    for (&(_, person), rank) in people.iter().zip(0..) {
-        numbers[person] = rank;
-    }
-    (numbers, people.into_iter().map(|(id, _)| id).collect())
+    let count = ids.len();
+    super::ranked(ids.into_iter().zip(0..).collect(), count)
 }
 
 impl TrajectoryReader {

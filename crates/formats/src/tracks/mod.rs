@@ -126,3 +126,14 @@ pub fn read_walks(
 
 #[cfg(test)]
 mod tests;
+
+/// Sorts people's ids as numbers sort, and returns each person's rank with the sorted ids.
+/// Each id comes with its person's place among `count` people, of whom some may be left out.
+fn ranked(mut people: Vec<(String, usize)>, count: usize) -> (Vec<u32>, Vec<String>) {
+    people.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+    let mut ranks = vec![0; count];
+    for (&(_, person), rank) in people.iter().zip(0..) {
+        ranks[person] = rank;
+    }
+    (ranks, people.into_iter().map(|(id, _)| id).collect())
+}
