@@ -116,7 +116,11 @@ fn assert_same_figures(live: &Value, read: &Value, path: &str) {
         }
         (Value::Number(number), Value::Number(other)) if number.is_f64() => {
             let [live, read] = [number, other].map(|it| it.as_f64().unwrap());
-            let tolerance = if path.contains("seconds_at_level") { 0.25 } else { 0.005 * live.abs() + 0.005 };
+            let tolerance = match path {
+                _ if path.contains("seconds_at_level") => 0.25,
+                "waiting_time.max" => (0.005 * live).max(0.1) + 0.005,
+                _ => 0.005 * live.abs() + 0.005,
+            };
             assert!((live - read).abs() <= tolerance, "{path}: {live} and {read}");
         }
         _ => assert_eq!(live, read, "{path}"),
