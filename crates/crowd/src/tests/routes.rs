@@ -447,3 +447,16 @@ fn someone_beside_a_jamb_is_never_sent_into_it() {
         assert!(arrived, "from {start} m beside the corner");
     }
 }
+
+#[test]
+fn small_people_turn_back_round_the_jamb_of_a_thin_wall_without_delay() {
+    for (radius, seed) in [0.1, 0.12, 0.14, 0.15].into_iter().zip(1..) {
+        let people = format!("<Generator type='fill' count='30' {}/>", spanning((-5.0, -3.0), (-1.0, 3.0)));
+        let mut crowd = way_out(&spanning((0.5, 5.0), (1.5, 6.0)), "")
+            .group(&format!("<Common r='{radius}'/>"), "A", &people)
+            .fence(&[(0.0, 0.45), (0.0, 7.0), (-6.0, 7.0), (-6.0, -4.0), (0.0, -4.0), (0.0, -0.45)])
+            .seed(seed)
+            .load();
+        assert!(crowd.finishes_within(32.0, |_| {}), "radius {radius}: {:?}", crowd.stuck());
+    }
+}

@@ -10,8 +10,10 @@ use throng_core::geom::Segment;
 const FINE_TURN: f64 = 0.087;
 /// For steering, two gates round a corner are at most this many radians apart.
 pub(super) const COARSE_TURN: f64 = 0.5;
-/// The point to head for lies at least this many metres along the line.
+/// The point to head for lies at least this many metres along the line, unless that turns by a right angle before.
 const LEAST_LOOK_AHEAD: f64 = 0.5;
+/// A leg of the line that is shorter than this many metres has no direction to speak of.
+const LEAST_LEG: f64 = 1e-3;
 /// An agent does not queue for a bottleneck that is more than this many metres away.
 pub(super) const QUEUE_LENGTH: f64 = 10.0;
 /// Nothing that lies more than this many metres into the next layer bears on steering.
@@ -252,9 +254,17 @@ impl Path {
         let room = (clearance - wall_clearance.preferred).max(0.0);
         let mut aim = spot.point;
         let mut walked = 0.0;
+        let mut setting_out = DVec2::ZERO;
         let mut line = corners(spot.point, &gates).peekable();
         while let Some(&corner) = line.peek() {
-            let leg = Segment::new(std::mem::replace(&mut aim, corner), corner);
+            let leg = Segment::new(aim, corner);
+            // Past a right angle, the wall that the line winds round could hide the aim.
+            if setting_out.dot(leg.vector()) < 0.0 {
+                break;
+            } else if setting_out == DVec2::ZERO && leg.length() > LEAST_LEG {
+                setting_out = leg.vector();
+            }
+            aim = corner;
             let before = walked;
             walked += leg.length();
             let leaves = walked > LEAST_LOOK_AHEAD && corner.distance_squared(centre) > room * room;
