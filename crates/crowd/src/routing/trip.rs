@@ -279,9 +279,10 @@ impl Router {
     pub(super) fn heading(&self, trip: &mut Trip, agent: Agent) -> Option<Heading> {
         let wall_clearance = self.wall_clearance(agent);
         let Trip { path, map, .. } = trip;
-        path.heading(map, agent.spot(), wall_clearance).or_else(|| {
+        let is_hidden = |aim: DVec2| agent.is_walled_off(Segment::new(agent.position(), aim));
+        path.heading(map, agent.spot(), wall_clearance, is_hidden).or_else(|| {
             let (spot, _) = place_on_map(agent, map).filter(|&(spot, _)| spot != agent.spot())?;
-            path.heading(map, spot, wall_clearance)
+            path.heading(map, spot, wall_clearance, is_hidden)
         })
     }
 

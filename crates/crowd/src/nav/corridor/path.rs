@@ -10,7 +10,7 @@ use throng_core::geom::Segment;
 const FINE_TURN: f64 = 0.087;
 /// For steering, two gates round a corner are at most this many radians apart.
 pub(super) const COARSE_TURN: f64 = 0.5;
-/// The point to head for lies at least this many metres along the line, unless that turns by a right angle before.
+/// The point to head for lies at least this many metres along the line, unless a wall would hide it there.
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// A leg of the line that is shorter than this many metres has no direction to speak of.
 const LEAST_LEG: f64 = 1e-3;
@@ -247,7 +247,13 @@ impl Path {
 
     /// Returns the heading that follows the shortest line as an indicative route, or `None` outside the corridor. The
     /// first aim is where the line leaves the disc, round the agent's retraction, in which the body can move freely.
-    pub fn heading(&mut self, map: &CorridorMap, spot: Spot, wall_clearance: WallClearance) -> Option<Heading> {
+    pub fn heading(
+        &mut self,
+        map: &CorridorMap,
+        spot: Spot,
+        wall_clearance: WallClearance,
+        is_hidden: impl Fn(DVec2) -> bool,
+    ) -> Option<Heading> {
         let disc @ (centre, clearance) = self.advance(map, spot)?;
         let (narrowest, bottleneck) = self.bottleneck(map, spot.point);
         let gates = self.gates(map, spot.point, wall_clearance, narrowest, false);
@@ -258,19 +264,20 @@ impl Path {
         let mut line = corners(spot.point, &gates).peekable();
         while let Some(&corner) = line.peek() {
             let leg = Segment::new(aim, corner);
-            // Past a right angle, the wall that the line winds round could hide the aim.
-            if setting_out.dot(leg.vector()) < 0.0 {
+            let leaves = walked + leg.length() > LEAST_LOOK_AHEAD && corner.distance_squared(centre) > room * room;
+            // The first leg is not cut short: its direction is the same, and a further aim stays valid for longer.
+            let is_cut_short = leaves && walked > 0.0;
+            let cut = || leg.at(leaves_disc(leg, centre, room).max((LEAST_LOOK_AHEAD - walked) / leg.length()));
+            let further = if is_cut_short { cut() } else { corner };
+            // Past a right angle, the wall that the line winds round can hide the aim.
+            if setting_out.dot(leg.vector()) < 0.0 && is_hidden(further) {
                 break;
             } else if setting_out == DVec2::ZERO && leg.length() > LEAST_LEG {
                 setting_out = leg.vector();
             }
-            aim = corner;
-            let before = walked;
+            aim = further;
             walked += leg.length();
-            let leaves = walked > LEAST_LOOK_AHEAD && corner.distance_squared(centre) > room * room;
-            // The first leg is not cut short: its direction is the same, and a further aim stays valid for longer.
-            if leaves && before > 0.0 {
-                aim = leg.at(leaves_disc(leg, centre, room).max((LEAST_LOOK_AHEAD - before) / leg.length()));
+            if is_cut_short {
                 break;
             }
             if line.next().is_some() && leaves {
