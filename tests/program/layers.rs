@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// In each folder, a module imports only from those that are listed before it.
 const ORDERS: &[(&str, &[&str])] = &[
-    ("crates/core/src", &["testing", "geom", "input", "frame", "draw", "sim", "spatial"]),
+    ("crates/core/src", &["testing", "bit_set", "geom", "input", "frame", "draw", "sim", "spatial"]),
     ("src", &["render", "viewer", "cli"]),
 ];
 
@@ -42,7 +42,8 @@ fn imports_run_one_way() {
                 let text = std::fs::read_to_string(&file).unwrap();
                 let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
                 for used in code.split("crate::").skip(1) {
-                    let name = used.trim_start_matches('{').split(|c: char| !c.is_alphanumeric()).next().unwrap();
+                    let name =
+                        used.trim_start_matches('{').split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
                     // This macro belongs to `input`, but Rust exports every macro from the root.
                     let name = if name == "attributes" { "input" } else { name };
                     assert!(order[..=row].contains(&name), "{} uses crate::{name}", file.display());
