@@ -103,8 +103,8 @@ struct Row {
     inverse_distance: Floats,
     inverse_speed: Floats,
     /// These masks hold the lanes that see their peer, and those whose peer is also of their species.
-    is_seen: [i32; LANES],
-    is_flockmate: [i32; LANES],
+    is_seen: Flags,
+    is_flockmate: Flags,
 }
 
 /// A perceiver holds the perceptions of the last group. It keeps the rows only to avoid allocating them again.
@@ -249,8 +249,8 @@ impl Plan {
             agreement += is_flockmate.select(row.velocity.load(simd).dot(ahead) * load(simd, &row.inverse_speed), zero);
             near -= is_near.to_vector();
             flockmates -= is_flockmate.to_vector();
-            row.is_seen = is_seen.to_vector().to_array();
-            row.is_flockmate = is_flockmate.to_vector().to_array();
+            row.is_seen = Flags::of(is_seen);
+            row.is_flockmate = Flags::of(is_flockmate);
         }
 
         let mut relative_velocity = Wide3::splat(simd, Vec3::ZERO);
@@ -264,13 +264,13 @@ impl Plan {
             let inverse = load(simd, &row.inverse_distance);
             let nearness = inverse.min(1.0 / NEAREST);
             let nearness = if is_square_law { nearness * nearness } else { powers(nearness, &members.power) };
-            let weight = only(&row.is_flockmate, nearness * ((reach - load(simd, &row.distance)) * fade).min(1.0));
+            let weight = row.is_flockmate.keep(nearness * ((reach - load(simd, &row.distance)) * fade).min(1.0));
             // A larger body is given more room.
             let excess = load(simd, &row.radius) - load(simd, &members.radius);
             let per_room = if self.species.len() == 1 { per_spacing } else { one / (excess.max(0.0) + spacing) };
             relative_velocity = relative_velocity + (row.velocity.load(simd) - members.velocity.load(simd)) * weight;
             centre = centre + offset * weight;
-            crowding = crowding + offset * only(&row.is_seen, (per_room - inverse).min(0.0));
+            crowding = crowding + offset * row.is_seen.keep((per_room - inverse).min(0.0));
             weights += weight;
         }
 
@@ -283,7 +283,7 @@ impl Plan {
             let rate = closing.dot(closing);
             let touching = load(simd, &row.radius) + load(simd, &members.radius);
             let gap = (distance - touching) * (distance + touching);
-            let collides = only(&row.is_seen, approach).simd_gt(0.0) & (gap * rate).simd_lt(approach * approach);
+            let collides = row.is_seen.keep(approach).simd_gt(0.0) & (gap * rate).simd_lt(approach * approach);
             let seconds = approach / rate;
             let is_sooner = collides & seconds.simd_lt(soonest);
             soonest = is_sooner.select(seconds, soonest);
@@ -330,12 +330,6 @@ impl Plan {
             perception.nearest_mate = Some(peer);
         }
     }
-}
-
-/// Returns the value in the lanes where the mask is set, and 0 in the rest.
-#[inline(always)]
-fn only<S: Simd>(mask: &[i32; LANES], value: f32x8<S>) -> f32x8<S> {
-    f32x8::from_bits(value.to_bits() & i32x8::load_array_ref(value.simd, mask).cast_unsigned())
 }
 
 /// Raises each lane to its own power. A lane's result does not depend on the others.

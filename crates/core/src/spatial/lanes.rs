@@ -144,6 +144,30 @@ pub fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
     crate::bit_set::set_bits(mask.to_bitmask()).map(|lane| lane as usize % LANES)
 }
 
+/// This struct holds a mask in memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flags([i32; LANES]);
+
+impl Flags {
+    pub const ALL: Self = Self([-1; LANES]);
+
+    #[inline(always)]
+    pub fn of<S: Simd>(mask: mask32x8<S>) -> Self {
+        Self(mask.to_vector().to_array())
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> mask32x8<S> {
+        i32x8::load_array_ref(simd, &self.0).simd_lt(0)
+    }
+
+    /// Returns the value in the lanes that are set, and 0 in the rest.
+    #[inline(always)]
+    pub fn keep<S: Simd>(&self, value: f32x8<S>) -> f32x8<S> {
+        f32x8::from_bits(value.to_bits() & i32x8::load_array_ref(value.simd, &self.0).cast_unsigned())
+    }
+}
+
 /// This struct holds a 2D vector for each lane, in memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]

@@ -47,8 +47,8 @@ impl Hindrance {
 }
 
 /// An intent is an agent's preferred velocity: how it would move if it were alone.
-/// The first four numbers are read into SIMD lanes together.
 #[derive(Clone, Copy, Debug, Default)]
+// This order lets the first four numbers be read with one instruction.
 #[repr(C)]
 pub(crate) struct Intent {
     /// The direction is a unit vector, or zero.

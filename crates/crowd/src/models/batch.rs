@@ -9,8 +9,8 @@ use crate::nav::Wall;
 use glam::{DVec2, Vec2};
 use std::any::Any;
 use std::sync::OnceLock;
-use throng_core::spatial::Neighbours;
 use throng_core::spatial::lanes::*;
+use throng_core::spatial::{Neighbours, records_at};
 
 /// A batch is all that a model sees while it chooses velocities. The world behind it is private to this module.
 pub(crate) struct Batch<'a> {
@@ -105,13 +105,7 @@ impl<'a> Batch<'a> {
     /// Returns the intents, as they were before any nudge, of the agents in these slots.
     #[inline(always)]
     pub fn intents_of<S: Simd>(&self, simd: S, slots: Wholes) -> Intents<S> {
-        let mut fields = [[0.0; 4]; LANES];
-        for (fields, slot) in fields.iter_mut().zip(slots) {
-            let Intent { direction, speed, distance, .. } = self.intents[slot as usize];
-            *fields = [direction.x, direction.y, speed, distance];
-        }
-        let [x, y, speed, distance] = transpose(simd, &fields);
-        Intents { direction: Wide { x, y }, speed, distance }
+        Intents::of(simd, self.intents, &slots)
     }
 
     /// Returns the intents of each lane's neighbour in this row.
@@ -143,6 +137,18 @@ pub(crate) struct Intents<S: Simd> {
     pub direction: Wide<S>,
     pub speed: f32x8<S>,
     pub distance: f32x8<S>,
+}
+
+impl<S: Simd> Intents<S> {
+    #[inline(always)]
+    pub fn of(simd: S, intents: &[Intent], slots: &Wholes) -> Self {
+        let mut fields = [[0.0; 4]; LANES];
+        for (fields, intent) in fields.iter_mut().zip(&records_at(simd, intents, slots)) {
+            *fields = [intent.direction.x, intent.direction.y, intent.speed, intent.distance];
+        }
+        let [x, y, speed, distance] = transpose(simd, &fields);
+        Self { direction: Wide { x, y }, speed, distance }
+    }
 }
 
 /// A row holds each lane's n-th nearest neighbour. Past a lane's count, the values mean nothing.

@@ -22,7 +22,7 @@ mod tiles;
 mod vision;
 mod walker;
 
-pub(crate) use batch::{Batch, BatchSource, Group, NearWall, Others, Progress, Scratch};
+pub(crate) use batch::{Batch, BatchSource, Group, Intents, NearWall, Others, Progress, Scratch};
 pub(crate) use orca::Work as OrcaWork;
 pub(crate) use per_agent::{AgentView, EachAlone, PerAgentModel};
 pub(crate) use sensed::SensedAgent;

@@ -4,7 +4,7 @@ use super::walls::WallSensor;
 use super::{Plan, progress};
 use crate::agents::{AgentParams, Intent, Motion};
 use crate::behavior::{Agent, Sensing, World, nudged};
-use crate::models::{BatchSource, Group, Others};
+use crate::models::{BatchSource, Group, Intents, Others};
 use glam::Vec2;
 use std::mem::offset_of;
 use std::ops::Range;
@@ -241,14 +241,12 @@ fn describe<S: Simd>(simd: S, around: &Surroundings, query: &mut GroupQuery, gro
     group.len = query.ranks.len();
     group.near_walls.clear();
     group.wall_ends = [0; LANES];
-    let mut intents = [[0.0; 4]; LANES];
-    for lane in 0..LANES {
-        let slot = points[lane].slot();
-        let Intent { direction, speed, distance, .. } = around.intents[slot];
-        intents[lane] = [direction.x, direction.y, speed, distance];
-        group.slots[lane] = slot as u32;
+    for (slot, point) in group.slots.iter_mut().zip(&points) {
+        *slot = point.slot() as u32;
     }
-    [group.direction.x, group.direction.y, group.speed, _] = stored(transpose(simd, &intents));
+    let intents = Intents::of(simd, around.intents, &group.slots);
+    group.direction = intents.direction.store();
+    group.speed = intents.speed.to_array();
     group.progress.direction = group.direction;
     group.progress.speed = group.speed;
 

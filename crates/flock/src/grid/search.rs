@@ -26,7 +26,7 @@ struct NearbyRow {
 struct Block {
     offsets: Triples,
     ranks: Wholes,
-    is_near: [i32; LANES],
+    is_near: Flags,
 }
 
 /// These are the boids that may be near some member of a group, in order of rank and in whole blocks.
@@ -46,7 +46,7 @@ pub(crate) struct Search {
     blocks: Vec<Block>,
     candidates: Candidates,
     /// For each block of candidates, each member has a mask of those near it.
-    masks: Vec<[[i32; LANES]; LANES]>,
+    masks: Vec<[Flags; LANES]>,
     pub found: Found,
 }
 
@@ -146,7 +146,7 @@ impl Grid {
                 *block = Block {
                     offsets: offsets.store(),
                     ranks: ranks.cast_unsigned().to_array(),
-                    is_near: is_near.to_vector().to_array(),
+                    is_near: Flags::of(is_near),
                 };
                 ranks += LANES as i32;
             }
@@ -163,7 +163,7 @@ impl Grid {
         let ranks = &mut ranks[..room];
         let mut length = 0;
         for block in &search.blocks[..count] {
-            let is_near = i32x8::load_array_ref(simd, &block.is_near).simd_lt(0);
+            let is_near = block.is_near.load(simd);
             let Wide3 { x, y, z } = block.offsets.load(simd);
             let packed = [x.compress(is_near), y.compress(is_near), z.compress(is_near)];
             let own = u32x8::load_array_ref(simd, &block.ranks).compress(is_near);
@@ -207,20 +207,20 @@ impl Grid {
         found.stride = (blocks + 1) * LANES;
         found.ranks.resize(found.ranks.len().max(found.stride * LANES), 0);
         found.counts = [0; LANES];
-        masks.resize(masks.len().max(blocks), [[0; LANES]; LANES]);
+        masks.resize(masks.len().max(blocks), Default::default());
         for (peer, lane) in peers.iter().zip(0..LANES) {
             let own = Wide3::splat(simd, offset_of(peer).as_vec3());
             let limit = ((reaches[lane] + slack) as f32 * units_per_metre).powi(2);
             for ((((x, y), z), ranks), masks) in xs.iter().zip(ys).zip(zs).zip(ranks).zip(&mut *masks) {
                 let offset = own - Wide3 { x: load(simd, x), y: load(simd, y), z: load(simd, z) };
                 let is_other = !u32x8::load_array_ref(simd, ranks).simd_eq((members.start + lane) as u32);
-                masks[lane] = (offset.dot(offset).simd_le(limit) & is_other).to_vector().to_array();
+                masks[lane] = Flags::of(offset.dot(offset).simd_le(limit) & is_other);
             }
         }
         for (list, lane) in found.ranks.chunks_exact_mut(found.stride).zip(0..peers.len().min(LANES)) {
             let mut count = 0;
             for (ranks, masks) in ranks.iter().zip(&*masks) {
-                let is_near = i32x8::load_array_ref(simd, &masks[lane]).simd_lt(0);
+                let is_near = masks[lane].load(simd);
                 u32x8::load_array_ref(simd, ranks).compress(is_near).store_slice(&mut list[count..count + LANES]);
                 count += is_near.to_bitmask().count_ones() as usize;
             }

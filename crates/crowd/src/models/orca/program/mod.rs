@@ -124,22 +124,6 @@ impl Solver {
     }
 }
 
-/// This is a mask in memory.
-#[derive(Clone, Copy, Default)]
-struct Flags([i32; LANES]);
-
-impl Flags {
-    #[inline(always)]
-    fn of<S: Simd>(mask: mask32x8<S>) -> Self {
-        Self(mask.to_vector().to_array())
-    }
-
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> mask32x8<S> {
-        i32x8::load_array_ref(simd, &self.0).simd_lt(0)
-    }
-}
-
 /// Keeps the listed problems that have a flag set. It takes no branch, which could not be predicted.
 #[inline(always)]
 fn keep_active<'a, S: Simd>(simd: S, list: &mut Vec<usize>, flags: impl Fn(usize) -> &'a Flags) {

@@ -1,7 +1,7 @@
 //! This module finds the permitted point nearest to the wish, or that there is none.
 
 use super::chord::Chord;
-use super::{Flags, Planes, Problem, ROUNDING, Violation, keep_active};
+use super::{Planes, Problem, ROUNDING, Violation, keep_active};
 use throng_core::spatial::lanes::*;
 
 /// The progress on one problem is kept here between the passes of a round.

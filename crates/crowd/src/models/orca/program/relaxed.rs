@@ -4,7 +4,7 @@
 //! lanes where it is not are gathered from several groups until they fill a vector, and are solved in rounds.
 
 use super::chord::Chord;
-use super::{Flags, PARALLEL, Planes, Problem, Violation, keep_active, nearest};
+use super::{PARALLEL, Planes, Problem, Violation, keep_active, nearest};
 use throng_core::spatial::lanes::*;
 
 /// Three half-planes fix a point well enough if the sine of each angle between their normals exceeds this.
@@ -76,7 +76,7 @@ impl Search {
             gathered.problem.hard.clear();
             gathered.problem.soft.clear();
             gathered.added.clear();
-            gathered.active = Flags([-1; LANES]);
+            gathered.active = Flags::ALL;
             gathered.relaxation = [0.0; LANES];
             for (place, &(index, lane)) in (0..LANES).zip(origins) {
                 let source = &problems[index];
