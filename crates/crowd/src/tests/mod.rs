@@ -78,11 +78,12 @@ pub(super) fn spanning((left, bottom): (f64, f64), (right, top): (f64, f64)) -> 
     format!("min_x='{left}' min_y='{bottom}' max_x='{right}' max_y='{top}'")
 }
 
-/// Everyone walks to their reflection about the origin.
+/// In this state, everyone walks to their reflection about the origin.
+pub(super) const SWAP_SIDES: &str =
+    "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>";
+
 pub(super) fn swap_sides() -> Lab {
-    lab(&format!(
-        "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>{ARRIVE}"
-    ))
+    lab(&format!("{SWAP_SIDES}{ARRIVE}"))
 }
 
 /// Anticlockwise.

@@ -1,6 +1,6 @@
 //! These tests put single models in the situations in which their published forms are weakest.
 
-use super::{Lab, block, lab, lone_trip, spanning, way_out};
+use super::{Lab, SWAP_SIDES, block, lab, lone_trip, spanning, way_out};
 
 /// Two crowds of this size meet in a corridor 4 m wide, and are removed at its ends.
 fn counterflow(model: &'static str, count: u32) -> Lab {
@@ -60,10 +60,10 @@ fn nobody_circles_a_point_on_which_another_has_finished() {
 #[test]
 fn least_effort_costs_less_than_orca_where_paths_cross() {
     // People leave on arrival, since those who stay can block another's goal for good.
-    let behavior =
-        "<State name='A'><GoalSelector type='mirror' mirror_x='1' mirror_y='1'/><VelComponent type='goal'/></State>
-        <State name='B' remove='1'/>
-        <Transition from='A' to='B'><Condition type='goal_reached' distance='0.2'/></Transition>";
+    let behavior = &format!(
+        "{SWAP_SIDES}<State name='B' remove='1'/>
+        <Transition from='A' to='B'><Condition type='goal_reached' distance='0.2'/></Transition>"
+    );
     let effort = |model, seed| {
         let mut crowd = lab(behavior).model(model).filled(100, (-10., -10.), (10., 10.)).seed(seed).load();
         let mut effort = 0.0;
