@@ -447,3 +447,17 @@ fn print_timings() {
         println!("| The same by partial replanning | {partial_ms:.2} ms, {partial:.0} nodes, {extra_cost:+.1}% cost |");
     }
 }
+
+#[test]
+fn an_aim_past_a_right_angle_is_given_up_only_if_it_is_hidden() {
+    let map = build(&room(20.0, vec![block([-21.0, 0.0], [0.0, 21.0])]));
+    // Someone who is pressed towards the inner wall of this wide bend first steps away from it.
+    let ends = [ground(-0.05, -0.17), ground(1.0, 19.0)];
+    let wall_clearance = WallClearance { radius: 0.15, preferred: 0.25, side: 0.0, keep_lane: 0.0 };
+    let [in_sight, hidden] = [false, true].map(|is_hidden| {
+        let mut path = map.plan(ends, 0.15, Prices::NONE, Guide::Local(None)).unwrap();
+        path.heading(&map, ends[0], wall_clearance, |_| is_hidden).unwrap().aims[0]
+    });
+    assert!(in_sight.y > 1.0, "{in_sight}");
+    assert!(hidden.distance(ends[0].point) < 0.5, "{hidden}");
+}
