@@ -151,14 +151,16 @@ impl Flock {
         let mut rest = first..first + boids.len();
         while !rest.is_empty() {
             let ranks = grid.group(rest.clone());
+            for rank in ranks.end..(ranks.end + LANES).min(rest.end) {
+                prefetch_at::<_, 2>(&self.boids, grid.slot(rank));
+                prefetch_at::<_, 1>(boids, rank - first);
+            }
             let members = &mut boids[ranks.start - first..ranks.end - first];
             let mut reaches = [0.0; LANES];
             for ((boid, reach), rank) in members.iter_mut().zip(&mut reaches).zip(ranks.clone()) {
-                *boid = self.boids[grid.slot(rank)];
-                *reach = plan.reach_of(boid).max(plan.touching);
-            }
-            for rank in ranks.end..(ranks.end + LANES).min(rest.end) {
-                prefetch_at::<_, 4>(&self.boids, grid.slot(rank));
+                let old = &self.boids[grid.slot(rank)];
+                *reach = plan.reach_of(old).max(plan.touching);
+                *boid = *old;
             }
             let meet = |lane: usize, other: u32| {
                 let rank = (ranks.start + lane) as u32;
@@ -168,7 +170,8 @@ impl Flock {
             };
             let group = (&*members, &peers.packed[ranks.clone()]);
             let reach_of = |boid: &Boid| plan.reach_of(boid);
-            dispatch!(level, simd => grid.search(simd, ranks.clone(), members[0].position, &reaches, &mut search));
+            let position = self.boids[grid.slot(ranks.start)].position;
+            dispatch!(level, simd => grid.search(simd, ranks.clone(), position, &reaches, &mut search));
             dispatch!(level, simd => plan.perceive_group(simd, group, reach_of, peers, &search.found, meet, &mut perceiver));
             self.move_group(members, &perceiver.perceptions, habitat, later, ranks.start as u32, &mut pending);
             rest.start = ranks.end;

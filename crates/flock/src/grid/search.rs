@@ -7,6 +7,7 @@ use crate::wide::{Triples, Wide3};
 use glam::{DVec3, IVec3, Vec3};
 use std::ops::Range;
 use throng_core::spatial::lanes::*;
+use throng_core::spatial::prefetch_at;
 
 /// Each end of a run is looked for first among the boids from a little before that end of the last run.
 pub(super) const PROBED: usize = 3 * LANES;
@@ -116,6 +117,10 @@ impl Grid {
                 cursors[0] = first_from(simd, &self.columns, ranks, cursors[0], west.saturating_sub(margin));
                 cursors[1] = first_from(simd, &self.columns, ranks, cursors[1], east.saturating_add(margin + 1));
                 search.runs.push(cursors[0]..cursors[1]);
+                // The processor's own prefetching cannot follow so many rows.
+                prefetch_at::<_, LANES>(&self.packed, cursors[1] + LANES / 2);
+                prefetch_at::<_, 1>(&self.columns, cursors[1] + PROBED + LANES);
+                self.axes.iter().for_each(|values| prefetch_at::<_, 1>(values, cursors[1] + PROBED));
             }
         }
     }

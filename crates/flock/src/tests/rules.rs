@@ -35,7 +35,8 @@ fn near_neighbours_count_more_and_those_behind_not_at_all() {
 #[test]
 fn the_grid_finds_what_a_search_of_all_finds() {
     let flock = flock("<Boids count='300' spacing='2'/><Boids count='20' x='-90000' y='7'/>");
-    for (cell, reach) in [(4.0, 4.0), (1.5, 5.0), (30.0, 2.5)] {
+    let sizes = [(4.0, 4.0), (1.5, 5.0), (30.0, 2.5)];
+    for ((cell, reach), level) in sizes.into_iter().flat_map(|size| [(size, Level::new()), (size, Level::baseline())]) {
         let mut grid = Grid::default();
         let mut search = Search::default();
         let count = flock.boids.len();
@@ -46,7 +47,7 @@ fn the_grid_finds_what_a_search_of_all_finds() {
             ranks = grid.group(ranks.end..count);
             let reaches: [f64; LANES] =
                 std::array::from_fn(|lane| reach * (1.0 - 0.1 * ((lane + ranks.start) % 5) as f64));
-            dispatch!(Level::new(), simd => grid.search(simd, ranks.clone(), at(ranks.start), &reaches, &mut search));
+            dispatch!(level, simd => grid.search(simd, ranks.clone(), at(ranks.start), &reaches, &mut search));
             for (lane, rank) in ranks.clone().enumerate() {
                 let found = search.found.list(lane);
                 let excess = |&other: &u32| at(other as usize).distance(at(rank)) - reaches[lane];
