@@ -5,12 +5,14 @@ use super::indexed::rows_at;
 use super::lanes::*;
 use super::nearest::NUMBER_BITS;
 use super::point::UNITS_PER_METRE;
-use super::selection::{BLOCK, Keys, LOWEST, lowest};
+use super::selection::{BLOCK, Block, LOWEST, lowest};
 use super::{Found, METRES_PER_UNIT, NeighbourQuery, Strips, prefetch_at};
 use std::ops::Range;
 
 /// In a step, a neighbourhood seldom grows by more than this factor and a stride.
 const REACH_GROWTH: f32 = 1.035;
+/// A window's ends are found by bisecting whole strips, so their columns are loaded this many ranks ahead.
+const COLUMNS_AHEAD: usize = 4096;
 
 /// This table holds the neighbours of up to eight points. Row n holds the rank of each lane's n-th nearest neighbour.
 /// Past a lane's count, a row holds an arbitrary valid rank.
@@ -69,7 +71,7 @@ pub struct GroupSearch {
     copies: Copies,
     prepared: Vec<Prepared>,
     /// The keys are indexed by the number of their row of candidates.
-    keys: Vec<[Keys; BLOCK]>,
+    keys: Vec<Block>,
     found: Found,
 }
 
@@ -146,9 +148,14 @@ impl GroupSearch {
         for rank in self.copies.next_ranks {
             prefetch_at::<_, LANES>(strips.points(), rank + number * LANES);
         }
+        prefetch_at::<_, 1>(strips.columns(), self.copies.next_ranks[1] + COLUMNS_AHEAD + number * LANES);
         let Some(candidates) = &self.prepared[number].candidates else { return };
         let most = u32x8::load_array_ref(simd, &query.counts).reduce_max() as usize;
-        let keys = measure(simd, &self.copies, candidates, &mut self.keys);
+        let keys = if has_double_width::<S>() {
+            measure::<S, f32x16<S>>(simd, &self.copies, candidates, &mut self.keys)
+        } else {
+            measure::<S, f32x8<S>>(simd, &self.copies, candidates, &mut self.keys)
+        };
         out.rows.resize(most.min(candidates.rows.len()).next_multiple_of(LOWEST), [0; LANES]);
         let mut floor = None;
         for rows in out.rows.as_chunks_mut().0 {
@@ -217,32 +224,49 @@ impl GroupSearch {
     }
 }
 
-/// Returns the keys of all rows of candidates.
+/// Returns the keys of all rows of candidates, padded to whole blocks of vectors.
 #[inline(always)]
-fn measure<'a, S: Simd>(
+fn measure<'a, S: Simd, V: Rows<S> + SimdCvtFloat<<V::Bits as SimdInt<S>>::Signed>>(
     simd: S,
     copies: &Copies,
     candidates: &Candidates,
-    keys: &'a mut Vec<[Keys; BLOCK]>,
-) -> &'a [[Keys; BLOCK]] {
+    keys: &'a mut Vec<Block>,
+) -> &'a [Block]
+where
+    V::Bits: SimdInt<S, Element = u32>,
+{
     let blocks = copies.rows[candidates.rows.clone()].as_chunks::<BLOCK>().0;
-    if keys.len() < blocks.len() {
-        keys.resize(blocks.len(), [Keys::NONE; BLOCK]);
+    if keys.len() <= blocks.len() {
+        keys.resize(blocks.len() + 1, Block::NONE);
+    }
+    if V::ROWS > 1 {
+        keys[blocks.len()] = Block::NONE;
     }
     let xs = &copies.xs[..];
     let ys = &copies.ys[..xs.len()];
-    let own_x = row_at(simd, xs, candidates.own);
-    let own_y = row_at(simd, ys, candidates.own);
-    let mut number = u32x8::splat(simd, 0);
+    let own_x = joined::<S, V>(row_at(simd, xs, candidates.own), row_at(simd, xs, candidates.own));
+    let own_y = joined::<S, V>(row_at(simd, ys, candidates.own), row_at(simd, ys, candidates.own));
+    let mut numbers = joined::<S, V>(i32x8::splat(simd, 0), i32x8::splat(simd, 1));
     for (places, keys) in blocks.iter().zip(keys.iter_mut()) {
-        for ([x, y], key) in rows_at(simd, [xs, ys], places).iter().zip(keys) {
-            let dx: f32x8<S> = (own_x - i32x8::load_array_ref(simd, x)).to_float();
-            let dy: f32x8<S> = (own_y - i32x8::load_array_ref(simd, y)).to_float();
-            *key = Keys(((dx * dx + dy * dy).to_bits() & !NUMBER_BITS | number).to_array());
-            number += 1;
+        let rows = rows_at(simd, [xs, ys], places);
+        for (rows, keys) in rows.chunks_exact(V::ROWS).zip(keys.0.as_flattened_mut().chunks_exact_mut(V::LEN)) {
+            let [x, y] = rows[0];
+            let [last_x, last_y] = rows[V::ROWS - 1];
+            let x = joined::<S, V>(i32x8::load_array_ref(simd, x), i32x8::load_array_ref(simd, last_x));
+            let y = joined::<S, V>(i32x8::load_array_ref(simd, y), i32x8::load_array_ref(simd, last_y));
+            let dx: V = (own_x - x).cast_signed().to_float();
+            let dy: V = (own_y - y).cast_signed().to_float();
+            ((dx * dx + dy * dy).to_bits() & !NUMBER_BITS | numbers).store_slice(keys);
+            numbers += V::ROWS as u32;
         }
     }
-    &keys[..blocks.len()]
+    &keys[..blocks.len().next_multiple_of(V::ROWS)]
+}
+
+/// Works like [`Rows::from_rows`] for whole numbers.
+#[inline(always)]
+fn joined<S: Simd, V: Rows<S>>(first: i32x8<S>, last: i32x8<S>) -> V::Bits {
+    V::from_rows(first.bitcast(), last.bitcast()).to_bits()
 }
 
 /// Replaces each key by its candidate's rank. An empty entry gets an arbitrary rank below `limit`.

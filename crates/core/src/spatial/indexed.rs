@@ -4,15 +4,18 @@
 use super::lanes::*;
 
 #[inline(always)]
-fn assert_below<S: Simd>(simd: S, indices: &Wholes, limit: usize) {
+fn checked<S: Simd>(simd: S, indices: &Wholes, limit: usize) -> &Wholes {
     let limit = u32x8::splat(simd, limit.min(u32::MAX as usize) as u32);
     assert!(u32x8::load_array_ref(simd, indices).simd_lt(limit).all_true(), "an index is out of bounds");
+    // Loading each index again is quicker than extracting it from the vector, which the compiler would prefer.
+    std::hint::black_box(());
+    indices
 }
 
 /// Returns the records at eight indices.
 #[inline(always)]
 pub fn records_at<'a, S: Simd, T>(simd: S, list: &'a [T], indices: &Wholes) -> [&'a T; LANES] {
-    assert_below(simd, indices, list.len());
+    let indices = checked(simd, indices, list.len());
     let mut records = [&list[0]; LANES];
     for (record, &index) in records.iter_mut().zip(indices) {
         // SAFETY: every index was checked above.
@@ -24,7 +27,7 @@ pub fn records_at<'a, S: Simd, T>(simd: S, list: &'a [T], indices: &Wholes) -> [
 /// Returns the rows of consecutive values that start at eight places, in each of two lists.
 #[inline(always)]
 pub(super) fn rows_at<'a, S: Simd>(simd: S, lists: [&'a [i32]; 2], starts: &Wholes) -> [[&'a [i32; LANES]; 2]; LANES] {
-    assert_below(simd, starts, (lists[0].len().min(lists[1].len()) + 1).saturating_sub(LANES));
+    let starts = checked(simd, starts, (lists[0].len().min(lists[1].len()) + 1).saturating_sub(LANES));
     let mut rows = [[&[0; LANES]; 2]; LANES];
     for (rows, &start) in rows.iter_mut().zip(starts) {
         for (row, list) in rows.iter_mut().zip(&lists) {

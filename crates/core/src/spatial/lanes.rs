@@ -1,4 +1,5 @@
-//! Computes for eight agents at a time, one in each lane of a SIMD vector.
+//! Computes for eight agents at a time, one in each lane of a SIMD vector. Where the processor has sixteen lanes, a
+//! vector can hold two rows of the same eight agents, such as two neighbours of each.
 //!
 //! Only exactly rounded operations are used, and no lane reads another, so the results are the same
 //! whichever instructions the processor has and whoever shares the vector.
@@ -8,7 +9,7 @@
 //! they are copied piecemeal, which stalls the processor.
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, dispatch, f32x8, i32x8, mask32x8, u32x8};
+pub use fearless_simd::{Level, dispatch, f32x8, f32x16, i32x8, mask32x8, u32x8};
 
 use fearless_simd::f32x4;
 use glam::Vec2;
@@ -144,6 +145,47 @@ pub fn set_lanes<S: Simd>(mask: mask32x8<S>) -> impl Iterator<Item = usize> {
     crate::bit_set::set_bits(mask.to_bitmask()).map(|lane| lane as usize % LANES)
 }
 
+/// Returns whether the processor has sixteen lanes, so that one instruction can work on two rows.
+#[inline(always)]
+pub const fn has_double_width<S: Simd>() -> bool {
+    S::f32s::LEN >= 2 * LANES
+}
+
+/// This is a vector that holds one row of lanes, or two side by side.
+pub trait Rows<S: Simd>: SimdFloat<S, Element = f32> {
+    const ROWS: usize = Self::LEN / LANES;
+
+    /// A vector of one row takes only the first.
+    fn from_rows(first: f32x8<S>, last: f32x8<S>) -> Self;
+
+    /// Returns the first row and the last, which can be the same.
+    fn into_rows(self) -> [f32x8<S>; 2];
+}
+
+impl<S: Simd> Rows<S> for f32x8<S> {
+    #[inline(always)]
+    fn from_rows(first: Self, _: Self) -> Self {
+        first
+    }
+
+    #[inline(always)]
+    fn into_rows(self) -> [Self; 2] {
+        [self; 2]
+    }
+}
+
+impl<S: Simd> Rows<S> for f32x16<S> {
+    #[inline(always)]
+    fn from_rows(first: f32x8<S>, last: f32x8<S>) -> Self {
+        first.combine(last)
+    }
+
+    #[inline(always)]
+    fn into_rows(self) -> [f32x8<S>; 2] {
+        self.split().into()
+    }
+}
+
 /// This struct holds a mask in memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flags([i32; LANES]);
@@ -196,9 +238,43 @@ impl Pairs {
 
 /// This struct holds a 2D vector for each lane, in registers.
 #[derive(Clone, Copy)]
-pub struct Wide<S: Simd> {
-    pub x: f32x8<S>,
-    pub y: f32x8<S>,
+pub struct Vector<V> {
+    pub x: V,
+    pub y: V,
+}
+
+pub type Wide<S> = Vector<f32x8<S>>;
+
+impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<Output = V> + Neg<Output = V>> Vector<V> {
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> V {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> V {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// Returns the vectors rotated a quarter turn to the left.
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> V {
+        self.dot(self)
+    }
+
+    /// Selects `self` in the lanes where `mask` is set, and `other` in the rest.
+    #[inline(always)]
+    pub fn when<S: Simd>(self, mask: V::Mask, other: Self) -> Self
+    where
+        V: SimdBase<S>,
+    {
+        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
+    }
 }
 
 impl<S: Simd> Wide<S> {
@@ -212,36 +288,15 @@ impl<S: Simd> Wide<S> {
         Pairs { x: self.x.to_array(), y: self.y.to_array() }
     }
 
+    /// Joins two rows as [`Rows::from_rows`] does.
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x8<S> {
-        self.x * other.x + self.y * other.y
-    }
-
-    #[inline(always)]
-    pub fn cross(self, other: Self) -> f32x8<S> {
-        self.x * other.y - self.y * other.x
-    }
-
-    /// Returns the vectors rotated a quarter turn to the left.
-    #[inline(always)]
-    pub fn perp(self) -> Self {
-        Self { x: -self.y, y: self.x }
-    }
-
-    #[inline(always)]
-    pub fn length_squared(self) -> f32x8<S> {
-        self.dot(self)
+    pub fn beside<V: Rows<S>>(self, last: Self) -> Vector<V> {
+        Vector { x: V::from_rows(self.x, last.x), y: V::from_rows(self.y, last.y) }
     }
 
     #[inline(always)]
     pub fn length(self) -> f32x8<S> {
         self.length_squared().sqrt()
-    }
-
-    /// Selects `self` in the lanes where `mask` is set, and `other` in the rest.
-    #[inline(always)]
-    pub fn when(self, mask: mask32x8<S>, other: Self) -> Self {
-        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
     }
 
     #[inline(always)]
@@ -261,7 +316,7 @@ impl<S: Simd> Wide<S> {
     }
 }
 
-impl<S: Simd> Add for Wide<S> {
+impl<V: Add<Output = V>> Add for Vector<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -270,7 +325,7 @@ impl<S: Simd> Add for Wide<S> {
     }
 }
 
-impl<S: Simd> Sub for Wide<S> {
+impl<V: Sub<Output = V>> Sub for Vector<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -279,7 +334,7 @@ impl<S: Simd> Sub for Wide<S> {
     }
 }
 
-impl<S: Simd> Neg for Wide<S> {
+impl<V: Neg<Output = V>> Neg for Vector<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -288,11 +343,11 @@ impl<S: Simd> Neg for Wide<S> {
     }
 }
 
-impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
+impl<V: Copy + Mul<Output = V>> Mul<V> for Vector<V> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: f32x8<S>) -> Self {
+    fn mul(self, factor: V) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }

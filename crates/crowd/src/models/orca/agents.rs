@@ -19,27 +19,33 @@ pub(crate) struct Encounter<S: Simd> {
 /// The obstacle is a cone whose tip is cut off by a disc.
 /// The nearest edge is on that disc or on a leg, and the two cases share one square root and one division.
 #[derive(Clone, Copy)]
-pub(super) struct Approach<S: Simd> {
-    disc_radius: f32x8<S>,
-    from_disc: Wide<S>,
-    on_disc: mask32x8<S>,
+pub(super) struct Approach<S: Simd, V: Rows<S>> {
+    disc_radius: V,
+    from_disc: Vector<V>,
+    on_disc: V::Mask,
     /// This is the square of the length of `from_disc` or of a leg, whichever leads to the nearest edge.
-    root_squared: f32x8<S>,
-    distance_squared: f32x8<S>,
+    root_squared: V,
+    distance_squared: V,
 }
 
-impl<S: Simd> Approach<S> {
+impl<S: Simd, V: Rows<S>> Approach<S, V> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
-        let zero = splat(simd, 0.0);
-        let on_disc = mask32x8::splat(simd, false);
-        Self { disc_radius: zero, from_disc: Wide::zero(simd), on_disc, root_squared: zero, distance_squared: zero }
+        let zero = V::splat(simd, 0.0);
+        let on_disc = V::Mask::splat(simd, false);
+        Self {
+            disc_radius: zero,
+            from_disc: Vector { x: zero, y: zero },
+            on_disc,
+            root_squared: zero,
+            distance_squared: zero,
+        }
     }
 
     /// Starts the work on a pair.
     /// `reach` is the sum of the radii, and `rates` are the reciprocals of the horizon and the step.
     #[inline(always)]
-    pub fn new(offset: Wide<S>, relative: Wide<S>, reach: f32x8<S>, rates: [f32x8<S>; 2]) -> Self {
+    pub fn new(offset: Vector<V>, relative: Vector<V>, reach: V, rates: [V; 2]) -> Self {
         let distance_squared = offset.length_squared();
         let reach_squared = reach * reach;
         let overlapping = distance_squared.simd_le(reach_squared);
@@ -60,22 +66,26 @@ impl<S: Simd> Approach<S> {
     }
 
     #[inline(always)]
-    fn normal(&self, offset: Wide<S>, reach: f32x8<S>) -> Wide<S> {
+    fn normal(&self, offset: Vector<V>, reach: V) -> Vector<V> {
         let root = self.root_squared.sqrt();
-        let inverse = splat(reach.simd, 1.0) / self.on_disc.select(root, self.distance_squared);
+        let inverse = V::splat(reach.token(), 1.0) / self.on_disc.select(root, self.distance_squared);
         // Those who meet exactly head-on take the right leg.
         let is_left = (offset.x * self.from_disc.y).simd_gt(offset.y * self.from_disc.x);
         let leg = is_left.select(root, -root);
         self.from_disc.when(self.on_disc, offset.perp() * leg - offset * reach) * inverse
     }
 
-    /// Returns the half-planes of agents that take half of the effort.
+    /// Returns the first and last rows of half-planes, for agents that take half of the effort.
     /// The disc touches the legs, so one formula serves for every edge.
     #[inline(always)]
-    pub fn shared_equally(&self, offset: Wide<S>, reach: f32x8<S>, velocity: Wide<S>) -> Planes {
+    pub fn shared_equally(&self, offset: Vector<V>, reach: V, velocity: Vector<V>) -> [Planes; 2] {
         let normal = self.normal(offset, reach);
         let offset = (normal.dot(velocity + velocity - self.from_disc) + self.disc_radius) * 0.5;
-        Planes { normal: normal.store(), offset: offset.to_array() }
+        let [x, y, offset] = [normal.x.into_rows(), normal.y.into_rows(), offset.into_rows()];
+        [
+            Planes { normal: Wide { x: x[0], y: y[0] }.store(), offset: offset[0].to_array() },
+            Planes { normal: Wide { x: x[1], y: y[1] }.store(), offset: offset[1].to_array() },
+        ]
     }
 }
 

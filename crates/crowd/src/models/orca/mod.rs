@@ -11,7 +11,7 @@ mod walls;
 pub(super) use agents::Encounter;
 pub(super) use program::{Plane, Planes, Problem, Solver};
 
-use super::{Batch, Group, Model, Scratch};
+use super::{Batch, Group, Model, Others, Scratch};
 use crate::agents::AgentParams;
 use crate::behavior::Factory;
 use crate::explanation::Explanation;
@@ -19,7 +19,8 @@ use agents::Approach;
 use throng_core::input::{Attr, Spec};
 use throng_core::spatial::lanes::*;
 
-const ROWS_TOGETHER: usize = 10;
+/// Each pass over the neighbours handles this many vectors.
+const VECTORS_PER_PASS: usize = 10;
 
 pub(super) const TAU: Attr =
     Attr::number("tau", "s", "How far ahead collisions with agents are avoided").or("2.5").at_least(1e-3);
@@ -83,12 +84,7 @@ impl Model for Orca {
 
 fn advance(batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
     let (problems, solver) = work.problems_for(batch.groups.len());
-    dispatch!(batch.level, simd => {
-        let approaches = &mut [Approach::blank(simd); _];
-        for (group, problem) in batch.groups.iter().zip(&mut *problems) {
-            constrain_with(simd, group, batch.dt, problem, approaches);
-        }
-    });
+    dispatch!(batch.level, simd => constrain_all(simd, batch.groups, batch.dt, problems));
     solver.solve(batch.level, problems, chosen);
 }
 
@@ -96,36 +92,72 @@ fn advance(batch: &Batch, work: &mut Work, chosen: &mut [Pairs]) {
 /// Each agent of a pair takes half of the effort, and `group.model` must start with the two horizons.
 #[inline(always)]
 pub(super) fn constrain<S: Simd>(simd: S, group: &Group, dt: f32, problem: &mut Problem) {
-    constrain_with(simd, group, dt, problem, &mut [Approach::blank(simd); _]);
+    constrain_all(simd, std::slice::from_ref(group), dt, std::slice::from_mut(problem));
 }
 
 #[inline(always)]
-fn constrain_with<S: Simd>(
+fn constrain_all<S: Simd>(simd: S, groups: &[Group], dt: f32, problems: &mut [Problem]) {
+    if has_double_width::<S>() {
+        constrain_in::<S, f32x16<S>>(simd, groups, dt, problems);
+    } else {
+        constrain_in::<S, f32x8<S>>(simd, groups, dt, problems);
+    }
+}
+
+#[inline(always)]
+fn constrain_in<S: Simd, V: Rows<S>>(simd: S, groups: &[Group], dt: f32, problems: &mut [Problem]) {
+    let approaches = &mut [Approach::<S, V>::blank(simd); VECTORS_PER_PASS];
+    for (group, problem) in groups.iter().zip(problems) {
+        problem.limit = group.max_speed;
+        problem.wish = group.preferred(simd).store();
+        walls::constrain(group, &mut problem.hard);
+        problem.soft.resize(group.others.len(), Planes::OPEN);
+        avoid_others(simd, group, dt, &mut problem.soft, approaches);
+    }
+}
+
+/// Returns the offsets, velocities and radii of as many rows of neighbours as a vector holds.
+#[inline(always)]
+fn load_others<S: Simd, V: Rows<S>>(simd: S, rows: &[Others]) -> (Vector<V>, Vector<V>, V) {
+    let first = &rows[0];
+    let last = &rows[rows.len() - 1];
+    (
+        first.offset.load(simd).beside(last.offset.load(simd)),
+        first.velocity.load(simd).beside(last.velocity.load(simd)),
+        V::from_rows(load(simd, &first.radius), load(simd, &last.radius)),
+    )
+}
+
+#[inline(always)]
+fn avoid_others<S: Simd, V: Rows<S>>(
     simd: S,
     group: &Group,
     dt: f32,
-    problem: &mut Problem,
-    approaches: &mut [Approach<S>; ROWS_TOGETHER],
+    soft: &mut [Planes],
+    approaches: &mut [Approach<S, V>; VECTORS_PER_PASS],
 ) {
-    problem.limit = group.max_speed;
-    problem.wish = group.preferred(simd).store();
-    walls::constrain(group, &mut problem.hard);
-    problem.soft.resize(group.others.len(), Planes::OPEN);
-    let velocity = group.velocity.load(simd);
-    let radius = load(simd, &group.radius);
-    let rates = [splat(simd, 1.0) / load(simd, &group.model[0]), splat(simd, 1.0 / dt)];
+    let velocity = group.velocity.load(simd).beside(group.velocity.load(simd));
+    let radius = V::from_rows(load(simd, &group.radius), load(simd, &group.radius));
+    let per_horizon = splat(simd, 1.0) / load(simd, &group.model[0]);
+    let rates = [V::from_rows(per_horizon, per_horizon), V::splat(simd, 1.0 / dt)];
+    let length = VECTORS_PER_PASS * V::ROWS;
     // Two short chains of dependent operations overlap better from row to row than one long one.
-    for (others, planes) in group.others.chunks(ROWS_TOGETHER).zip(problem.soft.chunks_mut(ROWS_TOGETHER)) {
-        for (approach, other) in approaches.iter_mut().zip(others) {
-            let relative = velocity - other.velocity.load(simd);
-            *approach = Approach::new(other.offset.load(simd), relative, radius + load(simd, &other.radius), rates);
+    for (others, planes) in group.others.chunks(length).zip(soft.chunks_mut(length)) {
+        for (approach, rows) in approaches.iter_mut().zip(others.chunks(V::ROWS)) {
+            let (offset, their_velocity, their_radius) = load_others(simd, rows);
+            *approach = Approach::new(offset, velocity - their_velocity, radius + their_radius, rates);
         }
-        for ((planes, approach), other) in planes.iter_mut().zip(&*approaches).zip(others) {
-            *planes = approach.shared_equally(other.offset.load(simd), radius + load(simd, &other.radius), velocity);
+        for ((planes, approach), rows) in planes.chunks_mut(V::ROWS).zip(&*approaches).zip(others.chunks(V::ROWS)) {
+            let (offset, _, their_radius) = load_others::<S, V>(simd, rows);
+            let [first, last] = &approach.shared_equally(offset, radius + their_radius, velocity);
+            planes[0] = *first;
+            if let [_, second] = planes {
+                *second = *last;
+            }
         }
     }
     let fewest = u32x8::load_array_ref(simd, &group.neighbours.counts).reduce_min() as usize;
-    for (row, planes) in problem.soft.iter_mut().enumerate().skip(fewest) {
+    for (row, planes) in soft.iter_mut().enumerate().skip(fewest) {
         let (normal, offset) = planes.load(simd);
         *planes = Planes::new(normal, offset, group.present(simd, row));
     }
