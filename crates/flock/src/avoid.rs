@@ -140,6 +140,17 @@ impl<'a> Environment<'a> {
         Self { plan, strengths, time, poses, boxes, urges, leaders, headings }
     }
 
+    /// Returns false if something that goes straight on for `seconds` certainly keeps `margin` from every obstacle.
+    #[inline]
+    pub fn may_meet_scenery(&self, from: DVec3, velocity: DVec3, seconds: f64, margin: f64) -> bool {
+        let centre = from + velocity * (seconds / 2.0);
+        let half = velocity.abs() * (seconds / 2.0);
+        self.boxes.iter().zip(&self.plan.obstacles).any(|(&[low, high], obstacle)| {
+            let half = half + (obstacle.top_speed() * seconds + margin);
+            ((centre + half).cmpge(low) & (centre - half).cmple(high)).all()
+        })
+    }
+
     /// Returns the clearance from an obstacle, if something at this speed could come within `margin` of it in `seconds`.
     #[inline]
     pub fn clearance_in_reach(&self, index: usize, at: DVec3, speed: f64, seconds: f64, margin: f64) -> Option<f64> {
@@ -153,18 +164,25 @@ impl<'a> Environment<'a> {
     }
 
     /// Steers a boid past the scenery, updates the side that it remembers, and adds every ray that it casts to `rays`.
+    #[inline]
     pub fn avoid(&self, boid: &mut Boid, rays: Option<&mut Vec<Ray>>) -> Option<Avoidance> {
         let species = self.plan.species_of(boid);
-        let from = boid.position;
         boid.dodge.take_if(|dodge| self.time - dodge.last_seen > MEMORY);
+        let margin = CONTACT_RADII * species.radius + species.length;
+        if rays.is_none() && !self.may_meet_scenery(boid.position, boid.velocity, species.look_ahead, margin) {
+            return None;
+        }
+        self.probe_and_avoid(boid, rays)
+    }
+
+    fn probe_and_avoid(&self, boid: &mut Boid, rays: Option<&mut Vec<Ray>>) -> Option<Avoidance> {
+        let species = self.plan.species_of(boid);
+        let from = boid.position;
         // The speed has a minimum, so that a boid that is waiting can still get away.
         let speed = boid.velocity.length().max(species.speeds[1] / 2.0).max(species.speeds[2] / 4.0);
         let margin = species.radius + species.length;
         let in_reach = |index| Some((index, self.clearance_in_reach(index, from, speed, species.look_ahead, margin)?));
         let near: Vec<_> = (0..self.poses.len()).filter_map(in_reach).collect();
-        if near.is_empty() && rays.is_none() {
-            return None;
-        }
         let forward = boid.forward();
         if let Some(&(index, _)) = near.iter().find(|&&(_, clearance)| clearance <= CONTACT_RADII * species.radius) {
             let out = self.plan.obstacles[index].normal(&self.poses[index], from).unwrap_or(forward);

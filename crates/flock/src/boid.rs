@@ -9,15 +9,17 @@ use throng_core::sim::Draws;
 
 pub(crate) const GRAVITY: f64 = 9.81;
 
+/// The fields up to `reach` fill one cache line, which is all that sorting a flock into its grid has to load.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Boid {
     pub id: u32,
     pub species: u16,
     pub position: DVec3,
     pub velocity: DVec3,
-    pub orientation: Quat,
     /// The boid looks this far for neighbours, which is less than its range where they are many.
     pub reach: f64,
+    pub orientation: Quat,
     /// The agreement is the mean cosine between the boid's heading and its neighbours' headings.
     pub agreement: Option<f32>,
     pub dodge: Option<Dodge>,

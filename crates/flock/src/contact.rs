@@ -77,17 +77,23 @@ impl Plan {
 
 impl Environment<'_> {
     /// Moves a boid for one step, and returns whether it touched the scenery.
-    /// Near the scenery, the step is divided so that nothing moves more than the boid's radius at a time.
+    #[inline]
     pub fn travel(&self, boid: &mut Boid, dt: f64) -> bool {
-        let plan = self.plan;
         let radius = self.plan.species_of(boid).radius;
+        if self.may_meet_scenery(boid.position, boid.velocity, dt, radius) {
+            return self.travel_near_scenery(boid, radius, dt);
+        }
+        boid.position += boid.velocity * dt;
+        false
+    }
+
+    /// Divides the step so that nothing moves more than the boid's radius at a time.
+    fn travel_near_scenery(&self, boid: &mut Boid, radius: f64, dt: f64) -> bool {
+        let plan = self.plan;
         let speed = boid.velocity.length();
         let from = boid.position;
         let near = || plan.solids().filter(|&it| self.clearance_in_reach(it, from, speed, dt, radius).is_some());
-        let Some(closing) = near().map(|index| plan.obstacles[index].closing_speed(speed)).reduce(f64::max) else {
-            boid.position += boid.velocity * dt;
-            return false;
-        };
+        let closing = near().map(|index| plan.obstacles[index].closing_speed(speed)).fold(0.0, f64::max);
         let parts = (closing * dt / radius).ceil().clamp(1.0, MOST_SUBSTEPS);
         let mut touched = false;
         for part in 1..=parts as u32 {

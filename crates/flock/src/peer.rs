@@ -3,6 +3,7 @@
 use super::Plan;
 use super::boid::Boid;
 use super::mind::Intention;
+use super::species::Species;
 use glam::{DVec3, Vec3};
 
 /// A peer holds what other boids can perceive of a boid.
@@ -40,9 +41,11 @@ pub(crate) struct Peers<'a> {
 
 impl Peer {
     pub fn of(boid: &Boid, plan: &Plan) -> Self {
-        let radius = plan.species_of(boid).radius as f32;
+        let Species { radius, mind_params, .. } = plan.species_of(boid);
         let Boid { position, velocity, id, species, .. } = *boid;
-        Self { position, velocity, id, radius, species, wants_mate: matches!(boid.mind.intention, Intention::Mate) }
+        // Asking the species first saves loading the mind of a boid that has none.
+        let wants_mate = mind_params.is_some() && matches!(boid.mind.intention, Intention::Mate);
+        Self { position, velocity, id, radius: *radius as f32, species, wants_mate }
     }
 
     #[inline]

@@ -151,11 +151,7 @@ impl Flock {
         let mut rest = first..first + boids.len();
         while !rest.is_empty() {
             let ranks = grid.group(rest.clone());
-            for rank in ranks.end..(ranks.end + LANES).min(rest.end) {
-                prefetch_at::<_, 2>(&self.boids, grid.slot(rank));
-                prefetch_at::<_, 1>(boids, rank - first);
-            }
-            let members = &mut boids[ranks.start - first..ranks.end - first];
+            let (members, to_come) = boids[ranks.start - first..].split_at_mut(ranks.len());
             let mut reaches = [0.0; LANES];
             for ((boid, reach), rank) in members.iter_mut().zip(&mut reaches).zip(ranks.clone()) {
                 let old = &self.boids[grid.slot(rank)];
@@ -172,7 +168,12 @@ impl Flock {
             let reach_of = |boid: &Boid| plan.reach_of(boid);
             let position = self.boids[grid.slot(ranks.start)].position;
             dispatch!(level, simd => grid.search(simd, ranks.clone(), position, &reaches, &mut search));
+            // The next group is prefetched in two parts, since a processor waits if too many loads are under way.
+            for rank in ranks.end..(ranks.end + LANES).min(rest.end) {
+                prefetch_at::<_, 1>(&self.boids, grid.slot(rank));
+            }
             dispatch!(level, simd => plan.perceive_group(simd, group, reach_of, peers, &search.found, meet, &mut perceiver));
+            prefetch_at::<_, LANES>(to_come, 0);
             self.move_group(members, &perceiver.perceptions, habitat, later, ranks.start as u32, &mut pending);
             rest.start = ranks.end;
         }

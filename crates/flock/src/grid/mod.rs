@@ -10,7 +10,7 @@ use super::peer::{PackedPeer, Peer};
 use rayon::prelude::*;
 use std::ops::Range;
 use throng_core::spatial::lanes::LANES;
-use throng_core::spatial::{GridPoint, Sorter, prefetch_at};
+use throng_core::spatial::{GridPoint, Sorter, prefetch};
 
 /// A row is identified by its z and y, in cells.
 type RowKey = [i32; 2];
@@ -80,8 +80,9 @@ impl Grid {
     pub fn rebuild(&mut self, cell: f64, boids: &[Boid], plan: &Plan) {
         self.cell = cell;
         self.metres_per_unit = plan.units_per_metre.recip() as f32;
+        let prefetch_after = |slot: usize| boids.get(slot + 24).map(|boid| prefetch(boid, 1));
         let entry = |slot: usize| {
-            prefetch_at::<_, 1>(boids, slot + 16);
+            prefetch_after(slot);
             let at = boids[slot].position;
             Entry { row: packed([at.z, at.y].map(|it| floor(it / cell))), x: at.x, slot: slot as u32 }
         };
@@ -100,7 +101,7 @@ impl Grid {
         let [xs, ys, zs] = &mut self.axes;
         let columns = (&self.order, &mut self.packed, &mut self.columns, xs, ys, zs).into_par_iter();
         columns.with_min_len(4096).for_each(|(entry, peer, column, x, y, z)| {
-            prefetch_at::<_, 1>(boids, entry.slot as usize + 16);
+            prefetch_after(entry.slot as usize);
             *peer = Peer::of(&boids[entry.slot as usize], plan).packed(plan);
             *column = column_at(entry.x - self.first_x, cell);
             [*x, *y, *z] = peer.position;
