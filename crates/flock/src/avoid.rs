@@ -86,9 +86,12 @@ impl Probe<'_> {
                 } else if obstacle.top_speed() > 0.0 {
                     pose = obstacle.pose(self.environment.time + time);
                 }
+                let last_gap = gap;
                 gap = obstacle.clearance(&pose, self.from + velocity * time) - margin;
                 if gap <= 0.0 {
                     first = Some((time, index));
+                    break;
+                } else if gap > last_gap && obstacle.is_still_and_convex() {
                     break;
                 }
             }
@@ -164,7 +167,7 @@ impl<'a> Environment<'a> {
     }
 
     /// Steers a boid past the scenery, updates the side that it remembers, and adds every ray that it casts to `rays`.
-    #[inline]
+    #[inline(always)]
     pub fn avoid(&self, boid: &mut Boid, rays: Option<&mut Vec<Ray>>) -> Option<Avoidance> {
         let species = self.plan.species_of(boid);
         boid.dodge.take_if(|dodge| self.time - dodge.last_seen > MEMORY);

@@ -63,7 +63,7 @@ impl Boid {
     }
 
     /// Returns the boid's velocity after one step with the `wanted` acceleration.
-    #[inline]
+    #[inline(always)]
     pub fn accelerated(&self, species: &Species, wanted: DVec3, dt: f64) -> DVec3 {
         let acceleration = species.physics.map_or(wanted, |physics| {
             let resistance = self.velocity * self.velocity.length() * physics.drag + DVec3::Z * physics.sink;

@@ -149,8 +149,9 @@ impl Environment<'_> {
     }
 
     /// Returns a sideways acceleration for a boid that is where its leader will be within a second.
+    #[inline]
     pub fn out_of_the_way(&self, boid: &Boid) -> DVec3 {
-        let Some((id, leader)) = self.leaders[usize::from(boid.species)] else { return DVec3::ZERO };
+        let Some((id, leader)) = &self.leaders[usize::from(boid.species)] else { return DVec3::ZERO };
         let species = self.plan.species_of(boid);
         let offset = boid.position - leader.place;
         let heading = leader.velocity.normalize_or_zero();
@@ -162,7 +163,7 @@ impl Environment<'_> {
             0.0
         };
         if depth > 0.0 {
-            aside.normalize_or(self.plan.tie_break(boid.id, id)) * depth * species.max_accel
+            aside.normalize_or(self.plan.tie_break(boid.id, *id)) * depth * species.max_accel
         } else {
             DVec3::ZERO
         }

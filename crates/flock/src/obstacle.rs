@@ -101,6 +101,11 @@ impl Obstacle {
         if let Self::Body(body) = self { body.top_speed } else { 0.0 }
     }
 
+    /// A ray that has begun to leave such an obstacle never comes nearer again.
+    pub fn is_still_and_convex(&self) -> bool {
+        matches!(self, Self::Body(body) if body.solid.is_convex() && !body.holds_within && !body.moves())
+    }
+
     /// Returns an upper bound on how fast the clearance of something at this speed can fall, in metres per second.
     pub fn closing_speed(&self, speed: f64) -> f64 {
         match self {

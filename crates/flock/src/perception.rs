@@ -218,7 +218,12 @@ impl Plan {
         let ahead = members.forward.load(simd);
         let is_square_law = members.power[..boids.len()].iter().all(|&power| power == 2.0);
         let rows = &mut all[..rows];
-        out.fill(Perception::default());
+        // The other fields are overwritten at the end.
+        for perception in out.iter_mut() {
+            perception.crowding = DVec3::ZERO;
+            perception.threat = None;
+            perception.nearest_mate = None;
+        }
 
         // Each pass keeps few enough sums for the registers.
         let mut near = i32x8::splat(simd, 0);

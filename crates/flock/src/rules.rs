@@ -176,7 +176,7 @@ impl Routine {
 
 impl Environment<'_> {
     /// Enters what each rule of a boid asks for in a lane of `demands`.
-    #[inline]
+    #[inline(always)]
     pub fn demand(
         &self,
         boid: &Boid,

@@ -149,6 +149,11 @@ impl Solid {
         }
     }
 
+    /// Returns whether every solid of this kind is convex.
+    pub fn is_convex(&self) -> bool {
+        matches!(self, Self::Sphere(_) | Self::Box(_) | Self::Cylinder(..))
+    }
+
     /// Returns the minimum and the maximum corner of the solid's bounding box.
     pub fn extent(&self) -> [DVec3; 2] {
         let around = |points: &mut dyn Iterator<Item = DVec3>, margin: DVec3| {

@@ -52,7 +52,7 @@ struct PendingInteractions {
 
 impl Habitat<'_> {
     /// Enters a boid's requests in a lane of the demands, updates what the boid remembers, and returns any avoidance.
-    #[inline]
+    #[inline(always)]
     pub fn decide(
         &self,
         boid: &mut Boid,

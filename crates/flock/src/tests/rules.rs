@@ -95,6 +95,31 @@ fn a_wall_alongside_needs_no_avoiding() {
 }
 
 #[test]
+fn skipping_distant_scenery_changes_no_avoidance() {
+    let bodies = [
+        "<Body radius='6'/><Body shape='box' size_x='3' size_y='20' size_z='8' x='25' heading='30'/>",
+        "<Body radius='4'><Key time='0' x='40'/><Key time='4' x='-80'/></Body>",
+        "<Body shape='box' size_x='30' size_y='1' size_z='1' spin_z='90'/>",
+        "<Body radius='25' x='-30' inside='1' visible='0'/>",
+    ];
+    for (scenery, height) in bodies.map(|it| (it, 0)).into_iter().chain([("<Terrain hills='6'/>", 20)]) {
+        let mut avoidances = 0;
+        let boids = format!("<Boids count='40' x='-35' z='{height}' heading='0'/><Urge x='90' z='-30'/>");
+        flock(&format!("{boids}{scenery}")).watch(5.0, |flock| {
+            let environment = Environment::new(&flock.plan, flock.strengths, flock.time());
+            for boid in &flock.boids {
+                // A boid whose rays are recorded casts them wherever it is.
+                let [filtered, cast] = [None, Some(&mut Vec::new())]
+                    .map(|rays| environment.avoid(&mut boid.clone(), rays).map(|it| (it.request, it.seconds)));
+                assert_eq!(filtered, cast, "{scenery}");
+                avoidances += usize::from(cast.is_some());
+            }
+        });
+        assert!(avoidances > 0, "{scenery}");
+    }
+}
+
+#[test]
 fn a_level_turn_banks_inward() {
     let mut flock = flock("<Boid vx='10'/>");
     for step in 1..300 {
