@@ -15,6 +15,8 @@ use throng_core::sim::Clock;
 const CHECK_PERIODS: [f64; 2] = [2.0, 0.5];
 /// An agent has passed an aim once it is within this many metres of it.
 const PASSED: f64 = 0.4;
+/// The way to an aim passes a corner by at least this share of the agent's radius.
+const LEAST_CORNER_CLEARANCE: f64 = 0.5;
 /// An agent has strayed once it is more than this many metres from its line.
 const STRAYED: f64 = 0.7;
 /// An agent switches to another route only if that costs less than this fraction of the present one.
@@ -67,19 +69,23 @@ pub(crate) struct Trip {
 /// Returns whether the agent can walk straight to a point, coming no nearer to a wall than its radius
 /// or than either end is.
 pub(crate) fn is_clear(agent: Agent, to: DVec2) -> bool {
-    let way = Segment::new(agent.position(), to);
-    let radius = agent.radius();
-    !agent.meets_wall(way, radius, |wall| {
-        let room = radius.min(wall.segment.distance(way.start)).min(wall.segment.distance(to));
-        wall.kind != WallKind::Moving && (wall.segment.separation(way) < 0.95 * room || wall.cuts(way))
-    })
+    !comes_near_wall(agent, to, 0.95)
 }
 
-/// Returns whether an agent may head for the next aim. One that is pressed against a jamb can be near the aim at its
-/// corner while the wall still hides the next, and would then walk into the wall.
-fn has_rounded_corner(agent: Agent, next: DVec2) -> bool {
-    let position = agent.position();
-    !agent.is_walled_off(Segment::new(position, position.move_towards(next, 2.0 * (PASSED + agent.radius()))))
+/// Returns whether the straight way to an aim meets a wall too squarely for the body to slide past it. The aim may still be
+/// in sight, since a line of sight can graze a jamb that stops a body.
+fn cuts_corner(agent: Agent, aim: DVec2) -> bool {
+    comes_near_wall(agent, aim, LEAST_CORNER_CLEARANCE)
+}
+
+/// Returns whether the straight way to a point leaves less than a share of the clearance that [`is_clear`] describes.
+fn comes_near_wall(agent: Agent, to: DVec2, share: f64) -> bool {
+    let way = Segment::new(agent.position(), to);
+    let radius = agent.radius();
+    agent.meets_wall(way, radius, |wall| {
+        let room = radius.min(wall.segment.distance(way.start)).min(wall.segment.distance(to));
+        wall.kind != WallKind::Moving && (wall.segment.separation(way) < share * room || wall.cuts(way))
+    })
 }
 
 /// Returns whether the straight line to a point crosses an opening that limits the flow. An agent that sees its goal
@@ -193,7 +199,7 @@ impl Router {
         let position = agent.position();
         let speed = agent.params().pref_speed;
         let is_near = |aim: DVec2| aim.distance_squared(position) < PASSED.max(f64::from(speed) * clock.dt).powi(2);
-        while is_near(trip.line.end) && trip.corners[0] != trip.line.end && has_rounded_corner(agent, trip.corners[0]) {
+        while is_near(trip.line.end) && trip.corners[0] != trip.line.end && !cuts_corner(agent, trip.corners[0]) {
             trip.line = Segment::new(position, trip.corners[0]);
             trip.corners = [trip.corners[1], trip.corners[2], trip.corners[2]];
         }
@@ -279,10 +285,10 @@ impl Router {
     pub(super) fn heading(&self, trip: &mut Trip, agent: Agent) -> Option<Heading> {
         let wall_clearance = self.wall_clearance(agent);
         let Trip { path, map, .. } = trip;
-        let is_hidden = |aim: DVec2| agent.is_walled_off(Segment::new(agent.position(), aim));
-        path.heading(map, agent.spot(), wall_clearance, is_hidden).or_else(|| {
+        let cuts_corner = |aim: DVec2| cuts_corner(agent, aim);
+        path.heading(map, agent.spot(), wall_clearance, cuts_corner).or_else(|| {
             let (spot, _) = place_on_map(agent, map).filter(|&(spot, _)| spot != agent.spot())?;
-            path.heading(map, spot, wall_clearance, is_hidden)
+            path.heading(map, spot, wall_clearance, cuts_corner)
         })
     }
 

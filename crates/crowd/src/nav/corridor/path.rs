@@ -10,7 +10,7 @@ use throng_core::geom::Segment;
 const FINE_TURN: f64 = 0.087;
 /// For steering, two gates round a corner are at most this many radians apart.
 pub(super) const COARSE_TURN: f64 = 0.5;
-/// The point to head for lies at least this many metres along the line, unless a wall would hide it there.
+/// The point to head for lies at least this many metres along the line, unless the way there would cut a corner.
 const LEAST_LOOK_AHEAD: f64 = 0.5;
 /// A leg of the line that is shorter than this many metres has no direction to speak of.
 const LEAST_LEG: f64 = 1e-3;
@@ -247,12 +247,13 @@ impl Path {
 
     /// Returns the heading that follows the shortest line as an indicative route, or `None` outside the corridor. The
     /// first aim is where the line leaves the disc, round the agent's retraction, in which the body can move freely.
+    /// It stops short of any later point of the line for which `cuts_corner` holds.
     pub fn heading(
         &mut self,
         map: &CorridorMap,
         spot: Spot,
         wall_clearance: WallClearance,
-        is_hidden: impl Fn(DVec2) -> bool,
+        cuts_corner: impl Fn(DVec2) -> bool,
     ) -> Option<Heading> {
         let disc @ (centre, clearance) = self.advance(map, spot)?;
         let (narrowest, bottleneck) = self.bottleneck(map, spot.point);
@@ -260,7 +261,6 @@ impl Path {
         let room = (clearance - wall_clearance.preferred).max(0.0);
         let mut aim = spot.point;
         let mut walked = 0.0;
-        let mut setting_out = DVec2::ZERO;
         let mut line = corners(spot.point, &gates).peekable();
         while let Some(&corner) = line.peek() {
             let leg = Segment::new(aim, corner);
@@ -269,11 +269,8 @@ impl Path {
             let is_cut_short = leaves && walked > 0.0;
             let cut = || leg.at(leaves_disc(leg, centre, room).max((LEAST_LOOK_AHEAD - walked) / leg.length()));
             let further = if is_cut_short { cut() } else { corner };
-            // Past a right angle, the wall that the line winds round can hide the aim.
-            if setting_out.dot(leg.vector()) < 0.0 && is_hidden(further) {
+            if walked > LEAST_LEG && cuts_corner(further) {
                 break;
-            } else if setting_out == DVec2::ZERO && leg.length() > LEAST_LEG {
-                setting_out = leg.vector();
             }
             aim = further;
             walked += leg.length();
