@@ -449,6 +449,30 @@ fn someone_beside_a_jamb_is_never_sent_into_it() {
 }
 
 #[test]
+fn anyone_alone_turns_through_a_gap_in_a_thin_wall_without_a_detour() {
+    for case in 0..300 {
+        let mut draws = Stream::new(7, 0).draws(case, 0);
+        let mut one_of = |values: &[f64]| values[draws.below(values.len())];
+        let radius = one_of(&[0.1, 0.12, 0.15, 0.2, 0.3]);
+        let speed = one_of(&[0.3, 0.5, 0.8, 1.34]);
+        let step = one_of(&[0.1, 0.05]);
+        let width = 2.0 * radius + one_of(&[0.1, 0.3, 0.6]);
+        let start = dvec2(one_of(&[-3.0, -1.0, 2.0]), -radius - one_of(&[0.02, 0.5, 2.0]));
+        let goal = dvec2(one_of(&[-12.0, -4.0, 4.0]), radius + one_of(&[0.05, 0.2, 0.6]));
+        let mut crowd = lone_trip(goal.x, goal.y, &format!("{ROUTE} wall_gap='{}'", one_of(&[0.0, 0.2])))
+            .model(["orca", "walker"][case as usize % 2])
+            .scene(&format!("<Common time_step='{step}'/>"))
+            .agents_in("A", &format!("r='{radius}' pref_speed='{speed}'"), &[start.into()])
+            .fence(&[(-20.0, 0.0), (0.0, 0.0)])
+            .fence(&[(width, 0.0), (20.0, 0.0)])
+            .load();
+        let middle = dvec2(width / 2.0, 0.0);
+        let seconds = (start.distance(middle) + middle.distance(goal) + 2.0 * radius) / speed;
+        assert!(crowd.finishes_within(seconds + 2.0, |_| {}), "case {case}: at {}", crowd.at(0));
+    }
+}
+
+#[test]
 fn small_people_turn_back_round_the_jamb_of_a_thin_wall_without_delay() {
     for (radius, seed) in [0.1, 0.12, 0.14, 0.15].into_iter().zip(1..) {
         let people = format!("<Generator type='fill' count='30' {}/>", spanning((-5.0, -3.0), (-1.0, 3.0)));
