@@ -99,8 +99,18 @@ impl Taut {
     /// Returns the total length when this string is tied to one that comes from the other end.
     #[inline]
     pub fn joined(self, other: Self) -> f64 {
-        let own = self.towards(Segment::new(other.apex, other.apex));
-        let other = other.towards(Segment::new(own.apex, own.apex));
+        let own = self.towards_apex_of(other);
+        let other = other.towards_apex_of(own);
         own.length + own.apex.distance(other.apex) + other.length
+    }
+
+    /// A string that has passed no gate may start on this side of the last one. No end of that gate is then in the way.
+    #[inline]
+    fn towards_apex_of(self, other: Self) -> Self {
+        let is_on_this_side = |[right, left]: [DVec2; 2]| Segment::new(right, left).side(other.apex) > 0.0;
+        if other.length == 0.0 && other.bounds.is_none() && self.bounds.is_some_and(is_on_this_side) {
+            return self;
+        }
+        self.towards(Segment::new(other.apex, other.apex))
     }
 }

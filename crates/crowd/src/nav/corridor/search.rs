@@ -153,6 +153,8 @@ fn is_near_start(label: &Label) -> bool {
 #[derive(Clone, Copy, Debug)]
 struct Branch {
     taut: Taut,
+    /// At least this many metres lie between the node's gate and the goal.
+    least_length: f32,
     congestion_costs: f32,
     root: u32,
 }
@@ -199,7 +201,9 @@ impl Tree {
                 hop.node,
                 NextStep { branch: branches.len() as u32, leg: hop.leg.reversed(), is_last: parent == NONE },
             ));
-            branches.push(Branch { taut, congestion_costs: congestion_costs as f32, root });
+            // Until its string bends, a path from elsewhere may reach the goal without passing the gate.
+            let least_length = if taut.length > 0.0 { label.reach as f32 } else { 0.0 };
+            branches.push(Branch { taut, least_length, congestion_costs: congestion_costs as f32, root });
             if whole || label.hop.clearance < radius || (is_near_start(&label) && frontier.expanded < SURROUNDINGS) {
                 frontier.expand(index, so_far);
                 root_of.resize(frontier.labels.len(), root);
@@ -226,7 +230,7 @@ impl Tree {
     fn cost_via(&self, label: &Label) -> Option<f64> {
         let branch = self.branch(label.hop.node)?;
         Some(
-            label.taut.joined(branch.taut).max(label.reach)
+            label.taut.joined(branch.taut).max(label.reach + f64::from(branch.least_length))
                 + label.congestion_costs
                 + f64::from(branch.congestion_costs),
         )
@@ -290,6 +294,8 @@ impl Query<'_> {
     fn estimate(&self, label: &Label) -> f64 {
         match self.guide {
             Guide::Priced => so_far(label),
+            // The tree's way from a gate near the start can be far from the best for someone who is not at that gate.
+            Guide::Empty(_) if is_near_start(label) => so_far(label),
             Guide::Empty(_) => self.tree.cost_via(label).unwrap_or(f64::INFINITY),
             Guide::Local(_) => self.tree.least_via(label),
         }

@@ -138,6 +138,59 @@ fn lines_keep_their_clearance_and_every_guide_finds_much_the_same() {
     assert!(ratios.iter().sum::<f64>() / (ratios.len() as f64) < 1.01);
 }
 
+/// Returns the lengths of the shortest ways from the first point to every point, over their visibility graph.
+fn visibility_distances(edges: &[Segment], points: &[DVec2]) -> Vec<f64> {
+    let mut distances = vec![f64::INFINITY; points.len()];
+    distances[0] = 0.0;
+    let mut open: Vec<usize> = (0..points.len()).collect();
+    while let Some(place) = (0..open.len()).min_by(|&a, &b| distances[open[a]].total_cmp(&distances[open[b]])) {
+        let from = open.swap_remove(place);
+        for &to in &open {
+            let line = Segment::new(points[from], points[to]);
+            let distance = distances[from] + line.length();
+            if distance < distances[to] && edges.iter().all(|edge| edge.separation(line) > 0.015) {
+                distances[to] = distance;
+            }
+        }
+    }
+    distances
+}
+
+#[test]
+fn in_open_ground_no_route_is_much_longer_than_that_of_a_visibility_graph() {
+    let mut long = 0;
+    let mut count = 0;
+    for case in 0..60 {
+        let space = FreeSpace { walkable: vec![block([-30.0; 2], [30.0; 2])], ..random_plan(case, 2 + case % 7) };
+        let map = build(&space);
+        let edges = boundary(&space);
+        let mut draws = Stream::new(3, 0).draws(case, 0);
+        let is_free =
+            |point: &DVec2| clearance(&edges, *point) > 0.02 && map.locate(ground(point.x, point.y)).is_some();
+        let scattered = (0..150).map(|_| dvec2(draws.uniform(), draws.uniform()) * 30.0 - 15.0);
+        let scattered: Vec<_> = scattered.filter(is_free).collect();
+        let beside_ends = |edge: &Segment| {
+            let along = edge.vector().normalize() * 0.03;
+            [-along.perp(), along.perp()].map(|aside| [edge.start - along + aside, edge.end + along + aside])
+        };
+        let corners = edges.iter().flat_map(beside_ends).flatten().filter(is_free);
+        let points: Vec<_> = scattered.iter().copied().chain(corners).collect();
+        let goal = ground(points[0].x, points[0].y);
+        let wall_clearance = WallClearance { radius: 0.01, preferred: 0.01, side: 0.0, keep_lane: 0.0 };
+        for (start, least) in scattered.iter().zip(visibility_distances(&edges, &points)).filter(|it| it.1.is_finite())
+        {
+            for guide in [Guide::Priced, Guide::Empty(f64::INFINITY), Guide::Local(None)] {
+                let path = map.plan([ground(start.x, start.y), goal], 0.01, Prices::NONE, guide).unwrap();
+                let found = length(*start, &path.line(&map, *start, wall_clearance));
+                assert!(found < 1.3 * least + 0.5, "case {case}: {found} m for {least} m, from {start}");
+                count += 1;
+                long += usize::from(found > 1.1 * least + 0.5);
+            }
+        }
+    }
+    assert!(count > 20_000 && long < count / 1000, "{long} of {count}");
+}
+
 #[test]
 fn in_a_wide_hall_the_nearer_door_is_taken() {
     let wall = [[-20., -8.], [-7., 7.], [8., 20.]].map(|[from, to]| block([0., from], [0.3, to]));
@@ -449,15 +502,14 @@ fn print_timings() {
 }
 
 #[test]
-fn an_aim_past_a_right_angle_is_given_up_only_if_it_is_hidden() {
+fn an_aim_round_a_corner_is_given_up_only_if_the_way_there_cuts_the_corner() {
     let map = build(&room(20.0, vec![block([-21.0, 0.0], [0.0, 21.0])]));
-    // Someone who is pressed towards the inner wall of this wide bend first steps away from it.
     let ends = [ground(-0.05, -0.17), ground(1.0, 19.0)];
     let wall_clearance = WallClearance { radius: 0.15, preferred: 0.25, side: 0.0, keep_lane: 0.0 };
-    let [in_sight, hidden] = [false, true].map(|is_hidden| {
+    let [taken, given_up] = [false, true].map(|cuts_corner| {
         let mut path = map.plan(ends, 0.15, Prices::NONE, Guide::Local(None)).unwrap();
-        path.heading(&map, ends[0], wall_clearance, |_| is_hidden).unwrap().aims[0]
+        path.heading(&map, ends[0], wall_clearance, |_| cuts_corner).unwrap().aims[0]
     });
-    assert!(in_sight.y > 1.0, "{in_sight}");
-    assert!(hidden.distance(ends[0].point) < 0.5, "{hidden}");
+    assert!(taken.y > 0.1, "{taken}");
+    assert!(given_up.y < 0.0 && given_up.x > ends[0].point.x, "{given_up}");
 }
