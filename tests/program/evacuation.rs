@@ -52,6 +52,22 @@ fn an_exit_opens_its_wall_and_keeps_to_its_design_flow() {
 }
 
 #[test]
+fn an_exit_leaves_a_solid_in_front_of_it_standing() {
+    let room = r#"<Room name="hall" walls="1" min_x="0" min_y="0" max_x="8" max_y="10"/>
+        <Exit name="door" from_x="8" from_y="4" to_x="8" to_y="6"/><People><Agent p_x="2" p_y="5"/></People>"#;
+    let seconds = |solid: &str| {
+        let desk = scene(&format!("{room}<ObstacleSet type=\"file\" file_name=\"plan.wkt\"/>"));
+        desk.write("plan.wkt", &format!("POLYGON((-1 -1, 10 -1, 10 11, -1 11, -1 -1), ({solid}))"));
+        cleared(&desk, "")["clearance_time"].as_f64().unwrap()
+    };
+    let unhindered = seconds("1 1, 2 1, 2 2, 1 2, 1 1");
+    // A screen and a block each leave a passage of 0.7 m along the wall.
+    for solid in ["7.1 2, 7.3 2, 7.3 8, 7.1 8, 7.1 2", "4 2, 7.3 2, 7.3 8, 4 8, 4 2"] {
+        assert!(seconds(solid) > unhindered + 1.5, "{solid}");
+    }
+}
+
+#[test]
 fn a_one_way_door_is_passed_in_its_own_direction_only() {
     let wall = r#"<ObstacleSet type="explicit"><Obstacle><Vertex p_x="10" p_y="0"/><Vertex p_x="10" p_y="9"/></Obstacle></ObstacleSet>"#;
     for (side, finished) in [("right", 3), ("left", 0)] {

@@ -9,6 +9,8 @@ use throng_core::input::Node;
 const TOUCHING: f64 = 0.06;
 /// The other face of that wall is at most this many metres from the line.
 const THICKEST: f64 = 0.8;
+/// A solid that leaves this many metres free in front of the wall is no part of it.
+const NARROWEST_PASSAGE: f64 = 0.4;
 /// A jamb that reaches no further than this many metres into the opening is left as it is.
 const SLACK: f64 = 0.002;
 
@@ -51,13 +53,31 @@ fn is_pillar(outline: &Outline) -> bool {
 }
 
 /// Returns how far the wall under a line reaches to its right and its left, or `None` if it lies on no wall.
-fn depths<'a>(line: Segment, outlines: impl Iterator<Item = &'a Outline> + Clone) -> Option<[f64; 2]> {
+fn depths<'a>(line: Segment, outlines: impl Iterator<Item = &'a Outline>) -> Option<[f64; 2]> {
     let middle = line.at(0.5);
     let normal = line.vector().normalize().perp();
     let probe = Segment::new(middle - normal * THICKEST, middle + normal * THICKEST);
     let is_face = |edge: &Segment| edge.vector().normalize().dot(normal).abs() < 0.2 && edge.separation(probe) < 1e-9;
-    let faces = outlines.clone().flat_map(Outline::edges).filter(is_face);
-    let offsets: Vec<f64> = faces.map(|edge| (edge.nearest(middle) - middle).dot(normal)).collect();
+    let mut faces = Vec::new();
+    for outline in outlines {
+        for edge in outline.edges().filter(is_face) {
+            faces.push(((edge.nearest(middle) - middle).dot(normal), outline, edge));
+        }
+    }
+    // Where the wall itself is the side of a room that is drawn anticlockwise, the next such outline is a room too.
+    let may_be_room = |outline: &Outline| outline.is_solid() && !is_pillar(outline);
+    let has_such_rooms = faces.iter().any(|&(offset, outline, _)| offset.abs() < TOUCHING && may_be_room(outline));
+    let stands_apart = |&&(offset, outline, edge): &&(f64, &Outline, Segment)| {
+        let free = faces.iter().map(|other| offset.abs() - other.0 * offset.signum()).filter(|&gap| gap > 1e-9);
+        outline.is_solid()
+            && edge.side(middle) < 0.0
+            && !(has_such_rooms && may_be_room(outline))
+            && offset.abs() > TOUCHING
+            && free.fold(f64::MAX, f64::min) >= NARROWEST_PASSAGE
+    };
+    let apart: Vec<f64> = faces.iter().filter(stands_apart).map(|face| face.0).collect();
+    let is_beyond_passage = |offset: f64| apart.iter().any(|near| offset / near >= 1.0);
+    let offsets: Vec<f64> = faces.iter().map(|face| face.0).filter(|&offset| !is_beyond_passage(offset)).collect();
     let low = offsets.iter().copied().reduce(f64::min)?;
     let high = offsets.iter().copied().reduce(f64::max)?;
     let lies_on_wall =
