@@ -1,6 +1,6 @@
 //! A router plans one agent's route, and shares the search with all who have the same goal.
 
-use super::{Agent, GoalKey, MapsByWallClass, RouteMap};
+use super::{Agent, GoalKey, MapsByWallClass, RouteMap, is_clear};
 use crate::agents::{Aim, Key};
 use crate::nav::{
     CongestionCost, CorridorMap, Cost, FREE_SPEED, Guide, Jams, Leg, MarkId, Path, Prices, Query, SpeedLaw, Spot, Tree,
@@ -77,11 +77,13 @@ impl Destination {
     /// Returns points spread over the destination, clamped to `area`.
     pub fn spots(&self, area: Bounds) -> Vec<Spot> {
         let bounds = Bounds::of(self.shape.outline());
-        let counts = (bounds.size() / GOAL_SPACING).round().min(DVec2::splat(8.0));
+        let size = bounds.size();
+        // A large goal has about 100 points at most. A long, thin one has most of them along its length.
+        let spacing = GOAL_SPACING.max(size.element_product().sqrt() / 8.0).max(size.max_element() / 32.0);
+        let counts = (size / spacing).round();
         let shares =
             |count: f64| (0..=count as u32).map(move |step| if count > 0.0 { f64::from(step) / count } else { 0.5 });
-        let points =
-            shares(counts.y).flat_map(|y| shares(counts.x).map(move |x| bounds.min + bounds.size() * DVec2::new(x, y)));
+        let points = shares(counts.y).flat_map(|y| shares(counts.x).map(move |x| bounds.min + size * DVec2::new(x, y)));
         let inside = points.map(|point| self.shape.target(point, GOAL_INSET)).chain([self.shape.centroid()]);
         let mut spots: Vec<Spot> =
             inside.map(|at| Spot { point: at.clamp(area.min, area.max), layer: self.layer }).collect();
@@ -341,7 +343,9 @@ impl Router {
                 Guide::Local(old.map(|old| old.path)),
             ),
         };
-        map.search(Query { start: start.point, stretch, radius, prices, tree: &tree, guide })
+        let query = Query { start: start.point, stretch, radius, prices, tree: &tree, guide };
+        let nearest = to.shape.target(start.point, GOAL_INSET);
+        map.search_with_shortcut(query, nearest, || to.layer == start.layer && is_clear(agent, nearest))
     }
 }
 

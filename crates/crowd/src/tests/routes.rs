@@ -473,6 +473,31 @@ fn anyone_alone_turns_through_a_gap_in_a_thin_wall_without_a_detour() {
 }
 
 #[test]
+fn a_wide_goal_in_plain_sight_is_walked_to_directly() {
+    let cases = [
+        // A solid stands beside the start, divides the goal, or covers its middle.
+        ((73.69, 29.62), [(51.68, 34.38), (70.27, 35.26)], [(74.5, 30.615), (75.08, 31.305)], 5.9),
+        ((16.0, 15.0), [(0.0, 11.0), (27.0, 12.5)], [(15.0, -20.0), (15.2, 40.0)], 2.5),
+        ((12.0, 24.0), [(7.0, 16.0), (10.0, 32.0)], [(6.0, 22.0), (11.0, 26.0)], 3.8),
+    ];
+    for (start, [low, high], [from, to], metres) in cases {
+        for (finder, selector) in
+            [ROUTE, "type='nav_mesh'"].into_iter().flat_map(|it| [(it, "nearest"), (it, "nearest_route")])
+        {
+            let mut crowd = lab(&format!(
+                "<GoalSet id='0'><Goal type='AABB' id='0' {}/></GoalSet>
+                <State name='A'><GoalSelector type='{selector}' goal_set='0'/><VelComponent {finder}/></State>{LEAVE}",
+                spanning(low, high)
+            ))
+            .agents(&[start])
+            .wall(&rectangle(from, to))
+            .load();
+            assert!(crowd.finishes_within(metres / 1.3 + 1.0, |_| {}), "{finder} from {start:?}: at {}", crowd.at(0));
+        }
+    }
+}
+
+#[test]
 fn small_people_turn_back_round_the_jamb_of_a_thin_wall_without_delay() {
     for (radius, seed) in [0.1, 0.12, 0.14, 0.15].into_iter().zip(1..) {
         let people = format!("<Generator type='fill' count='30' {}/>", spanning((-5.0, -3.0), (-1.0, 3.0)));

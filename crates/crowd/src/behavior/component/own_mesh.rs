@@ -8,7 +8,7 @@ use crate::agents::{Hindrance, Intent, Key, Memory};
 use crate::behavior::{Agent, Steering};
 use crate::explanation::Explanation;
 use crate::nav::{Mesh, PolygonId, Portal, Spot, line_through};
-use crate::routing::{arrive, is_clear};
+use crate::routing::{Destination, arrive, is_clear};
 use glam::DVec2;
 use std::sync::Arc;
 use throng_core::draw::Overlay;
@@ -38,12 +38,14 @@ fn plan_for_body(agent: Agent, radius: f64, goal: Shape) -> Option<Path> {
     let routing = agent.world.routing();
     let mesh = routing.mesh(agent.narrow(), radius);
     let start = place_on_map(agent, &mesh)?;
-    let way_to = |point: DVec2| {
-        let spot = Spot { point: point.clamp(routing.area.min, routing.area.max), layer: agent.goal_layer() };
-        let end = mesh.nearest(spot, 1.5 * agent.radius(), |_| true)?;
-        Some((mesh.portals(start, end)?, end.1))
+    let mut spots = Destination { shape: goal, layer: agent.goal_layer(), shared: None }.spots(routing.area);
+    spots.push(Spot { point: target(agent).clamp(routing.area.min, routing.area.max), layer: agent.goal_layer() });
+    let way_to_spots_within = |range: f64| {
+        let ends: Vec<_> = spots.iter().filter_map(|&spot| mesh.nearest(spot, range, |_| true)).collect();
+        mesh.portals(start, &ends)
     };
-    let (portals, end) = [goal.centroid(), target(agent)].into_iter().find_map(way_to)?;
+    // The mesh ends one radius from the walls, so a small goal beside one has no point on it.
+    let (portals, end) = [0.0, 1.5 * agent.radius()].into_iter().find_map(way_to_spots_within)?;
     Some(Path { mesh, planned_for: (routing.version, goal.centroid()), polygon: start.0, portals, end })
 }
 

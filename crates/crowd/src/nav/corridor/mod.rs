@@ -9,6 +9,7 @@ mod graph;
 mod marks;
 mod path;
 mod prices;
+mod refine;
 mod search;
 mod section;
 mod sheet;

@@ -1,10 +1,10 @@
 //! A path is a planned corridor. This module finds the shortest line through it, and the point on that line to head
 //! for.
 
-use super::{CorridorMap, Leg, Ride, Role, Section, Spot};
+use super::{CorridorMap, Leg, Ride, Role, Section, Spot, Stretch};
 use crate::nav::taut::corners;
 use glam::DVec2;
-use throng_core::geom::Segment;
+use throng_core::geom::{Segment, polygon};
 
 /// On a whole line, two gates round a corner are at most this many radians apart.
 const FINE_TURN: f64 = 0.087;
@@ -20,6 +20,8 @@ pub(super) const QUEUE_LENGTH: f64 = 10.0;
 const INTO_NEXT_LAYER: f64 = 8.0;
 /// A lane is kept in passages of up to this many metres in width, and in the same measure in wider ones.
 const WIDEST_PASSAGE: f64 = 12.0;
+/// The end of a path can lie short of the gates of its last legs, up to about this many.
+const OVERSHOT_LEGS: usize = 8;
 /// A heading holds this many points.
 const AIMS: usize = 4;
 /// A heading takes a further point only if the line to that point starts within this many metres.
@@ -123,10 +125,16 @@ impl Path {
             (entry.role == Role::Axis && entry.stretch.layer == spot.layer).then_some((place, &entry.stretch))
         };
         let in_cell = nearby().filter_map(on_layer).find(|(_, stretch)| stretch.contains(spot.point));
-        let in_cell = in_cell.map(|(place, stretch)| {
+        let retracted = |(place, stretch): (usize, &Stretch)| {
             let share = stretch.retract(spot.point);
             (place, (stretch.at(share), stretch.clearance_at(share)))
-        });
+        };
+        // Round coordinates often lie exactly on the border of a cell.
+        let on_border = || {
+            let touches =
+                |stretch: &Stretch| polygon::edges(&stretch.cell()).any(|edge| edge.distance(spot.point) < 1e-5);
+            on_layer(self.at).filter(|(_, stretch)| touches(stretch)).map(retracted)
+        };
         let in_disc = || {
             let discs = nearby().filter_map(on_layer).map(|(place, stretch)| {
                 let end = self.legs[place].end();
@@ -134,7 +142,7 @@ impl Path {
             });
             discs.into_iter().find(|(_, (centre, radius))| centre.distance_squared(spot.point) < radius * radius)
         };
-        let (place, disc) = in_cell.or_else(in_disc)?;
+        let (place, disc) = in_cell.map(retracted).or_else(in_disc).or_else(on_border)?;
         self.at = place;
         Some(disc)
     }
@@ -200,7 +208,7 @@ impl Path {
         let margin = wall_clearance.preferred.max(wall_clearance.radius) * (1.0 + turn * turn / 8.0);
         let mut fine = Vec::new();
         let mut end = self.end;
-        for step in self.walked(map, whole) {
+        for (index, step) in self.walked(map, whole).enumerate() {
             let (leg, is_far) = match step {
                 Step::Walk { leg, is_far } => (leg, is_far),
                 Step::End(car) => {
@@ -228,7 +236,8 @@ impl Path {
             }
             let Some(&gate) = gates.last().filter(|_| first < last) else { continue };
             let Section { centre, clearance, .. } = section(sections.len() - 1);
-            if is_far || (!whole && self.is_beyond_steering(centre, clearance, from)) {
+            let may_end_short = index + OVERSHOT_LEGS >= self.ahead().len() && gate.side(self.end) >= 0.0;
+            if is_far || (!whole && !may_end_short && self.is_beyond_steering(centre, clearance, from)) {
                 gates.push(Segment::new(gate.nearest(from), gate.nearest(from)));
                 return gates;
             }

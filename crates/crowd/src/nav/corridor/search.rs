@@ -4,6 +4,7 @@
 //! legs. The search from the goal can cover the whole map, and then serves everyone who is going there.
 
 use super::graph::Hop;
+use super::refine::is_detour;
 use super::{CorridorMap, Leg, Path, Prices, Spot};
 use crate::nav::taut::Taut;
 use glam::DVec2;
@@ -401,14 +402,21 @@ impl CorridorMap {
         let Some(index) = meeting else { return direct };
         let mut legs = frontier.legs_to(index);
         let mut node = frontier.labels[index as usize].hop.node;
-        let end = tree.roots[tree.branch(node)?.root as usize].point;
+        let branch = tree.branch(node)?;
+        let end = tree.roots[branch.root as usize].point;
+        let congestion_costs = frontier.labels[index as usize].congestion_costs + f64::from(branch.congestion_costs);
         loop {
             let NextStep { leg, is_last, .. } = tree.way(node);
             legs.push(leg);
             node = self.graph.heads[leg.index()];
             if is_last {
                 let (end, saving) = self.nearest_end(query, &mut legs, end);
-                return Some(self.path(&frontier, index, legs, end, least - saving));
+                let measured = self.length_of_short_path(query.start, &legs, end);
+                let cost = measured.map_or(least - saving, |length| length + congestion_costs);
+                let path = self.path(&frontier, index, legs, end, cost);
+                // A path that the search has underrated may have won only for that reason.
+                let is_doubtful = is_detour(cost, least - saving) && !matches!(query.guide, Guide::Local(_));
+                return Some(if is_doubtful { self.cheaper_to(end, query, path) } else { path });
             }
         }
     }

@@ -183,12 +183,38 @@ fn in_open_ground_no_route_is_much_longer_than_that_of_a_visibility_graph() {
                 let path = map.plan([ground(start.x, start.y), goal], 0.01, Prices::NONE, guide).unwrap();
                 let found = length(*start, &path.line(&map, *start, wall_clearance));
                 assert!(found < 1.3 * least + 0.5, "case {case}: {found} m for {least} m, from {start}");
+                let is_priced_right = path.legs.len() > refine::SHORT_PATH || (path.cost - found).abs() < 0.3;
+                assert!(is_priced_right, "case {case}: {found} m cost {}, from {start}", path.cost);
                 count += 1;
                 long += usize::from(found > 1.1 * least + 0.5);
             }
         }
     }
     assert!(count > 20_000 && long < count / 1000, "{long} of {count}");
+}
+
+#[test]
+fn in_an_empty_hall_every_route_is_straight_and_costs_its_length() {
+    let wall_clearance = WallClearance { radius: 0.2, preferred: 0.2, side: 0.0, keep_lane: 0.0 };
+    for (case, height) in [(0, 50.0), (1, 49.0), (2, 20.0)] {
+        let map = build(&FreeSpace { walkable: vec![block([-50.0, -height], [50.0, height])], solids: Vec::new() });
+        let mut draws = Stream::new(4, 0).draws(case, 0);
+        // Whole numbers put some ends exactly on the axis, and on the borders of cells.
+        let mut anywhere =
+            || ((dvec2(draws.uniform(), draws.uniform()) - 0.5) * dvec2(97.0, 2.0 * height - 3.0)).round();
+        let near_a_corner = (case == 0).then_some([dvec2(33.0, 41.0), dvec2(36.0, 35.0)]);
+        for [from, to] in (0..3000).map(|_| [anywhere(), anywhere()]).chain(near_a_corner) {
+            for guide in [Guide::Priced, Guide::Empty(f64::INFINITY), Guide::Local(None)] {
+                let ends = [from, to].map(|at| ground(at.x, at.y));
+                let mut path = map.plan(ends, 0.2, Prices::NONE, guide).unwrap();
+                let aim =
+                    path.heading(&map, ends[0], wall_clearance, |_| false).expect("the start is on its path").aims[0];
+                for found in [path.cost, length(from, &[aim, to])] {
+                    assert!((found - from.distance(to)).abs() < 0.05, "{found} m from {from} to {to}, by {aim}");
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -152,26 +152,37 @@ impl Mesh {
         near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
     }
 
-    /// Returns the portals on the route between two points, which is chosen by the length of a string
-    /// pulled through them.
-    pub fn portals(&self, (from, start): (PolygonId, DVec2), (to, end): (PolygonId, DVec2)) -> Option<Vec<Portal>> {
+    /// Returns the portals on the route from a point to the nearest of some `ends`, and that end. The route is chosen by
+    /// the length of a string pulled through the portals.
+    pub fn portals(
+        &self,
+        (from, start): (PolygonId, DVec2),
+        ends: &[(PolygonId, DVec2)],
+    ) -> Option<(Vec<Portal>, DVec2)> {
         let mut labels = vec![(Taut::at(start), Portal { span: Segment::new(start, start), to: from }, 0)];
-        let mut open = BinaryHeap::from([Reverse((0, 0))]);
+        // An entry holds a length, a label, and an end if the route stops there.
+        let mut open = BinaryHeap::from([Reverse((0, 0, None::<usize>))]);
         let mut passed = BTreeSet::new();
-        while let Some(Reverse((_, index))) = open.pop() {
+        while let Some(Reverse((_, index, end))) = open.pop() {
+            if let Some(end) = end {
+                let chain = std::iter::successors(Some(index), |&at| Some(labels[at].2)).take_while(|&at| at > 0);
+                let mut portals: Vec<Portal> = chain.map(|at| labels[at].1).collect();
+                portals.reverse();
+                return Some((portals, ends[end].1));
+            }
             let (taut, Portal { to: here, .. }, parent) = labels[index];
             let came_from = labels[parent].1.to;
-            if here == to {
-                let chain = std::iter::successors(Some(index), |&at| Some(labels[at].2)).take_while(|&at| at > 0);
-                return Some(chain.map(|at| labels[at].1).collect::<Vec<_>>().into_iter().rev().collect());
-            }
             if !passed.insert((came_from, here)) {
                 continue;
             }
+            for (number, &(_, end)) in ends.iter().enumerate().filter(|(_, end)| end.0 == here) {
+                open.push(Reverse((taut.length_to(end).to_bits(), index, Some(number))));
+            }
             for &portal in self.polygon(here).portals.iter().filter(|portal| portal.to != came_from) {
                 let taut = taut.through(portal.span);
-                let least = taut.length_to(end).max(taut.reach(portal.span) + portal.span.distance(end));
-                open.push(Reverse((least.to_bits(), labels.len())));
+                let reach = taut.reach(portal.span);
+                let least = ends.iter().map(|&(_, end)| taut.length_to(end).max(reach + portal.span.distance(end)));
+                open.push(Reverse((least.reduce(f64::min)?.to_bits(), labels.len(), None)));
                 labels.push((taut, portal, index));
             }
         }
@@ -228,7 +239,7 @@ mod tests {
             for _ in 0..80 {
                 let ends = [0; 2].map(|_| ground(draws.uniform() * 20.0 - 10.0, draws.uniform() * 20.0 - 10.0));
                 let [Some(from), Some(to)] = ends.map(|end| mesh.nearest(end, 0.0, |_| true)) else { continue };
-                let portals = mesh.portals(from, to);
+                let portals = mesh.portals(from, &[to]).map(|(portals, _)| portals);
                 let margin = if portals.is_some() { -0.01 } else { 0.01 };
                 assert_eq!(map.shortest(ends, radius + margin).is_some(), portals.is_some(), "case {case}: {ends:?}");
                 verdicts[usize::from(portals.is_some())] += 1;
