@@ -36,7 +36,7 @@ impl CorridorMap {
     /// Returns the exact length of a path of a few legs on one layer, which a search only estimates.
     pub(super) fn length_of_short_path(&self, start: DVec2, legs: &[Leg], end: DVec2) -> Option<f64> {
         let is_on_axis = |leg: &Leg| self.entries[leg.stretch() as usize].role == Role::Axis;
-        if legs.len() > SHORT_PATH || !legs.iter().all(is_on_axis) {
+        if !(1..=SHORT_PATH).contains(&legs.len()) || !legs.iter().all(is_on_axis) {
             return None;
         }
         // A cell bends round the axis and a gate is straight, so a path can start beyond a gate or end short of one.

@@ -501,7 +501,7 @@ impl CorridorMap {
             congestion_costs += part * prices.congestion_cost(leg, reach);
             seen += usize::from(reach < prices.sight());
         }
-        let length = taut.length_to(end);
+        let length = self.length_of_short_path(start, legs, end).unwrap_or_else(|| taut.length_to(end));
         (
             length + congestion_costs + self.toll_along(start, legs, end, prices.avoided),
             seen + usize::from(length < prices.sight()),
