@@ -36,7 +36,7 @@ use section::Section;
 use sheet::Sheet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use throng_core::geom::{Bounds, Segment, polygon};
+use throng_core::geom::{Bounds, Segment};
 
 /// A seam is the line at which two overlapping layers are joined.
 /// Its span is a gate from the first layer to the second.
@@ -357,8 +357,7 @@ impl CorridorMap {
     /// Returns the `allowed` stretch whose cell is nearest to a spot, within `range` metres.
     pub fn nearest(&self, spot: Spot, range: f64, allowed: impl Fn(&Stretch) -> bool) -> Option<u32> {
         let rated = self.cells_near(Bounds::at(spot.point).grown(range), spot.layer).filter_map(|number| {
-            let cell = self.stretch(number).cell();
-            let distance = polygon::edges(&cell).map(|edge| edge.distance(spot.point)).fold(f64::MAX, f64::min);
+            let distance = self.stretch(number).distance_to_border(spot.point);
             (distance <= range && allowed(self.stretch(number))).then_some((distance.to_bits(), number))
         });
         rated.min().map(|(_, number)| number)

@@ -4,7 +4,7 @@
 use super::{CorridorMap, Leg, Ride, Role, Section, Spot, Stretch};
 use crate::nav::taut::corners;
 use glam::DVec2;
-use throng_core::geom::{Segment, polygon};
+use throng_core::geom::Segment;
 
 /// On a whole line, two gates round a corner are at most this many radians apart.
 const FINE_TURN: f64 = 0.087;
@@ -130,11 +130,8 @@ impl Path {
             (place, (stretch.at(share), stretch.clearance_at(share)))
         };
         // Round coordinates often lie exactly on the border of a cell.
-        let on_border = || {
-            let touches =
-                |stretch: &Stretch| polygon::edges(&stretch.cell()).any(|edge| edge.distance(spot.point) < 1e-5);
-            on_layer(self.at).filter(|(_, stretch)| touches(stretch)).map(retracted)
-        };
+        let on_border =
+            || on_layer(self.at).filter(|(_, stretch)| stretch.distance_to_border(spot.point) < 1e-5).map(retracted);
         let in_disc = || {
             let discs = nearby().filter_map(on_layer).map(|(place, stretch)| {
                 let end = self.legs[place].end();

@@ -97,6 +97,11 @@ impl Stretch {
         polygon::contains(&self.cell(), point)
     }
 
+    /// Returns the distance from a point, inside the cell or outside it, to the cell's border.
+    pub(super) fn distance_to_border(&self, point: DVec2) -> f64 {
+        polygon::edges(&self.cell()).map(|edge| edge.distance(point)).fold(f64::MAX, f64::min)
+    }
+
     /// Returns how far along the stretch a point of the axis lies, as a fraction.
     pub(super) fn share_of(&self, point: DVec2) -> f64 {
         let chord = self.ends[1] - self.ends[0];

@@ -4,7 +4,7 @@ use super::*;
 use crate::nav::{Ring, plans};
 use glam::{Vec2, dvec2};
 use plans::{LATTICE, block, ground, random_plan, room};
-use throng_core::geom::Shape;
+use throng_core::geom::{Shape, polygon};
 use throng_core::sim::Stream;
 
 fn build(space: &FreeSpace) -> CorridorMap {
